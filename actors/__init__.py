@@ -1,0 +1,1 @@
+"""The core: one detached process per profile that holds every rule and alone writes the database."""

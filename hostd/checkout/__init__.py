@@ -1,0 +1,1 @@
+"""Git and files, answering the requests of `protocol.checkout`."""

@@ -1,0 +1,1 @@
+"""The machine itself: its login environment, programs and processes, and agents' own files."""

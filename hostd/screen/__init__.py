@@ -1,0 +1,1 @@
+"""The terminal emulator: bytes in, snapshots and replies out, no I/O."""

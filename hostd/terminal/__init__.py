@@ -1,0 +1,1 @@
+"""The host: a small detached daemon that owns PTYs, screens and exit status."""

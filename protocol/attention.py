@@ -1,0 +1,82 @@
+"""The state of the whole workbench, what in it needs the person, and the log of what happened."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from attrs import frozen
+
+from protocol.messages import Request, Subscription
+from protocol.projects import Project
+from protocol.sessions import Session
+
+
+@frozen
+class Need:
+    kind: Literal["permission", "question", "plan", "auth", "failed", "worktree_missing"]
+    project: str
+    session: str | None
+    task: str | None
+    title: str
+    summary: str  # the real question, command or error
+    since: datetime
+
+
+@frozen
+class ListNeeds(Request[list[Need]]):
+    """The most urgent first."""
+
+
+@frozen
+class ProjectSummary:
+    """A row of the wall. Its counts are of live sessions, and add up to `live`."""
+
+    project: Project
+    live: int
+    working: int
+    waiting: int
+    done: int
+    failed: int
+    quiet: int  # idle, or of unknown activity
+    unavailable: int  # besides the live ones
+    unread: int
+    needs: int
+
+
+@frozen
+class Overview:
+    projects: list[ProjectSummary]  # pinned first, then by last activity
+    sessions: list[Session]  # oldest first
+    needs: list[Need]
+    warnings: list[str]  # a host that does not answer, a fault in the settings file
+
+
+@frozen
+class GetOverview(Request[Overview]):
+    pass
+
+
+@frozen
+class WatchOverview(Subscription[Overview]):
+    """The overview now, and after every change. A slow reader gets only the latest."""
+
+
+@frozen
+class Event:
+    id: int
+    at: datetime
+    kind: str
+    project: str | None
+    session: str | None
+    details: dict[str, Any]
+
+
+@frozen
+class ListEvents(Request[list[Event]]):
+    """The newest `limit`, oldest first."""
+
+    limit: int = 100
+
+
+@frozen
+class FollowEvents(Subscription[Event]):
+    after: int

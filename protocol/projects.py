@@ -1,0 +1,82 @@
+"""Projects. A `project` argument is an id, a unique start of one, a name, or an absolute path inside the repository."""
+
+from datetime import datetime
+
+from attrs import frozen
+
+from protocol.messages import Request
+
+
+@frozen
+class Project:
+    id: str
+    name: str
+    path: str
+    target: str
+    pinned: bool
+    bypass_permissions: bool  # agents started from now on run without their permission prompts
+    removed: bool
+    created_at: datetime
+    last_active: datetime | None  # when an agent last worked, or the person last typed or committed
+
+
+@frozen
+class AddProject(Request[Project]):
+    """Registers the repository around `path`, and so trusts it for agents. Adding it again gives the same project.
+
+    A folder outside any repository gives NOT_A_REPOSITORY, unless `init` makes it one, with a first commit.
+    """
+
+    path: str  # absolute, or beginning with ~
+    init: bool = False
+    target: str = "local"
+
+
+@frozen
+class ListProjects(Request[list[Project]]):
+    removed_too: bool = False
+
+
+@frozen
+class ShowProject(Request[Project]):
+    project: str
+
+
+@frozen
+class SetProject(Request[Project]):
+    """`key` is name, pinned or bypass_permissions; `value` is as a person types it."""
+
+    project: str
+    key: str
+    value: str
+
+
+@frozen
+class RemoveProject(Request[Project]):
+    """Takes the project off the lists and deletes nothing. Adding it again brings back its sessions."""
+
+    project: str
+
+
+@frozen
+class Branches:
+    current: str | None  # None when HEAD is detached
+    names: list[str]  # local ones, then remote ones, the most recently changed first
+
+
+@frozen
+class ListBranches(Request[Branches]):
+    project: str
+
+
+@frozen
+class Folder:
+    path: str
+    repository: bool
+
+
+@frozen
+class CompleteFolder(Request[list[Folder]]):
+    """Up to 50 folders whose path begins with `text`, which may begin with ~."""
+
+    text: str

@@ -1,0 +1,1 @@
+"""The clients of the core. They hold no rules of their own."""
