@@ -1,0 +1,55 @@
+"""Every test runs in a sandbox of its own."""
+
+import os
+from unittest.mock import patch
+
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import requirements  # noqa: E402
+from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
+
+pytest_plugins = ["tests.support.browser"]
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile("seeded", settings.get_profile("ci"), print_blob=False)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def ordinary_tools(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tools")
+    link_ordinary_tools(folder)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def sandbox(ordinary_tools):
+    box = Sandbox(ordinary_tools)
+    with patch.dict(os.environ, box.env, clear=True):
+        yield box
+        faults = box.close()
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Using the fixture is enough to get the marker of the same name."""
+    for item in items:
+        for name in {"agents", "browser"}.intersection(item.fixturenames):
+            item.add_marker(name)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.failed and call.when == "call":
+        report.sections += [(name, text[-20_000:]) for name, text in item.funcargs["sandbox"].logs().items()]
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    requirements.summarize(terminalreporter)
