@@ -26,7 +26,8 @@ def pack(row: Row, following: Row | None) -> str:
     elif row.pens[end:].count(fill) != len(row.pens) - end:
         end = max([end, *(x + 1 for x, pen in enumerate(row.pens) if pen != fill)])
 
-    parts, current, coloured = [], PLAIN, bool(fill.background)
+    parts: list[str] = []
+    current, coloured = PLAIN, bool(fill.background)
     for pen, text in row.runs(end):
         parts += switch(current, pen), text.replace(EMPTY, " ")
         current = pen

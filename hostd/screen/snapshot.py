@@ -89,7 +89,8 @@ def _paint_row(row: Row) -> str:
     end = row.length()
     if any(pen.background for pen in row.pens[end:]):
         end = len(row.cells)
-    parts, current = [], PLAIN
+    parts: list[str] = []
+    current = PLAIN
     for pen, text in row.runs(end):
         for piece in filter(None, _GAPS.split(text)):
             if not piece.startswith(EMPTY):
@@ -105,7 +106,7 @@ def _paint_row(row: Row) -> str:
 
 def _settings(grid: Grid) -> str:
     """Tab stops, scroll region and saved cursor. This leaves the saved cursor's place, pen and charset in force."""
-    parts = []
+    parts: list[str] = []
     if grid.tab_stops != default_tab_stops(grid.columns):
         parts += "\x1b[3g", *(f"\x1b[{stop + 1}G\x1bH" for stop in sorted(grid.tab_stops) if stop < grid.columns)
     if grid.has_region:
