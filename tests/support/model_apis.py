@@ -28,8 +28,8 @@ class Api:
         return Path(found) if found else None
 
     def is_preamble(self, text):
-        """Agents pass context to the model as user text, in tags. Only a long paste is both tagged and a prompt."""
-        return bool(re.match(r"\s*(<(?!pasted_content)[\w-]+>|# AGENTS\.md instructions)", text))
+        """Agents pass context as user text too, mostly in tags. Only a long paste is both tagged and a prompt."""
+        return bool(re.match(r"\s*(<(?!pasted_content)[\w-]+>|# AGENTS\.md instructions|\[Plan written by)", text))
 
 
 class Messages(Api):

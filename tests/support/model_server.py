@@ -86,7 +86,7 @@ class Plan:
 
 @frozen
 class Fail:
-    """An HTTP error. All three give up at once on 400; other statuses make some of them retry."""
+    """An HTTP error. All three give up within a second on 400; other statuses can make them retry for long."""
 
     status: int = 400
     message: str = "The scripted model refused."
