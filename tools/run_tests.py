@@ -1,0 +1,53 @@
+"""Usage:
+  tools/test                  the linters, then every test
+  tools/test --quick          the same without agent CLIs, browser and slow tests
+  tools/test PYTEST_ARGS...   only those tests; --quick may come first
+  tools/test --exec CMD...    any command where only loopback exists, with .venv/bin on PATH
+
+docs/testing.md has more."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from bootstrap import PROJECT, VENV, SetupFailed, become, ensure_environment, main, say
+from loopback import isolating_prefix
+from provision import provision
+
+BIN = VENV / "bin"
+LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+QUICK = ["-m", "not agents and not browser and not slow"]
+WORKERS = ["--numprocesses=2", "--dist=worksteal"]
+
+
+def run_tests(arguments: list[str]) -> int:
+    if arguments in (["-h"], ["--help"], ["--exec"]):
+        print(__doc__)
+        return 2 if arguments == ["--exec"] else 0
+    quick = arguments[:1] == ["--quick"]
+    chosen = arguments[quick:]
+    ensure_environment(dev=True)
+    provision(quick=quick)
+    isolated = isolating_prefix()
+    if chosen[:1] == ["--exec"]:
+        if not isolated:
+            raise SetupFailed("No network namespace can be made here. It takes Linux, unshare and user namespaces.")
+        os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])
+        become(*isolated, *chosen[1:])
+    pytest: list[str | Path] = [*isolated, BIN / "pytest", *(QUICK if quick else [])]
+    if chosen:
+        become(*pytest, *chosen)
+
+    checks: dict[str, list[str | Path]] = {" ".join(linter): [BIN / linter[0], *linter[1:]] for linter in LINTERS}
+    checks["pytest"] = [*pytest, *WORKERS]
+    failed = []
+    for name, command in checks.items():  # all of them, so that one run shows everything to fix
+        say(f"\n── {name}")
+        if subprocess.run(command, cwd=PROJECT).returncode:
+            failed.append(name)
+    say(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    main(run_tests)
