@@ -1,0 +1,96 @@
+"""Runs a program to its end, with no terminal to prompt on and a deadline for all that it starts."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+import trio
+from attrs import frozen
+
+from hostd.machine.processes import end_tree
+
+MAX_OUTPUT = 32 * 1024 * 1024
+MAX_ERRORS = 16 * 1024
+_CHUNK = 256 * 1024
+
+
+@frozen
+class Finished:
+    code: int
+    output: bytes
+    errors: str  # the end of what it wrote to stderr
+    truncated: bool  # it was ended because its output passed the limit
+
+
+async def run_command(
+    command: Sequence[str],
+    variables: Mapping[str, str],
+    *,
+    seconds: float,
+    folder: Path = Path("/"),
+    stdin: bytes = b"",
+    limit: int = MAX_OUTPUT,
+) -> Finished:
+    """Raises OSError if the program cannot start, and trio.TooSlowError at the deadline.
+
+    It returns when the program exits, even if a background child still holds its output.
+    """
+    output = bytearray()
+    # A file, because a git hook's background job would die of writing to a pipe that we have closed.
+    with tempfile.TemporaryFile() as errors, trio.fail_after(seconds):
+        process = await trio.lowlevel.open_process(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            cwd=folder,
+            env=variables,
+            start_new_session=True,
+        )
+        assert process.stdin
+        assert process.stdout
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(_feed, process.stdin, stdin)
+                nursery.start_soon(_collect, process.stdout, output, limit, nursery.cancel_scope)
+                await process.wait()
+                nursery.cancel_scope.cancel()
+            with suppress(BlockingIOError):
+                while len(output) <= limit and (rest := os.read(process.stdout.fileno(), _CHUNK)):  # type: ignore[attr-defined]
+                    output += rest
+        finally:
+            with trio.CancelScope(shield=True):
+                code = await _finish(process)
+                await process.stdin.aclose()
+                await process.stdout.aclose()
+        return Finished(code, bytes(output[:limit]), _tail(errors), truncated=len(output) > limit)
+
+
+async def _feed(stream: trio.abc.SendStream, data: bytes) -> None:
+    async with stream:
+        with suppress(trio.BrokenResourceError):
+            await stream.send_all(data)
+
+
+async def _collect(stream: trio.abc.ReceiveStream, output: bytearray, limit: int, run: trio.CancelScope) -> None:
+    while chunk := await stream.receive_some(_CHUNK):
+        output += chunk
+        if len(output) > limit:
+            run.cancel()
+
+
+async def _finish(process: trio.Process) -> int:
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            await end_tree(process.pid, psutil.Process(process.pid).create_time())
+    return await process.wait()
+
+
+def _tail(file: IO[bytes]) -> str:
+    size = os.fstat(file.fileno()).st_size
+    return os.pread(file.fileno(), MAX_ERRORS, max(0, size - MAX_ERRORS)).decode(errors="replace").strip()

@@ -1,0 +1,54 @@
+"""Answers the requests of protocol.machine for the machine that it runs on."""
+
+import trio
+
+from hostd.machine.claude_trust import trust_folder
+from hostd.machine.folders import complete_folder
+from hostd.machine.login import read_environment
+from hostd.machine.probes import probe
+from hostd.machine.processes import end_tree, runs
+from protocol.machine import (
+    EndProcess,
+    Environment,
+    ListFolders,
+    Probe,
+    ProbeProgram,
+    ProcessRuns,
+    ReadEnvironment,
+    TrustForClaude,
+)
+from protocol.projects import Folder
+from protocol.server import Handlers
+
+
+class Machine:
+    def __init__(self) -> None:
+        self._environment: Environment | None = None
+        self._asking = trio.Lock()
+        self.handlers: Handlers = {
+            ReadEnvironment: lambda request: self.environment(request.refresh),
+            ProbeProgram: self._probe,
+            TrustForClaude: self._trust_for_claude,
+            ListFolders: self._list_folders,
+            ProcessRuns: lambda request: trio.to_thread.run_sync(runs, request.pid, request.started_at),
+            EndProcess: lambda request: end_tree(request.pid, request.started_at),
+        }
+
+    async def environment(self, refresh: bool = False) -> Environment:
+        """Callers that arrive while the shell is being asked share its answer."""
+        known = self._environment
+        if known and not refresh:
+            return known
+        async with self._asking:
+            if self._environment is None or self._environment is known:
+                self._environment = await read_environment()
+            return self._environment
+
+    async def _probe(self, request: ProbeProgram) -> Probe:
+        return await probe(request.program, request.version_arguments, await self.environment())
+
+    async def _trust_for_claude(self, request: TrustForClaude) -> None:
+        await trio.to_thread.run_sync(trust_folder, request.folder, (await self.environment()).variables)
+
+    async def _list_folders(self, request: ListFolders) -> list[Folder]:
+        return await trio.to_thread.run_sync(complete_folder, request.text, abandon_on_cancel=True)
