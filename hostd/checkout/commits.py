@@ -1,0 +1,113 @@
+"""Commits as the user would: with their identity, hooks and signing."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import trio
+
+from hostd.checkout.git import Git, refusal
+from hostd.checkout.refs import resolve_commit
+from hostd.checkout.status import read_status
+from protocol.changes import Commit
+from protocol.errors import IcodeError
+
+
+async def commit(git: Git, own: Path, message: str, *, everything: bool, allow_empty: bool = False) -> Commit:
+    """`own` is the checkout's own git folder."""
+    if not message.strip():
+        raise IcodeError("EMPTY_MESSAGE", "The commit message is empty.", "Say what the change does.")
+    status = await read_status(git)
+    if status.conflicted:
+        files = sorted(status.conflicted)
+        raise IcodeError(
+            "UNRESOLVED_CONFLICTS",
+            f"There are unresolved conflicts in {', '.join(files[:5])}{' and more' if files[5:] else ''}.",
+            "Resolve them, and mark each with `git add`.",
+            files=files[:100],
+        )
+    await _require_identity(git)
+
+    async with _index_restored_on_failure(git, own, status.head, needed=everything):
+        if everything:
+            if (added := await git.run_with_hooks("add", "--all")).code:
+                raise refusal("COMMIT_FAILED", "The changes could not be staged", added)
+            status = await read_status(git)
+        # A merge is worth recording even if it changes nothing.
+        if not (status.staged or allow_empty or await trio.Path(own, "MERGE_HEAD").exists()):
+            raise _nothing_to_commit(bool(status.changed), everything)
+        # Whitespace only: whatever the user's config says, a line that begins with # is part of the message.
+        arguments = ("commit", "--allow-empty", "--cleanup=whitespace", "--file=-")
+        finished = await git.run_with_hooks(*arguments, stdin=os.fsencode(message))
+        if finished.code:
+            raise refusal("COMMIT_FAILED", "Git or one of its hooks refused the commit", finished)
+
+    made = await git.line("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--format=%H %s", "HEAD", "--")
+    commit_id, _, subject = made.partition(" ")
+    summary = finished.output[:4096].decode(errors="replace")
+    return Commit(commit_id, status.branch, subject[:1000], f"{finished.errors}\n{summary}".strip())
+
+
+async def _require_identity(git: Git) -> None:
+    try:
+        await git.run("var", "GIT_AUTHOR_IDENT")
+        await git.run("var", "GIT_COMMITTER_IDENT")
+    except IcodeError:
+        raise IcodeError(
+            "NO_IDENTITY",
+            "Git does not know your name and email address, which a commit needs.",
+            'Run `git config --global user.name "Your Name"` and `git config --global user.email you@example.com`.',
+        ) from None
+
+
+def _nothing_to_commit(changed: bool, everything: bool) -> IcodeError:
+    if not changed:
+        return IcodeError("NOTHING_TO_COMMIT", "There are no uncommitted changes.", "Make a change first.")
+    if everything:
+        return IcodeError("NOTHING_TO_COMMIT", "The only changes are inside submodules.", "Commit them there first.")
+    return IcodeError("NOTHING_TO_COMMIT", "No changes are staged.", "Stage some, or commit all of them with --all.")
+
+
+@asynccontextmanager
+async def _index_restored_on_failure(git: Git, own: Path, head: str | None, *, needed: bool) -> AsyncIterator[None]:
+    """What the person had staged is a choice of theirs, which a refused `add --all` and commit must not erase."""
+    if not needed:
+        yield
+        return
+    index = own / "index"
+    saved = await trio.to_thread.run_sync(_read_index, index)
+    try:
+        yield
+    except BaseException:
+        with trio.CancelScope(shield=True):
+            if await resolve_commit(git, "HEAD") == head:  # else it was cancelled in a post-commit hook
+                await trio.to_thread.run_sync(_write_index, index, saved)
+        raise
+
+
+def _read_index(index: Path) -> tuple[bytes, int] | None:
+    with suppress(FileNotFoundError), index.open("rb") as file:
+        return file.read(), os.fstat(file.fileno()).st_mtime_ns
+    return None
+
+
+def _write_index(index: Path, saved: tuple[bytes, int] | None) -> None:
+    """Under git's own lock. If another git holds that, the index is its business."""
+    lock = index.with_name("index.lock")
+    try:
+        lock.touch(exist_ok=False)
+    except FileExistsError:
+        return
+    try:
+        if saved:
+            content, modified = saved
+            lock.write_bytes(content)
+            os.utime(lock, ns=(modified, modified))  # git judges by it which entries it can trust
+            lock.replace(index)
+            return
+        index.unlink(missing_ok=True)
+    except OSError:
+        lock.unlink()
+        raise
+    lock.unlink()

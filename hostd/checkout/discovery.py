@@ -1,0 +1,72 @@
+"""Finds the repository around a path."""
+
+import os
+from pathlib import Path
+
+import trio
+from attrs import evolve
+from dulwich.errors import NotGitRepository
+from dulwich.repo import Repo
+
+from hostd.checkout.git import Git, records
+from protocol.checkout import Repository
+from protocol.errors import IcodeError
+
+
+def absolute_path(text: str) -> Path:
+    path = os.path.expanduser(text)
+    if not os.path.isabs(path) or "\0" in path:
+        raise IcodeError("PATH_NOT_FOUND", f"{text!r} is not an absolute path.", "Begin it with / or ~.")
+    return Path(os.path.realpath(path))
+
+
+async def find_repository(git: Git, text: str) -> Repository:
+    path = await trio.to_thread.run_sync(absolute_path, text)
+    if not await trio.Path(path).exists():
+        raise IcodeError(
+            "PATH_NOT_FOUND", f"{path} does not exist.", "Check the path, or start a new repository there with --init."
+        )
+    if primary := await find_primary(git, path if await trio.Path(path).is_dir() else path.parent):
+        return describe(primary)
+    raise IcodeError(
+        "NOT_A_REPOSITORY",
+        f"{path} is not inside a git repository.",
+        "Choose another folder, or make this one a repository with --init.",
+    )
+
+
+async def find_primary(git: Git, folder: Path) -> Path | None:
+    """The primary checkout of the repository around `folder`, or its git folder if it has none."""
+    try:
+        return await trio.to_thread.run_sync(_with_dulwich, folder)
+    except NotGitRepository:
+        return None
+    except Exception:  # dulwich has no one error for a repository that it cannot read
+        return await _with_git(evolve(git, folder=folder))
+
+
+def describe(primary: Path) -> Repository:
+    hidden_git_folder = primary.name in (".git", ".bare")
+    name = primary.parent.name if hidden_git_folder else primary.name.removesuffix(".git")
+    return Repository(str(primary), name or str(primary))
+
+
+def _with_dulwich(folder: Path) -> Path:
+    with Repo.discover(folder) as found:
+        common = Path(found.commondir()).resolve()
+        if found.get_config().get_boolean("core", "bare", False):
+            return common
+        if not found.bare and Path(found.controldir()).resolve() == common:
+            return Path(found.path).resolve()
+    # From a linked worktree, or from inside the git folder. A submodule's config names its checkout.
+    with Repo(common) as shared:
+        return common.parent if shared.bare and common.name == ".git" else Path(shared.path).resolve()
+
+
+async def _with_git(git: Git) -> Path:
+    first = records((await git.run("worktree", "list", "--porcelain", "-z")).output)[0]
+    primary = Path(first.removeprefix("worktree "))
+    try:
+        return Path(await git.at(primary).line("rev-parse", "--show-toplevel"))
+    except IcodeError:
+        return Path(await git.line("rev-parse", "--path-format=absolute", "--git-common-dir"))

@@ -1,0 +1,118 @@
+"""The one way in which iCode runs git."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+import trio
+from attrs import evolve, field, frozen
+
+from hostd.machine.commands import MAX_OUTPUT, Finished, run_command
+from hostd.machine.probes import probe
+from protocol.errors import IcodeError
+from protocol.machine import Environment
+
+OLDEST_VERSION = (2, 38)
+SECONDS = 120.0
+HOOK_SECONDS = 30 * 60.0  # a hook may install dependencies or run the tests
+
+_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "GIT_EDITOR": ":"}
+_PREDICTABLE = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
+
+
+@frozen
+class Git:
+    """Git with the user's environment, in one folder."""
+
+    program: str
+    variables: Mapping[str, str] = field(repr=False)
+    folder: Path = Path("/")
+    options: tuple[str, ...] = ()
+
+    @classmethod
+    async def find(cls, environment: Environment) -> Self:
+        found = await probe("git", ["--version"], environment)
+        remedy = "Install git {}.{} or newer.".format(*OLDEST_VERSION)
+        if found.status != "available" or not found.path:
+            raise IcodeError("GIT_MISSING", str(found.problem), remedy)
+        if tuple(map(int, (found.version or "0").split("-")[0].split("."))) < OLDEST_VERSION:
+            raise IcodeError("GIT_TOO_OLD", f"{found.path} is version {found.version or 'unknown'}.", remedy)
+        variables = {name: value for name, value in environment.variables.items() if name != "GIT_DIFF_OPTS"}
+        return cls(found.path, variables | _NO_PROMPTS)
+
+    def at(self, folder: Path) -> Self:
+        """In a checkout's top folder or a git folder. If that is damaged, git does not climb to a repository above."""
+        return evolve(self, folder=folder).with_variables(GIT_CEILING_DIRECTORIES=str(folder.parent))
+
+    def with_variables(self, **variables: str) -> Self:
+        return evolve(self, variables={**self.variables, **variables})
+
+    def with_config(self, *settings: str) -> Self:
+        return evolve(self, options=(*self.options, *(word for setting in settings for word in ("-c", setting))))
+
+    async def run(self, *arguments: str, stdin: bytes = b"", limit: int = MAX_OUTPUT) -> Finished:
+        """With literal pathspecs and no optional locks. A failure raises GIT_FAILED; output past `limit` is none."""
+        finished = await self._execute(_PREDICTABLE, arguments, SECONDS, stdin, limit)
+        if finished.code and not finished.truncated:
+            raise self._failure(arguments[0], finished)
+        return finished
+
+    async def line(self, *arguments: str) -> str:
+        return _line((await self.run(*arguments)).output)
+
+    async def ask(self, *arguments: str) -> str | None:
+        """For a question that git answers with "no" by exit code 1, which gives None."""
+        finished = await self._execute(_PREDICTABLE, arguments, SECONDS)
+        if finished.code not in (0, 1):
+            raise self._failure(arguments[0], finished)
+        return None if finished.code else _line(finished.output)
+
+    async def run_with_hooks(self, *arguments: str, stdin: bytes = b"") -> Finished:
+        """As the user would run it, and the caller judges the exit code.
+
+        Hooks inherit git's options, and literal pathspecs would break a hook's `git diff -- '*.py'`.
+        """
+        return await self._execute((), arguments, HOOK_SECONDS, stdin)
+
+    async def _execute(
+        self,
+        options: Sequence[str],
+        arguments: Sequence[str],
+        seconds: float,
+        stdin: bytes = b"",
+        limit: int = MAX_OUTPUT,
+    ) -> Finished:
+        if any("\0" in argument for argument in arguments):
+            raise IcodeError("BAD_REQUEST", "A name or path holds a NUL character.", "Remove it.")
+        command = [self.program, *options, *self.options, *arguments]
+        try:
+            return await run_command(
+                command, self.variables, seconds=seconds, folder=self.folder, stdin=stdin, limit=limit
+            )
+        except trio.TooSlowError:
+            raise IcodeError(
+                "GIT_TIMEOUT",
+                f"`git {arguments[0]}` did not finish in {seconds:g} s in {self.folder}.",
+                "Run it there yourself, to see what it waits for.",
+            ) from None
+
+    def _failure(self, command: str, finished: Finished) -> IcodeError:
+        return refusal("GIT_FAILED", f"`git {command}` failed in {self.folder}", finished)
+
+
+def refusal(
+    code: str, what: str, finished: Finished, remedy: str = "Fix what git reports, and try again."
+) -> IcodeError:
+    """An error that quotes git and the user's hooks."""
+    said = finished.errors or f"It gave exit code {finished.code} and no reason."
+    return IcodeError(code, f"{what}:\n{said}", remedy)
+
+
+def records(output: bytes) -> list[str]:
+    """The records of `-z` output, without one that a limit cut short."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _line(output: bytes) -> str:
+    return os.fsdecode(output).removesuffix("\n")

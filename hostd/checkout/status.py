@@ -1,0 +1,55 @@
+"""How a checkout differs from its HEAD."""
+
+import trio
+from attrs import Factory, define
+
+from hostd.checkout.git import Git, records
+
+
+@define
+class Status:
+    head: str | None = None  # None on a branch that has no commit yet
+    branch: str | None = None
+    staged: set[str] = Factory(set)
+    unstaged: set[str] = Factory(set)
+    conflicted: set[str] = Factory(set)
+    untracked: list[str] = Factory(list)  # a nested repository ends with a slash
+    ignored: list[str] = Factory(list)  # only on request; an ignored folder ends with a slash
+
+    @property
+    def changed(self) -> set[str]:
+        return self.staged | self.unstaged | self.conflicted | {path.rstrip("/") for path in self.untracked}
+
+
+async def read_status(git: Git, *, ignored: bool = False) -> Status:
+    """Beyond some hundred thousand files the runner's limit cuts it short, the untracked ones first."""
+    finished = await git.run(
+        *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"),
+        f"--ignored={'matching' if ignored else 'no'}",
+    )
+    return await trio.to_thread.run_sync(parse_status, finished.output)
+
+
+def parse_status(output: bytes) -> Status:
+    status = Status()
+    for record in records(output):
+        match record.split(" ", 1):
+            case "#", header:
+                name, _, value = header.partition(" ")
+                if name == "branch.oid" and value != "(initial)":
+                    status.head = value
+                elif name == "branch.head" and value != "(detached)":
+                    status.branch = value
+            case "1", entry:
+                in_index, on_disk, path = entry[0], entry[1], entry.split(" ", 7)[-1]
+                if in_index != ".":
+                    status.staged.add(path)
+                if on_disk != ".":
+                    status.unstaged.add(path)
+            case "u", entry:
+                status.conflicted.add(entry.split(" ", 9)[-1])
+            case "?", path:
+                status.untracked.append(path)
+            case "!", path:
+                status.ignored.append(path)
+    return status

@@ -1,0 +1,65 @@
+"""A checkout that was just proved to be there, with git aimed at it."""
+
+import shutil
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+import trio
+from attrs import frozen
+
+from hostd.checkout.git import Git
+from hostd.checkout.layout import Folders, worktree_folders
+from protocol.checkout import Checkout
+from protocol.errors import IcodeError
+
+
+@frozen
+class Worktree:
+    checkout: Checkout
+    folders: Folders
+    git: Git
+
+    @classmethod
+    async def open(cls, git: Git, checkout: Checkout) -> Self:
+        return cls(checkout, await locate(checkout), git.at(Path(checkout.path)))
+
+    @property
+    def path(self) -> Path:
+        return self.git.folder
+
+    async def base_commit(self) -> str:
+        """The current merge base, so that work which came from the base branch is not counted as the checkout's."""
+        base = self.checkout.base
+        with suppress(IcodeError):  # the base branch was deleted, or HEAD has no commit
+            if base.branch and (merge_base := await self.git.ask("merge-base", base.branch, "HEAD")):
+                return merge_base
+        return base.start_commit
+
+    @asynccontextmanager
+    async def scratch(self) -> AsyncIterator[Git]:
+        """Git on a copy of the index, whose new objects are thrown away too. The agent never meets our lock."""
+        with tempfile.TemporaryDirectory(prefix="icode-") as folder:
+            index, objects = Path(folder, "index"), Path(folder, "objects")
+            await trio.to_thread.run_sync(self._fill_scratch, index, objects)
+            yield self.git.with_variables(GIT_INDEX_FILE=str(index), GIT_OBJECT_DIRECTORY=str(objects)).with_config(
+                "core.hooksPath=/dev/null", "core.splitIndex=false", "core.ignoreStat=false", "core.safecrlf=false"
+            )
+
+    def _fill_scratch(self, index: Path, objects: Path) -> None:
+        with suppress(FileNotFoundError):
+            shutil.copy2(self.folders.own / "index", index)  # git needs its mtime to tell which entries it can trust
+        (objects / "info").mkdir(parents=True)
+        (objects / "info" / "alternates").write_bytes(bytes(self.folders.common / "objects"))
+
+
+async def locate(checkout: Checkout) -> Folders:
+    if folders := await trio.to_thread.run_sync(worktree_folders, checkout):
+        return folders
+    raise IcodeError(
+        "WORKTREE_MISSING",
+        f"{checkout.path} is gone, or is no longer a worktree of {checkout.repository}.",
+        f"Move it back, or run `git worktree repair` on it. Its commits are on the branch {checkout.branch}.",
+    )
