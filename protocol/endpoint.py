@@ -56,7 +56,7 @@ class Endpoint:
         try:
             card = json.loads(self.card.read_bytes())
             return Card(card["socket"], card["secret"], card["pid"])
-        except (FileNotFoundError, NotADirectoryError, ValueError):
+        except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
             return None
 
     def write_card(self, card: Card) -> None:

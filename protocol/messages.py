@@ -11,10 +11,11 @@ gains optional fields, and unknown fields and unknown item types are passed over
 
 from datetime import datetime
 from functools import cache, partial
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar, get_args, get_origin
 
 import cattrs
 from attrs import field, frozen
+from cattrs.cols import list_structure_factory
 
 from protocol import VERSION
 from protocol.errors import IcodeError
@@ -57,9 +58,20 @@ def _exactly(*kinds: type) -> Any:
     return check
 
 
+def _is_list(kind: Any) -> bool:
+    return get_origin(kind) is list
+
+
+def _only_from_list(kind: type) -> Any:
+    """cattrs would take "abc" for a list of three strings."""
+    check, structure = _exactly(list), list_structure_factory(kind, converter)
+    return lambda value, _: structure(check(value, kind), kind)
+
+
 converter = cattrs.Converter(unstruct_collection_overrides={tuple: list})
 for _kind in (str, int, bool, bytes, type(None)):
     converter.register_structure_hook(_kind, _exactly(_kind))
+converter.register_structure_hook_factory(_is_list, _only_from_list)
 converter.register_structure_hook(float, _exactly(float, int))
 converter.register_structure_hook(datetime, lambda value, _: datetime.fromisoformat(value))
 converter.register_unstructure_hook(datetime, datetime.isoformat)
