@@ -57,4 +57,5 @@ def _fetch_wheels() -> None:
     """All that building and installing iCode takes, for the installation tests."""
     say(f"Fetching wheels into {WHEELS} …")
     project = tomllib.loads(PINS[0].read_text())
-    pip("wheel", "--wheel-dir", WHEELS, *project["project"]["dependencies"], *project["build-system"]["requires"])
+    build = [*project["build-system"]["requires"], "editables"]  # hatchling asks for the last for an editable install
+    pip("wheel", "--wheel-dir", WHEELS, *project["project"]["dependencies"], *build)

@@ -43,6 +43,13 @@ def npm_folder(name):
     return folder
 
 
+def wheelhouse():
+    """Variables that make pip install from the wheels that tools/test fetched, and from nowhere else."""
+    folder = CACHE / "wheels"
+    require((folder / "fetched").exists(), "the wheels of iCode's dependencies: run tools/test with a network")
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder.as_uri(), "PIP_COMPILE": "false"}
+
+
 def require_only_loopback():
     alone = [name for _, name in socket.if_nameindex()] == ["lo"]
     require(
