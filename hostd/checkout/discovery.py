@@ -1,6 +1,7 @@
 """Finds the repository around a path."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import trio
@@ -8,7 +9,7 @@ from attrs import evolve
 from dulwich.errors import NotGitRepository
 from dulwich.repo import Repo
 
-from hostd.checkout.git import Git, records
+from hostd.checkout.git import Git
 from protocol.checkout import Repository
 from protocol.errors import IcodeError
 
@@ -64,9 +65,10 @@ def _with_dulwich(folder: Path) -> Path:
 
 
 async def _with_git(git: Git) -> Path:
-    first = records((await git.run("worktree", "list", "--porcelain", "-z")).output)[0]
-    primary = Path(first.removeprefix("worktree "))
-    try:
-        return Path(await git.at(primary).line("rev-parse", "--show-toplevel"))
-    except IcodeError:
-        return Path(await git.line("rev-parse", "--path-format=absolute", "--git-common-dir"))
+    common = Path(await git.line("rev-parse", "--path-format=absolute", "--git-common-dir"))
+    if await git.line("rev-parse", "--absolute-git-dir") != str(common):
+        git = git.at(common)
+    with suppress(IcodeError):  # in a git folder there is a top folder only if its config names one
+        return Path(await git.line("rev-parse", "--show-toplevel"))
+    bare = await git.line("rev-parse", "--is-bare-repository") == "true"
+    return common.parent if common.name == ".git" and not bare else common

@@ -1,5 +1,6 @@
 """Branches, and the base that a new checkout starts from."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import trio
@@ -25,7 +26,8 @@ _OPERATIONS = {
 
 
 async def resolve_commit(git: Git, revision: str) -> str | None:
-    return await git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    found = await git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    return found if found and found.isalnum() else None  # git verifies "^main" too
 
 
 async def has_commits(git: Git) -> bool:
@@ -51,9 +53,10 @@ async def resolve_base(git: Git, own: Path, revision: str | None) -> Base:
         revision = "HEAD"
     elif await _is_branch(git, revision):
         revision = f"refs/heads/{revision}"  # git would prefer a tag of the same name
-    if commit := await resolve_commit(git, revision):
-        ref = await git.line("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision)
-        return Base(commit, ref if ref.startswith(("refs/heads/", "refs/remotes/")) else None)
+    with suppress(IcodeError):  # git dies of some revisions, such as @{upstream} without one
+        if commit := await resolve_commit(git, revision):
+            ref = await git.line("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision)
+            return Base(commit, ref if ref.startswith(("refs/heads/", "refs/remotes/")) else None)
     if not await has_commits(git):
         raise IcodeError(
             "NO_COMMITS",

@@ -61,7 +61,7 @@ class Watch:
 
     async def arm(self) -> None:
         if self._outdated:
-            self._coverage = await _survey(self._worktree)
+            self._coverage = await survey(self._worktree)
             await trio.to_thread.run_sync(self._replace_notifier)
 
     async def touched(self) -> None:
@@ -83,7 +83,14 @@ class Watch:
         self.close()
         self._folders = self._coverage.folders()
         try:
-            self._notifier = RustNotify(list(self._folders), False, False, 0, False, True)
+            self._notifier = RustNotify(
+                list(filter(_can_be_watched, self._folders)),
+                debug=False,
+                force_polling=False,
+                poll_delay_ms=0,
+                recursive=False,
+                ignore_permission_denied=False,  # it would hide that the watches have run out, too
+            )
         except FileNotFoundError:
             return  # a folder went while we looked, so we are still outdated
         except (OSError, WatchfilesRustInternalError) as error:
@@ -105,6 +112,11 @@ class Watch:
         return await trio.to_thread.run_sync(wait, self._notifier, limiter=self._own_thread)
 
 
+def _can_be_watched(folder: str) -> bool:
+    """The notifier takes only UTF-8 paths."""
+    return os.access(folder, os.R_OK) and folder.encode(errors="replace").decode() == folder
+
+
 class _Cancelled(threading.Event):
     """The notifier's stop event: set once the task that waits for this thread is cancelled."""
 
@@ -116,7 +128,7 @@ class _Cancelled(threading.Event):
         return False
 
 
-async def _survey(worktree: Worktree) -> Coverage:
+async def survey(worktree: Worktree) -> Coverage:
     status = await read_status(worktree.git, ignored=True)
     top = await trio.Path(worktree.path).resolve()
     own, common = worktree.folders.own, worktree.folders.common
