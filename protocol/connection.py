@@ -81,7 +81,7 @@ class Connection:
 
 
 @asynccontextmanager
-async def open_connection(peer: str, card: Card | None) -> AsyncIterator[Connection]:
+async def open_connection(peer: str, card: Card | None, patience: float = HELLO_SECONDS) -> AsyncIterator[Connection]:
     try:
         stream = await trio.open_unix_socket(card.socket) if card else None
     except OSError:
@@ -92,7 +92,7 @@ async def open_connection(peer: str, card: Card | None) -> AsyncIterator[Connect
         async with stream, trio.open_nursery() as nursery:
             connection = Connection(peer, Wire(stream, nursery))
             nursery.start_soon(connection.read)
-            with trio.move_on_after(HELLO_SECONDS) as greeting:
+            with trio.move_on_after(patience) as greeting:
                 connection.welcome = await connection.call(Hello(card.secret))
             if greeting.cancelled_caught:
                 raise unreachable(peer, f"(process {card.pid}) does not answer", hung=True)

@@ -59,6 +59,15 @@ class Endpoint:
         except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
             return None
 
+    def is_held_by(self, pid: int) -> bool:
+        """A card outlives a killed daemon, and its pid may be another program's by now."""
+        import psutil
+
+        try:
+            return psutil.Process(pid).cmdline()[-2:] == ["-m", self.module]
+        except psutil.Error:
+            return False
+
     def write_card(self, card: Card) -> None:
         write_private(self.card, json.dumps(card._asdict()))
 

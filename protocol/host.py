@@ -50,11 +50,12 @@ class Entry:
     """One fact about an incarnation, which only the core interprets.
 
     `text` is, by kind: a hook's raw input, perhaps cut short; the body of an OSC 7501; one letter of `Key` for each
-    key pressed; the id of a delivered message; the exit code, or nothing.
+    key pressed; the id of a delivered message; the exit code, or nothing. "foreground" has none: it says that the job
+    in a shell which printed the last status has given up the terminal.
     """
 
     number: int
-    kind: str  # "hook", "status", "keys", "delivery" or "exit"
+    kind: str  # "hook", "status", "keys", "delivery", "exit" or "foreground"
     text: str
     at: float  # when it happened, by the wall clock
     clock: float  # the same moment by a clock that never jumps

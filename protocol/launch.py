@@ -72,12 +72,7 @@ def _start(endpoint: Endpoint) -> str:
 
 def _ask_for_lost_socket(endpoint: Endpoint) -> None:
     """Logging out empties XDG_RUNTIME_DIR under a running daemon. SIGUSR1 makes it listen again."""
-
     card = endpoint.read_card()
-    if card and not os.path.exists(card.socket):
-        import psutil
-
-        with suppress(psutil.Error):
-            daemon = psutil.Process(card.pid)
-            if daemon.cmdline()[-1:] == [endpoint.module]:
-                daemon.send_signal(signal.SIGUSR1)
+    if card and not os.path.exists(card.socket) and endpoint.is_held_by(card.pid):
+        with suppress(ProcessLookupError):
+            os.kill(card.pid, signal.SIGUSR1)

@@ -1,0 +1,155 @@
+"""The host's requests: which terminal each is about, and who may make it."""
+
+import hashlib
+import logging
+from collections import defaultdict
+from functools import partial
+
+import trio
+
+from hostd.terminal.backend import Backend
+from hostd.terminal.helpers import install_helpers
+from hostd.terminal.journal import Journal
+from hostd.terminal.switchboard import Switchboard
+from hostd.terminal.terminal import Terminal
+from protocol import host, terminal
+from protocol.daemon import Daemon
+from protocol.errors import IcodeError
+from protocol.server import Emit, Handlers
+
+MAX_REPORT = 64 * 1024
+
+log = logging.getLogger(__name__)
+
+
+class Host:
+    def __init__(self, daemon: Daemon, backend: Backend, nursery: trio.Nursery) -> None:
+        self._daemon = daemon
+        self._backend = backend
+        self._nursery = nursery
+        self._terminals: dict[str, Terminal] = {}  # the latest incarnation of each session
+        self._spawning: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
+        self._runs: dict[bytes, Journal] = {}  # by the hash of a running agent's token
+        self._switchboard = Switchboard()
+        self._installing = trio.CapacityLimiter(1)
+        self._handlers: Handlers = {
+            host.Spawn: self._spawn,
+            host.ListTerminals: self._list,
+            host.Kill: self._kill,
+            host.ReadJournal: self._read_journal,
+            host.Deliver: self._deliver,
+            host.InstallHelpers: self._install_helpers,
+            host.StopHost: self._stop,
+            host.ServeAgents: self._switchboard.serve,
+            host.AnswerAgent: self._switchboard.answer,
+            terminal.Attach: self._attach,
+            terminal.WriteInput: self._write_input,
+            terminal.Resize: self._resize,
+            terminal.ReadScreen: self._read_screen,
+        }
+
+    def admit(self, secret: str) -> Handlers | None:
+        if self._daemon.is_secret(secret):
+            return self._handlers
+        if _hash(secret) in self._runs:
+            return {
+                host.Report: partial(self._report, secret),
+                host.Forward: partial(self._switchboard.forward, secret),
+            }
+        return None
+
+    async def end_sessions(self) -> None:
+        async with trio.open_nursery() as nursery:
+            for each in self._terminals.values():
+                nursery.start_soon(each.kill)
+
+    async def _spawn(self, request: host.Spawn) -> host.TerminalInfo:
+        _check_size(request.columns, request.rows)
+        if not request.argv or any("\0" in text for text in (*request.argv, *request.env, *request.env.values())):
+            raise IcodeError("BAD_REQUEST", "A command needs a program, and cannot hold a NUL character.")
+        async with self._spawning[request.session]:
+            last = self._terminals.get(request.session)
+            if last is None or not last.running:
+                incarnation = max(request.after, last.incarnation if last else 0) + 1
+                with trio.CancelScope(shield=True):  # a caller that hangs up must not leave an unlisted process
+                    await self._nursery.start(self._run, request, incarnation)
+            return self._terminals[request.session].info()
+
+    async def _run(self, request: host.Spawn, incarnation: int, task_status: trio.TaskStatus[None]) -> None:
+        journal = Journal()
+        run = _hash(request.token or "")
+        if request.token:
+            self._runs[run] = journal  # before the spawn, whose answer the first hook can overtake
+        try:
+            started = Terminal(request, incarnation, await self._backend.spawn(request), journal)
+            self._terminals[request.session] = started
+            task_status.started()
+            try:
+                await started.run()
+            except Exception:
+                log.exception("the terminal of %s failed", request.session)
+        finally:
+            self._runs.pop(run, None)
+
+    async def _list(self, _: host.ListTerminals) -> list[host.TerminalInfo]:
+        return [each.info() for each in self._terminals.values()]
+
+    async def _kill(self, request: host.Kill) -> host.TerminalInfo:
+        doomed = self._find(request.session, request.incarnation)
+        with trio.CancelScope(shield=True):
+            await doomed.kill()
+        return doomed.info()
+
+    async def _read_journal(self, request: host.ReadJournal) -> host.JournalPage:
+        return await self._find(request.session, request.incarnation).journal.read(request.after, wait=request.wait)
+
+    async def _deliver(self, request: host.Deliver) -> None:
+        await self._find(request.session, request.incarnation).deliver(request)
+
+    async def _install_helpers(self, _: host.InstallHelpers) -> host.Helpers:
+        folder = self._daemon.endpoint.folder / "helpers"
+        return await trio.to_thread.run_sync(install_helpers, folder, self._daemon.socket, limiter=self._installing)
+
+    async def _stop(self, _: host.StopHost) -> None:
+        await self.end_sessions()
+        self._daemon.stop()
+
+    async def _attach(self, request: terminal.Attach, emit: Emit[terminal.TerminalItem]) -> None:
+        await self._find(request.session, request.incarnation).show(emit)
+
+    async def _write_input(self, request: terminal.WriteInput) -> None:
+        self._find(request.session, request.incarnation).type(request.data)
+
+    async def _resize(self, request: terminal.Resize) -> None:
+        _check_size(request.columns, request.rows)
+        self._find(request.session, request.incarnation).resize(request.columns, request.rows)
+
+    async def _read_screen(self, request: terminal.ReadScreen) -> terminal.ScreenText:
+        return await self._find(request.session, request.incarnation).display.text()
+
+    async def _report(self, token: str, request: host.Report) -> None:
+        if journal := self._runs.get(_hash(token)):
+            journal.add("hook", request.data[:MAX_REPORT].decode(errors="replace"), request.at)
+
+    def _find(self, session: str, incarnation: int | None) -> Terminal:
+        found = self._terminals.get(session)
+        if found is None:
+            raise IcodeError("NO_TERMINAL", f"The host has no terminal for {session}.", "Restart the session.")
+        if incarnation not in (None, found.incarnation):
+            raise IcodeError(
+                "STALE_INCARNATION",
+                f"{session} is in incarnation {found.incarnation}, not {incarnation}.",
+                "Attach to it again.",
+            )
+        return found
+
+
+def _hash(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def _check_size(columns: int, rows: int) -> None:
+    if not (2 <= columns <= terminal.MAX_COLUMNS and 1 <= rows <= terminal.MAX_ROWS):
+        raise IcodeError(
+            "BAD_SIZE", f"A terminal has 2 to {terminal.MAX_COLUMNS} columns and 1 to {terminal.MAX_ROWS} rows."
+        )

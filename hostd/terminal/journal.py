@@ -1,0 +1,50 @@
+"""The numbered facts about one incarnation that the core has not yet recorded."""
+
+import time
+from collections import deque
+
+import trio
+
+from protocol.host import Entry, JournalPage
+
+MAX_ENTRIES = 5000
+MAX_CHARACTERS = 2_000_000
+PAGE_CHARACTERS = 250_000  # stays inside a frame even if JSON escapes every one
+
+
+class Journal:
+    """Each incarnation has its own, so a talkative agent cannot push out another's facts. The newest always stay."""
+
+    def __init__(self) -> None:
+        self.position = 0
+        self._entries: deque[Entry] = deque()
+        self._characters = 0
+        self._lost_through = 0
+        self._readers = trio.lowlevel.ParkingLot()
+
+    def add(self, kind: str, text: str, at: float | None = None) -> None:
+        now = time.time()
+        age = 0.0 if at is None else max(now - at, 0.0)
+        self.position += 1
+        self._entries.append(Entry(self.position, kind, text, now - age, time.monotonic() - age))
+        self._characters += len(text)
+        while len(self._entries) > MAX_ENTRIES or self._characters > MAX_CHARACTERS:
+            self._lost_through = self._drop_oldest()
+        self._readers.unpark_all()
+
+    async def read(self, after: int, *, wait: bool) -> JournalPage:
+        while self._entries and self._entries[0].number <= after:
+            self._drop_oldest()
+        while wait and not self._entries:
+            await self._readers.park()
+        page, characters = [], 0
+        for entry in self._entries:
+            page.append(entry)
+            if (characters := characters + len(entry.text)) > PAGE_CHARACTERS:
+                break
+        return JournalPage(page, lost=self._lost_through > after)
+
+    def _drop_oldest(self) -> int:
+        entry = self._entries.popleft()
+        self._characters -= len(entry.text)
+        return entry.number

@@ -1,0 +1,139 @@
+"""The actor for one PTY: one incarnation of a session, from its start to its exit status."""
+
+import trio
+
+from hostd.machine.processes import end_tree
+from hostd.screen.emulator import Reply, Status
+from hostd.terminal import keys
+from hostd.terminal.backend import Pty
+from hostd.terminal.display import Display
+from hostd.terminal.journal import Journal
+from protocol.errors import IcodeError
+from protocol.host import Deliver, Spawn, TerminalInfo
+from protocol.server import Emit
+from protocol.terminal import Exited, TerminalItem
+
+READ_SIZE = 16 * 1024
+WRITE_SIZE = 16 * 1024
+MAX_INPUT = 4 * 1024 * 1024  # unread by the program; beyond this, input is refused
+MAX_STATUS = 64 * 1024
+DRAIN_SECONDS = 0.25  # a child that outlives the program can hold the PTY open for ever
+
+
+class Terminal:
+    def __init__(self, request: Spawn, incarnation: int, pty: Pty, journal: Journal) -> None:
+        self.session = request.session
+        self.incarnation = incarnation
+        self.journal = journal
+        self.display = Display(self.session, incarnation, (request.columns, request.rows), self._on_effect)
+        self._token = request.token
+        self._pty = pty
+        self._input = bytearray()
+        self._writer = trio.lowlevel.ParkingLot()
+        self._reporter: int | None = None  # the job that last printed a status
+        self._exit_code: int | None = None
+        self._ended = trio.Event()
+
+    @property
+    def running(self) -> bool:
+        return not self._ended.is_set()
+
+    def info(self) -> TerminalInfo:
+        pty = self._pty
+        return TerminalInfo(self.session, self.incarnation, pty.pid, pty.started_at, self.running, self._exit_code)
+
+    async def run(self) -> None:
+        try:
+            async with trio.open_nursery() as nursery:
+                output_ended = trio.Event()
+                nursery.start_soon(self._read, output_ended)
+                nursery.start_soon(self._write)
+                nursery.start_soon(self.display.emulate)
+                self._exit_code = await self._pty.wait()
+                with trio.move_on_after(DRAIN_SECONDS):
+                    await output_ended.wait()
+                nursery.cancel_scope.cancel()
+            self._pull(MAX_INPUT)  # the deadline must not cost output that was written before the exit
+        finally:
+            self.display.end()
+            self._pty.close()
+            self.journal.add("exit", "" if self._exit_code is None else str(self._exit_code))
+            self._ended.set()
+
+    async def show(self, emit: Emit[TerminalItem]) -> None:
+        await self.display.show(emit)
+        await emit(Exited(self.session, self.incarnation, self._exit_code))
+
+    def type(self, data: bytes) -> None:
+        data = keys.without_answers(data)
+        self._queue(data)
+        if pressed := keys.classify(data):
+            self.journal.add("keys", pressed)
+
+    async def deliver(self, request: Deliver) -> None:
+        await self.display.settle()
+        # Nothing from here on yields, so no news can come between the check and the write.
+        self._require_running()
+        self._pull(READ_SIZE)
+        self.display.catch_up()
+        if self.journal.position != request.position:
+            raise IcodeError("OVERTAKEN", "Something happened in the terminal meanwhile.", "Read the journal again.")
+        limit = self._pty.longest_line()
+        if limit and max(map(len, request.text.encode().split(b"\n"))) > limit:
+            raise IcodeError(
+                "LINE_TOO_LONG", f"The program reads lines of at most {limit} bytes now.", "Send shorter lines."
+            )
+        self._queue(keys.typed(request.text, bracketed=self.display.bracketed_paste))
+        self.journal.add("delivery", request.message)
+
+    def resize(self, columns: int, rows: int) -> None:
+        if self.running and (columns, rows) != self.display.size:
+            self._pull(READ_SIZE)  # it was written for the old size
+            self._pty.resize(columns, rows)
+            self.display.resize(columns, rows)
+
+    async def kill(self) -> None:
+        await end_tree(self._pty.pid, self._pty.started_at, self._token)
+        await self._ended.wait()
+
+    async def _read(self, output_ended: trio.Event) -> None:
+        while self._pull(READ_SIZE):
+            await self.display.wait_for_room()
+            await self._pty.wait_readable()
+        output_ended.set()
+
+    def _pull(self, limit: int) -> bool:
+        """Takes the output that is ready. False at its end."""
+        data = self._pty.read(limit)
+        if data:
+            self.display.add_output(data)
+            if self._reporter not in (None, self._pty.pid) and self._reporter != self._pty.foreground():
+                self._reporter = None
+                self.journal.add("foreground", "")
+        return data is not None
+
+    async def _write(self) -> None:
+        while True:
+            if not self._input:
+                await self._writer.park()
+            written = await self._pty.write(bytes(self._input[:WRITE_SIZE]))
+            del self._input[:written]
+            await trio.lowlevel.checkpoint()
+
+    def _queue(self, data: bytes) -> None:
+        self._require_running()
+        if len(self._input) + len(data) > MAX_INPUT:
+            raise IcodeError("INPUT_FULL", "The program has not read 4 MiB of earlier input.", "Wait, or restart it.")
+        self._input += data
+        self._writer.unpark()
+
+    def _require_running(self) -> None:
+        if not self.running:
+            raise IcodeError("SESSION_NOT_LIVE", f"The process of {self.session} has ended.", "Restart the session.")
+
+    def _on_effect(self, effect: Reply | Status) -> None:
+        if isinstance(effect, Status):
+            self._reporter = self._pty.foreground()
+            self.journal.add("status", effect.body[:MAX_STATUS])
+        elif self.running and len(self._input) + len(effect.data) <= MAX_INPUT:
+            self._queue(effect.data)
