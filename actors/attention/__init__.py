@@ -1,0 +1,1 @@
+"""What needs the person, and the overview of all work."""

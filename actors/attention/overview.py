@@ -1,0 +1,76 @@
+"""The state of the whole workbench, for the wall, the badges and `icode status`."""
+
+from collections import Counter
+
+import trio
+
+from actors.attention.needs import needs
+from actors.projects.service import Projects
+from actors.sessions.roster import Roster
+from actors.settings.file import SettingsFile
+from actors.targets.target import Target
+from actors.toolkit.mailbox import first_of
+from actors.toolkit.pulse import Pulse
+from protocol.attention import GetOverview, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
+from protocol.projects import ListProjects, Project
+from protocol.server import Emit
+from protocol.sessions import Session
+
+PAUSE_SECONDS = 0.03  # after each overview, so that a burst of changes makes one more
+
+
+class Attention:
+    def __init__(
+        self, projects: Projects, roster: Roster, settings: SettingsFile, target: Target, changed: Pulse
+    ) -> None:
+        self._projects = projects
+        self._roster = roster
+        self._settings = settings
+        self._host = target.host
+        self._changed = changed
+
+    async def needs(self, _: ListNeeds) -> list[Need]:
+        return needs(await self._roster.look_afresh())
+
+    async def overview(self, _: GetOverview) -> Overview:
+        await self._roster.look_afresh()
+        return await self._current()
+
+    async def watch(self, _: WatchOverview, emit: Emit[Overview]) -> None:
+        await self._roster.look_afresh()
+        sent = None
+        while True:
+            changes = self._changed.next().wait, self._host.changed.next().wait
+            if (overview := await self._current()) != sent:
+                await emit(sent := overview)
+                await trio.sleep(PAUSE_SECONDS)
+            await first_of(*changes)
+
+    async def _current(self) -> Overview:
+        warnings = (await self._settings.current()).warnings
+        projects = await self._projects.all(ListProjects())
+        known = {project.id for project in projects}
+        sessions = [session for session in self._roster.views() if session.project in known]
+        problems = [str(self._host.problem)] if self._host.problem else []
+        return Overview(wall(projects, sessions), sessions, needs(sessions), [*problems, *warnings])
+
+
+def wall(projects: list[Project], sessions: list[Session]) -> list[ProjectSummary]:
+    ordered = sorted(projects, key=lambda each: (each.pinned, each.last_active or each.created_at), reverse=True)
+    return [_summary(project, [each for each in sessions if each.project == project.id]) for project in ordered]
+
+
+def _summary(project: Project, sessions: list[Session]) -> ProjectSummary:
+    live = Counter(session.activity for session in sessions if session.state == "live")
+    return ProjectSummary(
+        project=project,
+        live=live.total(),
+        working=live["working"],
+        waiting=live["waiting"],
+        done=live["done"],
+        failed=live["failed"],
+        quiet=live["idle"] + live["unknown"],
+        unavailable=sum(session.state == "unavailable" for session in sessions),
+        unread=sum(session.unread for session in sessions),
+        needs=len(needs(sessions)),
+    )

@@ -1,0 +1,1 @@
+"""Puts the subjects together and decides who may ask for what."""

@@ -1,0 +1,124 @@
+"""Assembles the core, and holds its one table from request to handler and roles."""
+
+from contextlib import suppress
+from typing import Any
+
+from actors.attention.overview import Attention
+from actors.core.access import OWN_SESSION, Route, Routes, handlers_for
+from actors.harnesses.catalog import Harnesses
+from actors.projects.service import Projects
+from actors.sessions.changes import SessionChanges
+from actors.sessions.creation import Creator
+from actors.sessions.launcher import Launcher
+from actors.sessions.roster import Roster
+from actors.sessions.service import Sessions
+from actors.sessions.terminals import Terminals
+from actors.sessions.websocket import TerminalSockets
+from actors.settings.file import SettingsFile
+from actors.store.events import Events
+from actors.store.store import Store
+from actors.targets.target import LocalTarget
+from actors.toolkit.pulse import Pulse
+from actors.toolkit.supervisor import Supervisor
+from protocol import attention, changes, harnesses, projects, sessions, settings, system, terminal
+from protocol.daemon import Daemon
+from protocol.errors import IcodeError
+from protocol.framing import decode
+from protocol.host import AgentCall
+from protocol.server import Handlers, answer
+
+
+class Core:
+    def __init__(self, daemon: Daemon, store: Store, supervisor: Supervisor) -> None:
+        profile, changed = daemon.endpoint.profile, Pulse()
+        self._daemon = daemon
+        self._supervisor = supervisor
+        self._target = target = LocalTarget(profile)
+        self._settings = SettingsFile(profile.config, changed)
+        self._events = Events(store)
+        self._harnesses = Harnesses(self._settings, target)
+        self._projects = Projects(store, target, changed)
+        self._roster = Roster(store, target, Launcher(target, self._harnesses, self._projects), supervisor, changed)
+        self._creator = Creator(store, target, self._harnesses, self._projects, self._roster)
+        self._sessions = Sessions(store, target, self._projects, self._roster, changed)
+        self._changes = SessionChanges(target, self._roster)
+        self._terminals = Terminals(target, self._roster)
+        self._sockets = TerminalSockets(self._terminals)
+        self._attention = Attention(self._projects, self._roster, self._settings, target, changed)
+        self._routes = self._make_routes()
+        self._persons = handlers_for(self._routes, "person")
+
+    def _make_routes(self) -> Routes:
+        return {
+            attention.GetOverview: Route(self._attention.overview),
+            attention.WatchOverview: Route(self._attention.watch),
+            attention.ListNeeds: Route(self._attention.needs),
+            attention.ListEvents: Route(self._events.newest),
+            attention.FollowEvents: Route(self._events.follow),
+            changes.ListChanges: Route(self._changes.list, OWN_SESSION),
+            changes.WatchChanges: Route(self._changes.watch),
+            changes.ReadDiff: Route(self._changes.diff, OWN_SESSION),
+            changes.ReadPatch: Route(self._changes.patch, OWN_SESSION),
+            changes.CommitSession: Route(self._changes.commit),
+            harnesses.ListHarnesses: Route(self._harnesses.describe),
+            projects.AddProject: Route(self._sessions.add_project),
+            projects.RemoveProject: Route(self._sessions.remove_project),
+            projects.ListProjects: Route(self._projects.all),
+            projects.ShowProject: Route(self._projects.show),
+            projects.SetProject: Route(self._projects.set),
+            projects.ListBranches: Route(self._projects.branches),
+            projects.CompleteFolder: Route(self._projects.complete_folder),
+            sessions.NewSession: Route(self._creator.create),
+            sessions.ListSessions: Route(self._sessions.all),
+            sessions.ShowSession: Route(self._sessions.show, OWN_SESSION),
+            sessions.RenameSession: Route(self._sessions.rename, OWN_SESSION),
+            sessions.StopSession: Route(self._sessions.stop),
+            sessions.RestartSession: Route(self._sessions.restart),
+            sessions.MarkSeen: Route(self._sessions.mark_seen),
+            # Not even to itself: an agent could type a command that its own permission prompts never see.
+            sessions.SendMessage: Route(self._sessions.send),
+            sessions.ReleaseMessage: Route(self._sessions.release),
+            sessions.CancelMessage: Route(self._sessions.cancel),
+            settings.ListSettings: Route(self._settings.list),
+            settings.GetSetting: Route(self._settings.get),
+            settings.SetSetting: Route(self._settings.set),
+            system.ListCrashes: Route(self._crashes),
+            system.StopCore: Route(self._stop),
+            terminal.Attach: Route(self._terminals.attach),
+            terminal.WriteInput: Route(self._terminals.steer),
+            terminal.Resize: Route(self._terminals.steer),
+            terminal.ReadScreen: Route(self._terminals.read, OWN_SESSION),
+            terminal.OpenViewer: Route(self._sockets.open),
+        }
+
+    async def start(self) -> None:
+        """Each session reconciles itself with the host, and shows as unavailable until it has."""
+        await self._roster.load()
+        self._supervisor.start("host link", lambda: self._target.host.run(self._serve_agent))
+        self._supervisor.start("terminal sockets", self._sockets.run)
+        await self._creator.undo_interrupted()
+
+    def admit(self, secret: str) -> Handlers | None:
+        return self._persons if self._daemon.is_secret(secret) else None
+
+    async def _serve_agent(self, call: AgentCall) -> dict[str, Any]:
+        own = self._roster.holder_of(call.token)
+
+        def is_own(session: str) -> bool:
+            with suppress(IcodeError):
+                return self._roster.find(session).record.id == own
+            return False
+
+        try:
+            return await answer(decode(call.data), handlers_for(self._routes, "agent", is_own))
+        except IcodeError as error:
+            return {"error": error.to_json()}
+
+    async def _crashes(self, _: system.ListCrashes) -> list[system.Crash]:
+        return list(self._supervisor.crashes)
+
+    async def _stop(self, request: system.StopCore) -> None:
+        if request.everything:
+            await self._sessions.stop_all()
+            await self._target.host.stop_host()
+        self._daemon.stop()

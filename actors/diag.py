@@ -1,0 +1,109 @@
+"""Prints the report behind `icode diag` as JSON. It starts no daemon and changes nothing."""
+
+import json
+from contextlib import closing
+from typing import Any, TypeVar
+
+import trio
+
+from actors.harnesses.catalog import Harnesses
+from actors.sessions import table
+from actors.sessions.record import Record
+from actors.settings.file import SettingsFile
+from actors.store.opening import open_for_reading
+from actors.targets.target import LocalTarget, Target
+from actors.toolkit.pulse import Pulse
+from protocol import VERSION
+from protocol.checkout import FindMissing
+from protocol.connection import HELLO_SECONDS, open_connection
+from protocol.endpoint import Endpoint
+from protocol.errors import IcodeError, unreachable
+from protocol.harnesses import ListHarnesses
+from protocol.host import ListTerminals, TerminalInfo
+from protocol.machine import ProcessRuns
+from protocol.messages import Request, to_json
+from protocol.profile import Profile
+from protocol.system import ListCrashes
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+
+async def report(profile: Profile) -> Json:
+    target, settings = LocalTarget(profile), SettingsFile(profile.config, Pulse())
+    core, crashes = await _ask(Endpoint.core(profile), ListCrashes())
+    host, terminals = await _ask(Endpoint.host(profile), ListTerminals())
+    database, records, recorded = await trio.to_thread.run_sync(_read_database, profile)
+    missing = await target.call(FindMissing([record.checkout for record in records]))
+    by_session = {terminal.session: terminal for terminal in terminals or []}
+    sessions = [
+        await _session(target, record, by_session.get(record.id), hung=host["pid"] is not None and terminals is None)
+        | {"worktree_state": "missing" if record.checkout.path in missing else "ok"}
+        for record in records
+    ]
+    orphans = [terminal for terminal in by_session.values() if terminal.session not in recorded]
+    hung = any(daemon["pid"] and not daemon["reachable"] for daemon in (core, host))
+    return {
+        "version": VERSION,
+        "profile": str(profile.home),
+        "healthy": database["healthy"] and not (hung or crashes or missing or any(each.running for each in orphans)),
+        "core": core | {"crashes": to_json(crashes or [])},
+        "host": host,
+        "database": database,
+        "sessions": sessions,
+        "orphans": to_json(orphans),
+        "harnesses": to_json(await Harnesses(settings, target).describe(ListHarnesses())),
+        "warnings": (await settings.current()).warnings,
+    }
+
+
+async def _ask(endpoint: Endpoint, request: Request[T]) -> tuple[Json, T | None]:
+    """Who the daemon is, and its answer. A pid without `reachable` is one that runs and does not answer."""
+    card = endpoint.read_card()
+    about: Json = dict.fromkeys(("pid", "version", "started_at", "socket", "problem")) | {"reachable": False}
+    try:
+        async with open_connection(endpoint.name, card) as connection:
+            about |= to_json(connection.welcome) | {"socket": card and card.socket}
+            with trio.move_on_after(HELLO_SECONDS):
+                return about | {"reachable": True}, await connection.call(request)
+            raise unreachable(endpoint.name, "does not answer")
+    except IcodeError as error:
+        if card and endpoint.is_held_by(card.pid):
+            about |= {"pid": card.pid, "socket": card.socket}
+        return about | {"problem": error.message}, None
+
+
+def _read_database(profile: Profile) -> tuple[Json, list[Record], set[str]]:
+    path = profile.database
+    about: Json = {"path": str(path), "exists": path.exists(), "healthy": True}
+    about |= dict.fromkeys(("schema", "code", "problem"))
+    if not about["exists"]:
+        return about, [], set()
+    try:
+        with closing(open_for_reading(path)) as db, db:
+            found = about | {"schema": db.pragma("user_version")}, table.load_all(db), table.all_ids(db)
+    except IcodeError as error:
+        return about | {"healthy": False, "code": error.code, "problem": str(error)}, [], set()
+    return found
+
+
+async def _session(target: Target, record: Record, terminal: TerminalInfo | None, *, hung: bool) -> Json:
+    """The host's word counts over the database's, which is only as new as the core's last run."""
+    run = record.run
+    about: Json = {"state": record.state, "incarnation": run.incarnation, "pid": run.pid, "exit_code": run.exit_code}
+    if terminal and terminal.incarnation >= run.incarnation:
+        about = {
+            "state": "live" if terminal.running else "exited",
+            "incarnation": terminal.incarnation,
+            "pid": terminal.pid if terminal.running else None,
+            "exit_code": terminal.exit_code,
+        }
+    elif record.state in ("starting", "live"):
+        gone = not hung and run.pid and not await target.call(ProcessRuns(run.pid, run.started_at))
+        about |= {"state": "exited", "pid": None} if gone else {"state": "unavailable"}
+    place = {"branch": record.checkout.branch, "worktree": record.checkout.path}
+    return {"id": record.id, "project": record.project, "harness": record.harness, **place, **about}
+
+
+if __name__ == "__main__":
+    print(json.dumps(trio.run(report, Profile.current())))

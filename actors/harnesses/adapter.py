@@ -1,0 +1,64 @@
+"""What iCode must know about an agent CLI. An adapter is pure: it builds command lines and reads reports."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from actors.harnesses.signals import Hook
+from protocol.checkout import Checkout, GitFolders
+from protocol.host import Helpers
+from protocol.messages import Request
+
+Payload = Mapping[str, Any]
+
+
+@frozen
+class Context:
+    checkout: Checkout
+    git: GitFolders
+    helpers: Helpers
+    environment: Mapping[str, str]
+    prompt: str | None
+    model: str | None
+    bypass_permissions: bool
+
+
+@frozen
+class Launch:
+    arguments: tuple[str, ...]
+    environment: Mapping[str, str] = field(factory=dict)
+    hooked: bool = False  # it carries our hooks or plugin
+
+
+@frozen
+class Adapter:
+    name: str
+    title: str
+    program: str | None  # None for the user's login shell
+    # The best launch first. Each later one asks less of the CLI, in case a new version refuses the one before.
+    launches: Callable[[Context], list[Launch]]
+    read_hook: Callable[[Payload], Hook | None] | None = None
+    # What the target must do so that no folder-trust dialog comes up.
+    trust: Callable[[Context], Request[None]] | None = None
+    version_arguments: tuple[str, ...] = ()
+    install: str | None = None
+    agent: bool = True
+    takes_prompt: bool = True
+    takes_model: bool = False
+    has_permissions: bool = False  # it has permission prompts that iCode knows how to bypass
+
+
+def option(name: str, value: str | None) -> tuple[str, ...]:
+    """In one word, so that a value which begins with a dash stays a value."""
+    return (f"{name}={value}",) if value else ()
+
+
+def text_at(payload: Any, *path: str | int) -> str:
+    """The text at `path` in an agent's JSON, or nothing if its shape is another."""
+    try:
+        for step in path:
+            payload = payload[step]
+    except (LookupError, TypeError):
+        return ""
+    return payload if isinstance(payload, str) else ""

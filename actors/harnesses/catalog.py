@@ -1,0 +1,121 @@
+"""Which harnesses there are, and which of them a target has."""
+
+import trio
+
+from actors.harnesses.adapter import Adapter
+from actors.harnesses.claude import CLAUDE
+from actors.harnesses.codex import CODEX
+from actors.harnesses.command import SHELL, from_command
+from actors.harnesses.opencode import OPENCODE
+from actors.settings.file import SettingsFile
+from actors.targets.target import Target, require_local
+from protocol.errors import IcodeError
+from protocol.harnesses import HarnessInfo, ListHarnesses
+from protocol.machine import Probe, ProbeProgram, ReadEnvironment
+
+# In the order in which a default is picked.
+BUILT_IN = {
+    adapter.name: adapter
+    for adapter in (
+        CLAUDE,
+        CODEX,
+        OPENCODE,
+        SHELL,
+    )
+}
+
+
+def built_in_or_command(name: str) -> Adapter:
+    """Enough to read the reports of a running session, whatever the settings say by now."""
+    return BUILT_IN.get(name) or from_command(name, [name])
+
+
+class Harnesses:
+    def __init__(self, settings: SettingsFile, target: Target) -> None:
+        self._settings = settings
+        self._target = target
+        self._available: dict[str | None, Probe] = {}  # by program; other results are never kept
+
+    async def describe(self, request: ListHarnesses) -> list[HarnessInfo]:
+        require_local(request.target)
+        if request.refresh:
+            self._available.clear()
+            await self._target.call(ReadEnvironment(refresh=True))
+        adapters = await self._adapters()
+        probes: dict[str, Probe] = {}
+
+        async def probe(adapter: Adapter) -> None:
+            found = self._available.get(adapter.program) or await self._probe(adapter, adapter.version_arguments)
+            probes[adapter.name] = found
+            if found.status == "available":
+                self._available[adapter.program] = found
+
+        async with trio.open_nursery() as nursery:
+            for adapter in adapters.values():
+                nursery.start_soon(probe, adapter)
+        default = await self._default_name()
+        return [_info(adapter, probes[name], name == default) for name, adapter in adapters.items()]
+
+    async def find(self, name: str | None) -> Adapter:
+        name = name or await self._default_name()
+        if name is None:
+            raise IcodeError(
+                "HARNESS_MISSING",
+                "No agent is installed.",
+                f"Install one, for example with `{CLAUDE.install}`, or choose the harness `shell`.",
+            )
+        adapters = await self._adapters()
+        if name not in adapters:
+            raise IcodeError(
+                "UNKNOWN_HARNESS",
+                f"There is no harness {name[:100]!r}.",
+                f"Choose one of {', '.join(adapters)}, or define it in config.toml.",
+            )
+        return adapters[name]
+
+    async def locate(self, adapter: Adapter) -> str:
+        """The path of its program."""
+        probe = await self._probe(adapter)
+        if not probe.path:  # it may have been installed since the environment was read
+            await self._target.call(ReadEnvironment(refresh=True))
+            probe = await self._probe(adapter)
+        if probe.path and probe.status == "available":
+            return probe.path
+        if probe.status == "missing":
+            remedy = f"Install it with `{adapter.install}`." if adapter.install else "Install it, or mend config.toml."
+            raise IcodeError("HARNESS_MISSING", f"{adapter.program} is not on your login shell's PATH.", remedy)
+        raise IcodeError(
+            "PROBE_FAILED", f"iCode could not look for {adapter.title}: {probe.problem}", "Try again.", retryable=True
+        )
+
+    async def _adapters(self) -> dict[str, Adapter]:
+        commands = (await self._settings.current()).commands()
+        return BUILT_IN | {name: from_command(name, command) for name, command in commands.items()}
+
+    async def _default_name(self) -> str | None:
+        if chosen := (await self._settings.current()).get("sessions.harness"):
+            return str(chosen)
+        for adapter in (await self._adapters()).values():
+            if adapter.agent and (await self._probe(adapter)).status == "available":
+                return adapter.name
+        return None
+
+    async def _probe(self, adapter: Adapter, version_arguments: tuple[str, ...] = ()) -> Probe:
+        program = adapter.program or (await self._target.call(ReadEnvironment())).shell
+        return await self._target.call(ProbeProgram(program, version_arguments))
+
+
+def _info(adapter: Adapter, probe: Probe, default: bool) -> HarnessInfo:
+    return HarnessInfo(
+        name=adapter.name,
+        title=adapter.title,
+        status=probe.status,
+        version=probe.version,
+        path=probe.path,
+        problem=probe.problem,
+        install=adapter.install,
+        agent=adapter.agent,
+        takes_prompt=adapter.takes_prompt,
+        takes_model=adapter.takes_model,
+        default=default,
+    )

@@ -1,0 +1,72 @@
+"""Codex."""
+
+import hashlib
+import json
+import re
+from typing import Any
+
+import tomlkit
+
+from actors.harnesses.adapter import Adapter, Context, Launch, option
+from actors.harnesses.hooks import read_hook
+
+EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop", "Interrupt")
+HOOK_SECONDS = 2
+# What a commit writes to, outside the worktree. Hooks and config stay read-only: they would lead out of the sandbox.
+SHARED_GIT_FOLDERS = ("objects", "refs", "logs")
+
+
+def launches(context: Context) -> list[Launch]:
+    asked_for = (
+        *option("--model", context.model),
+        *(["--ask-for-approval=never"] if context.bypass_permissions else []),
+        *(["--", context.prompt] if context.prompt else []),
+    )
+    writable = (context.git.own, *(f"{context.git.common}/{name}" for name in SHARED_GIT_FOLDERS))
+    worktree = (
+        "--no-daemon",  # the shared daemon would give every session the first one's environment
+        *_config("projects", {context.checkout.path: {"trust_level": "trusted"}}),
+        *(f"--add-dir={folder}" for folder in writable),
+    )
+    hooks = _hooks(context.helpers.hook_command)
+    return [Launch((*worktree, *hooks, *asked_for), hooked=True), Launch((*worktree, *asked_for)), Launch(asked_for)]
+
+
+def _hooks(command: str) -> list[str]:
+    """Our hooks, each with the hash that makes Codex trust it, and no other, for this launch."""
+    hook = {"type": "command", "command": command, "timeout": HOOK_SECONDS}
+    arguments: list[str] = []
+    trusted = {}
+    for event in EVENTS:
+        name = re.sub("(?<=.)([A-Z])", r"_\1", event).lower()
+        identity = {"event_name": name, "hooks": [{**hook, "async": False}]}
+        canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        digest = hashlib.sha256(canonical.encode()).hexdigest()
+        trusted[f"/<session-flags>/config.toml:{name}:0:0"] = {"trusted_hash": f"sha256:{digest}"}
+        arguments += _config(f"hooks.{event}", [{"hooks": [hook]}])
+    return [*arguments, *_config("hooks.state", trusted)]
+
+
+def _config(key: str, value: Any) -> tuple[str, str]:
+    return "-c", f"{key}={_inline_toml(value)}"
+
+
+def _inline_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_inline_toml(key)}={_inline_toml(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_inline_toml, value)) + "]"
+    return str(tomlkit.item(value).as_string())
+
+
+CODEX = Adapter(
+    "codex",
+    "Codex",
+    "codex",
+    launches,
+    read_hook,
+    version_arguments=("--version",),
+    install="npm install -g @openai/codex",
+    takes_model=True,
+    has_permissions=True,
+)

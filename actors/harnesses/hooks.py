@@ -1,0 +1,52 @@
+"""Reads the hook payloads that Claude Code defined and Codex adopted."""
+
+import json
+
+from actors.harnesses.adapter import Payload, text_at
+from actors.harnesses.signals import Asked, Dialog, Hook, Prompted, Ready, Signal, ToolEnded, ToolStarted, TurnEnded
+
+QUESTION_TOOLS = ("AskUserQuestion", "request_user_input")
+PLAN_TOOL = "ExitPlanMode"
+SUBJECTS = ("command", "file_path", "notebook_path", "url", "query", "pattern")  # what a tool call is about
+
+
+def read_hook(payload: Payload) -> Hook | None:
+    if (signal := _signal(payload)) is None:
+        return None
+    if text_at(payload, "agent_id"):  # a subagent: its tools and dialogs count, its turns do not
+        return Hook(signal) if isinstance(signal, Asked | ToolStarted | ToolEnded) else None
+    turn = text_at(payload, "prompt_id") or text_at(payload, "turn_id")
+    return Hook(signal, text_at(payload, "session_id") or None, turn or None)
+
+
+def _signal(payload: Payload) -> Signal | None:
+    tool = text_at(payload, "tool_name")
+    match text_at(payload, "hook_event_name"):
+        case "SessionStart" if text_at(payload, "source") != "compact":
+            return Ready()
+        case "UserPromptSubmit":
+            return Prompted(text_at(payload, "prompt"))
+        case "PreToolUse" if tool not in QUESTION_TOOLS:
+            return ToolStarted(tool)
+        case "PreToolUse" | "PermissionRequest":
+            return Asked(_dialog(tool, payload.get("tool_input")))
+        case "PostToolUse" | "PostToolUseFailure":
+            return ToolEnded()
+        case "Notification" if text_at(payload, "notification_type") == "permission_prompt":
+            return Asked(Dialog("permission", text_at(payload, "message")), vague=True)
+        case "Stop":
+            return TurnEnded("done", text_at(payload, "last_assistant_message"))
+        case "StopFailure":
+            return TurnEnded("failed", text_at(payload, "last_assistant_message") or text_at(payload, "error"))
+        case "Interrupt":
+            return TurnEnded("idle")
+    return None
+
+
+def _dialog(tool: str, arguments: object) -> Dialog:
+    if tool in QUESTION_TOOLS:
+        return Dialog("question", text_at(arguments, "questions", 0, "question"))
+    if tool == PLAN_TOOL:
+        return Dialog("plan", text_at(arguments, "plan") or "A plan is ready for your approval.")
+    subject = next(filter(None, (text_at(arguments, name) for name in SUBJECTS)), None)
+    return Dialog("permission", f"{tool}: {subject or json.dumps(arguments, ensure_ascii=False)}")

@@ -1,0 +1,86 @@
+"""OpenCode, which reports through the plugin in `hostd/opencode_plugin.js`."""
+
+import json
+from pathlib import PurePosixPath
+
+from actors.harnesses.adapter import Adapter, Context, Launch, Payload, option, text_at
+from actors.harnesses.signals import (
+    Answered,
+    Asked,
+    Busy,
+    Dialog,
+    Hook,
+    Prompted,
+    Ready,
+    Signal,
+    ToolEnded,
+    ToolStarted,
+    TurnEnded,
+)
+
+CONFIG = "OPENCODE_CONFIG_CONTENT"
+
+
+def launches(context: Context) -> list[Launch]:
+    asked_for = (
+        *option("--model", context.model),
+        *(["--auto"] if context.bypass_permissions else []),
+        *option("--prompt", context.prompt),
+    )
+    try:
+        theirs = json.loads(context.environment.get(CONFIG) or "{}")
+        plugins = [*theirs.get("plugin", []), PurePosixPath(context.helpers.opencode_plugin).as_uri()]
+    except (ValueError, AttributeError, TypeError):
+        return [Launch(asked_for)]  # the user's own value matters more than our plugin
+    return [Launch(asked_for, {CONFIG: json.dumps({**theirs, "plugin": plugins})}, hooked=True), Launch(asked_for)]
+
+
+def read_hook(payload: Payload) -> Hook | None:
+    kind, properties = text_at(payload, "type"), payload.get("properties")
+    signal = _signal(kind, properties)
+    conversation = text_at(properties, "sessionID") if kind == "prompt" else ""
+    return Hook(signal, conversation or None) if signal else None
+
+
+def _signal(kind: str, properties: object) -> Signal | None:
+    match kind:
+        case "loaded":
+            return Ready()
+        case "prompt":
+            return Prompted(text_at(properties, "text"))
+        case "session.status" if text_at(properties, "status", "type") in ("busy", "retry"):
+            return Busy()
+        case "tool.started":
+            return ToolStarted(text_at(properties, "tool"))
+        case "tool.ended":
+            return ToolEnded()
+        case "permission.asked":
+            subject = text_at(properties, "metadata", "command") or text_at(properties, "patterns", 0)
+            dialog = Dialog("permission", f"{text_at(properties, 'permission')}: {subject}")
+            return Asked(dialog, text_at(properties, "id"))
+        case "question.asked":
+            return Asked(Dialog("question", text_at(properties, "questions", 0, "question")), text_at(properties, "id"))
+        case "permission.replied" | "question.replied" | "question.rejected":
+            refused = kind == "question.rejected" or text_at(properties, "reply") == "reject"
+            return Answered(text_at(properties, "requestID"), refused)
+        case "session.error" if text_at(properties, "error", "name") == "MessageAbortedError":
+            return TurnEnded("idle")
+        case "session.error":
+            error = text_at(properties, "error", "data", "message") or text_at(properties, "error", "name")
+            return TurnEnded("failed", error)
+        case "session.idle":
+            return TurnEnded("done", text_at(properties, "text"))
+    return None
+
+
+OPENCODE = Adapter(
+    "opencode",
+    "OpenCode",
+    "opencode",
+    launches,
+    read_hook,
+    version_arguments=("--version",),
+    install="npm install -g opencode-ai",
+    takes_model=True,
+    has_permissions=True,
+)

@@ -1,0 +1,102 @@
+"""Adding, finding and changing projects."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from attrs import evolve
+
+from actors.projects import table
+from actors.projects.rules import MAX_NAME, with_value
+from actors.store.store import Db, Store
+from actors.targets.target import Target, require_local
+from actors.toolkit.ids import matching, new_id
+from actors.toolkit.pulse import Pulse
+from actors.toolkit.text import one_line
+from protocol.checkout import FindRepository, InitRepository, ReadBranches, Repository
+from protocol.errors import IcodeError
+from protocol.machine import ListFolders
+from protocol.projects import (
+    AddProject,
+    Branches,
+    CompleteFolder,
+    Folder,
+    ListBranches,
+    ListProjects,
+    Project,
+    SetProject,
+    ShowProject,
+)
+
+
+class Projects:
+    def __init__(self, store: Store, target: Target, changed: Pulse) -> None:
+        self._store = store
+        self._target = target
+        self._changed = changed
+
+    async def add(self, request: AddProject) -> Project:
+        require_local(request.target)
+        locate = InitRepository if request.init else FindRepository
+        repository = await self._target.call(locate(request.path))
+        project = await self._store.write(_register, repository, request.target)
+        self._changed.notify()
+        return project
+
+    async def all(self, request: ListProjects) -> list[Project]:
+        projects = await self._store.read(table.load_all)
+        return [project for project in projects if request.removed_too or not project.removed]
+
+    async def show(self, request: ShowProject) -> Project:
+        return await self.find(request.project)
+
+    async def set(self, request: SetProject) -> Project:
+        id = (await self.find(request.project)).id
+
+        def change(db: Db) -> Project:
+            project = with_value(table.load(db, id), request.key, request.value)
+            return table.save(db, project, "project.changed", **{request.key: getattr(project, request.key)})
+
+        project = await self._store.write(change)
+        self._changed.notify()
+        return project
+
+    async def branches(self, request: ListBranches) -> Branches:
+        return await self._target.call(ReadBranches((await self.find(request.project)).path))
+
+    async def complete_folder(self, request: CompleteFolder) -> list[Folder]:
+        return await self._target.call(ListFolders(request.text))
+
+    async def find(self, text: str) -> Project:
+        """By name, id or path."""
+        projects = await self.all(ListProjects())
+        ids = matching(text, (project.id for project in projects))
+        found = [project for project in projects if text in (project.name, project.path)]
+        found = found or [project for project in projects if project.id in ids]
+        if not found and text.startswith(("/", "~")):
+            with suppress(IcodeError):
+                repository = await self._target.call(FindRepository(text))
+                found = [project for project in projects if project.path == repository.path]
+        if not found:
+            raise IcodeError("PROJECT_NOT_FOUND", f"There is no project {text[:200]!r}.", "See `icode project list`.")
+        if len(found) > 1:
+            choices = ", ".join(f"{project.id} ({project.path})" for project in found)
+            raise IcodeError("AMBIGUOUS", f"{text!r} fits several projects: {choices}.", "Use an id or a path.")
+        return found[0]
+
+
+def _register(db: Db, repository: Repository, target: str) -> Project:
+    known = next((each for each in table.load_all(db) if (each.target, each.path) == (target, repository.path)), None)
+    if known and not known.removed:
+        return known
+    project = known or Project(
+        id=new_id("prj"),
+        name=one_line(repository.name, MAX_NAME),
+        path=repository.path,
+        target=target,
+        pinned=False,
+        bypass_permissions=False,
+        removed=False,
+        created_at=datetime.now(UTC),
+        last_active=None,
+    )
+    return table.save(db, evolve(project, removed=False), "project.added", path=project.path)

@@ -1,0 +1,1 @@
+"""Sessions: an actor for each, and the rules of their lives."""

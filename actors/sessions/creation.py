@@ -1,0 +1,118 @@
+"""Makes a session: the record first, then its checkout, then its process. A failure takes all of it back."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+
+import trio
+
+from actors.harnesses.activity import Agent
+from actors.harnesses.adapter import Adapter
+from actors.harnesses.catalog import Harnesses
+from actors.projects.service import Projects
+from actors.sessions import lifecycle, table
+from actors.sessions.actor import Amend, SessionActor, Start
+from actors.sessions.delivery import checked_text
+from actors.sessions.record import Record, Run
+from actors.sessions.roster import Roster
+from actors.store.store import Store
+from actors.targets.target import Target
+from actors.toolkit.ids import new_id
+from protocol.checkout import Checkout, CreateCheckout, PlanCheckout, UndoCheckout
+from protocol.errors import IcodeError, Unreachable
+from protocol.projects import Project
+from protocol.sessions import NewSession, Session
+
+MAX_MODEL = 200
+
+
+class Creator:
+    def __init__(self, store: Store, target: Target, harnesses: Harnesses, projects: Projects, roster: Roster) -> None:
+        self._store = store
+        self._target = target
+        self._harnesses = harnesses
+        self._projects = projects
+        self._roster = roster
+
+    async def create(self, request: NewSession) -> Session:
+        record = await self._plan(request)
+        with trio.CancelScope(shield=True):  # whether the client stays or not, it is made whole or not at all
+            await self._store.write(table.insert, record)
+            actor = self._roster.add(record)
+            try:
+                await self._target.call(CreateCheckout(record.checkout))
+            except Exception:
+                await self._forget(record)
+                raise
+            try:
+                await actor.mailbox.ask(Start())
+            except IcodeError as error:
+                if not (isinstance(error, Unreachable) and actor.record.state == "starting"):  # else it may be running
+                    await self._undo(actor)
+                raise
+        return actor.view()
+
+    async def undo_interrupted(self) -> None:
+        """At start-up, takes back what a crash left half made."""
+        for actor in self._roster.actors:
+            if actor.record.state == "preparing":
+                await self._undo(actor)
+
+    async def _plan(self, request: NewSession) -> Record:
+        """Everything that can be refused before anything is made."""
+        prompt = checked_text(request.prompt or "").strip() or None
+        project = await self._projects.find(request.project)
+        adapter = await self._harnesses.find(request.harness)
+        _check_options(adapter, prompt, request.model)
+        id = new_id("ses")
+        branch = request.branch or f"icode/{id}"
+        base = await self._target.call(PlanCheckout(project.path, branch, request.base or None))
+        await self._harnesses.locate(adapter)
+        await self._target.host.terminals()
+        now = datetime.now(UTC)
+        return Record(
+            id=id,
+            project=project.id,
+            checkout_id=new_id("chk"),
+            checkout=Checkout(
+                project.path, str(PurePosixPath(self._target.worktrees, _folder(project), id)), branch, base
+            ),
+            title=lifecycle.title_from(prompt or request.branch or ""),
+            harness=adapter.name,
+            model=request.model or None,
+            state="preparing",
+            run=Run(prompt=prompt),
+            agent=Agent(),
+            since=now,
+            active_at=now,
+            created_at=now,
+        )
+
+    async def _undo(self, actor: SessionActor) -> None:
+        try:
+            kept = None if await self._target.call(UndoCheckout(actor.record.checkout)) else "Its worktree holds work."
+        except IcodeError as error:
+            kept = str(error)
+        if kept is None:
+            await self._forget(actor.record)
+        else:
+            notice = f"It was never started, and could not be taken back. {kept}"
+            await actor.mailbox.ask(Amend(lambda record: lifecycle.ended(record, datetime.now(UTC), notice)))
+
+    async def _forget(self, record: Record) -> None:
+        self._roster.drop(record.id)
+        await self._store.write(table.delete, record)
+
+
+def _check_options(adapter: Adapter, prompt: str | None, model: str | None) -> None:
+    if prompt and not adapter.takes_prompt:
+        raise IcodeError("BAD_VALUE", f"{adapter.title} takes no prompt.", "Start it without one, then send the text.")
+    if model and not adapter.takes_model:
+        raise IcodeError("BAD_VALUE", f"iCode cannot choose a model for {adapter.title}.", "Leave the model out.")
+    if model and (len(model) > MAX_MODEL or not model.isprintable()):
+        raise IcodeError("BAD_VALUE", f"A model's name is one line of at most {MAX_MODEL} characters.")
+
+
+def _folder(project: Project) -> str:
+    """Named for people who meet it in a prompt or an editor. Session ids keep projects of one name apart."""
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", project.name).strip("-")[:40] or project.id

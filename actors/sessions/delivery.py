@@ -1,0 +1,152 @@
+"""When text may be typed into an agent's terminal, and what became of it. Pure rules.
+
+Enter on a dialog approves it, and a paste would join a half-typed draft. So every doubt holds the message.
+"""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from attrs import evolve, frozen
+
+from actors.sessions.record import Draft, Outgoing, Record
+from actors.toolkit.text import printable
+from protocol.errors import IcodeError
+from protocol.host import Key
+from protocol.sessions import MAX_PROMPT_BYTES, MessageStatus
+
+CONFIRM_WITHIN = timedelta(seconds=15)
+# An agent that will report drops an Enter that comes before its first report. One at a sign-in screen never reports.
+STARTS_WITHIN = timedelta(seconds=60)
+MAX_OPEN = 20
+
+
+@frozen
+class Hold:
+    reason: str
+    releasable: bool = False
+
+
+def checked_text(text: str) -> str:
+    if len(text.encode(errors="replace")) > MAX_PROMPT_BYTES:
+        raise IcodeError(
+            "TEXT_TOO_LONG", f"The text is over {MAX_PROMPT_BYTES:,} bytes.", "Put it in a file and name the file."
+        )
+    return printable(text).strip("\n")
+
+
+def hold(record: Record, message: Outgoing, now: datetime) -> Hold | None:
+    """Why a held message cannot go now."""
+    earlier = record.messages[: record.messages.index(message)]
+    activity = record.agent.activity
+    if activity == "waiting":
+        return Hold("The agent shows a dialog, which Enter would answer.")
+    if activity == "working":
+        return Hold("The agent is working.")
+    if any(each.open and each.status in ("held", "sent") for each in earlier):
+        return Hold("An earlier message goes first.")
+    if activity == "unknown" and message.sender != "person":
+        return Hold("The agent's activity is unknown.")
+    if (ready_by := _ready_by(record)) and now < ready_by:
+        return Hold("The agent is still starting.")
+    if record.run.draft != Draft():
+        return Hold("The terminal may hold a draft or a menu. Submit it, or clear it with Ctrl-C.", releasable=True)
+    return None
+
+
+def next_to_send(record: Record, now: datetime) -> Outgoing | None:
+    held = next((message for message in record.messages if message.status == "held"), None)
+    return held if held and not hold(record, held, now) else None
+
+
+def next_deadline(record: Record, now: datetime) -> datetime | None:
+    """When time alone will change something."""
+    deadlines = [each.sent_at + CONFIRM_WITHIN for each in record.messages if each.status == "sent" and each.sent_at]
+    if record.messages and (ready_by := _ready_by(record)) and now < ready_by:
+        deadlines.append(ready_by)
+    return min(deadlines, default=None)
+
+
+def after_keys(record: Record, keys: str) -> Record:
+    """Keys on a dialog answer it, and are no draft."""
+    draft = record.run.draft
+    for key in "" if record.agent.activity == "waiting" else keys:
+        match key:
+            case Key.TEXT:
+                draft = evolve(draft, length=draft.length + 1)
+            case Key.ERASE:
+                draft = evolve(draft, length=max(draft.length - 1, 0))
+            case Key.EDIT:
+                draft = evolve(draft, edited=True)
+            case Key.MOVE if draft.length:  # erasing may now miss
+                draft = evolve(draft, edited=True)
+            case Key.CANCEL:
+                draft = Draft()
+            case Key.ENTER:
+                # Enter may only have opened a menu or a new line. Only an agent with hooks would ever say otherwise.
+                draft = Draft(submitted=draft != Draft() and _has_hooks(record))
+    return evolve(record, run=evolve(record.run, draft=draft, touched=True))
+
+
+def after_typed(record: Record, id: str, at: datetime) -> Record:
+    """The host has typed a message. Where nothing can confirm it, "sent" is its last status."""
+    confirmable = record.agent.activity != "unknown"
+    record = _change(record, lambda each: each.id == id, status="sent", sent_at=at, open=confirmable)
+    return evolve(record, run=evolve(record.run, touched=True, draft=Draft(submitted=_has_hooks(record))))
+
+
+def after_prompt(record: Record, prompt: str) -> Record:
+    """Agents wrap and trim pasted text, so a late confirmation is known by how the message begins."""
+
+    def confirms(message: Outgoing) -> bool:
+        if message.status == "unconfirmed" and message.sent_at:
+            return "".join(message.text.split())[:40] in "".join(prompt.split())
+        return message.status == "sent"
+
+    record = _change(record, confirms, status="delivered", reason="", open=False)
+    return after_box_emptied(record) if record.agent.activity == "working" else record
+
+
+def after_turn_began(record: Record) -> Record:
+    return after_box_emptied(record) if _has_hooks(record) else after_prompt(record, "")
+
+
+def after_box_emptied(record: Record) -> Record:
+    return evolve(record, run=evolve(record.run, draft=evolve(record.run.draft, submitted=False)))
+
+
+def after_time(record: Record, now: datetime) -> Record:
+    def overdue(message: Outgoing) -> bool:
+        return message.status == "sent" and message.sent_at is not None and now >= message.sent_at + CONFIRM_WITHIN
+
+    return _change(record, overdue, status="unconfirmed", reason="It was typed, but the agent reported no prompt.")
+
+
+def after_exit(record: Record) -> Record:
+    """Nothing is carried over into another conversation, and no text is dropped unseen."""
+    reasons = {"held": "The session ended before it was typed.", "sent": "The session ended before confirming it."}
+    for status, reason in reasons.items():
+        record = _change(record, _has_status(status), status="unconfirmed", reason=reason, sent_at=None)
+    return record
+
+
+def closed(record: Record, id: str, status: MessageStatus, reason: str = "") -> Record:
+    return _change(record, lambda each: each.id == id, status=status, reason=reason, open=status == "unconfirmed")
+
+
+def _has_status(status: str) -> Callable[[Outgoing], bool]:
+    return lambda message: message.status == status
+
+
+def _has_hooks(record: Record) -> bool:
+    return record.run.hooked and record.agent.heard
+
+
+def _ready_by(record: Record) -> datetime | None:
+    silent = record.run.hooked and not record.agent.heard
+    return record.since + STARTS_WITHIN if silent else None
+
+
+def _change(record: Record, which: Callable[[Outgoing], bool], **values: Any) -> Record:
+    changed = (evolve(each, **values) if each.open and which(each) else each for each in record.messages)
+    return evolve(record, messages=tuple(changed))

@@ -1,0 +1,70 @@
+"""Works out the process that a session's next incarnation will be."""
+
+import hashlib
+import os
+import secrets
+
+from attrs import evolve
+
+from actors.harnesses.adapter import Context
+from actors.harnesses.catalog import Harnesses
+from actors.projects.service import Projects
+from actors.sessions.record import Record, Run
+from actors.targets.target import Target
+from protocol.checkout import LocateCheckout
+from protocol.errors import IcodeError
+from protocol.host import InstallHelpers, Spawn
+from protocol.machine import ReadEnvironment
+
+TERMINAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+
+
+def hash_token(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+class Launcher:
+    def __init__(self, target: Target, harnesses: Harnesses, projects: Projects) -> None:
+        self._target = target
+        self._harnesses = harnesses
+        self._projects = projects
+
+    async def plan(self, record: Record) -> tuple[Run, Spawn]:
+        """The run to record, and the request that starts it."""
+        git = await self._target.call(LocateCheckout(record.checkout))
+        adapter = await self._harnesses.find(record.harness)
+        program = await self._harnesses.locate(adapter)
+        inherited = (await self._target.call(ReadEnvironment())).variables
+        helpers = await self._target.host.call(InstallHelpers())
+        bypass = adapter.has_permissions and (await self._projects.find(record.project)).bypass_permissions
+        context = Context(record.checkout, git, helpers, inherited, record.run.prompt, record.model, bypass)
+        launches = adapter.launches(context)
+        launch = launches[min(record.run.launch, len(launches) - 1)]
+
+        notice = record.run.notice
+        if adapter.trust:
+            try:
+                await self._target.call(adapter.trust(context))
+            except IcodeError as error:
+                notice = notice or f"{adapter.title} may ask whether to trust this folder. {error}"
+
+        environment = {
+            **inherited,
+            **TERMINAL,
+            **launch.environment,
+            "PWD": record.checkout.path,  # OpenCode obeys it over the real working directory
+            "PATH": os.pathsep.join([inherited.get("PATH", os.defpath), helpers.bin]),
+        }
+        token = secrets.token_hex(32) if adapter.agent else None
+        if token:
+            environment |= {"ICODE_SESSION": record.id, "ICODE_SOCKET": helpers.socket, "ICODE_TOKEN": token}
+        run = evolve(
+            record.run,
+            launches=len(launches),
+            hooked=launch.hooked,
+            token_hash=token and hash_token(token),
+            bypass_permissions=bypass,
+            notice=notice,
+        )
+        argv = (program, *launch.arguments)
+        return run, Spawn(record.id, argv, record.checkout.path, environment, token, after=record.run.incarnation)

@@ -1,0 +1,128 @@
+"""The WebSocket on which a page shows a terminal. It keeps terminal bytes off the interface's event loop."""
+
+import hashlib
+import secrets
+import time
+from contextlib import suppress
+from urllib.parse import parse_qs
+
+import trio
+from attrs import evolve, frozen
+from trio_websocket import ConnectionClosed, WebSocketConnection, WebSocketRequest, WebSocketServer
+
+from actors.sessions.terminals import Terminals
+from actors.toolkit.mailbox import first_of
+from protocol.connection import sole_error
+from protocol.errors import IcodeError
+from protocol.framing import MAX_FRAME, Frame, decode
+from protocol.messages import pack, unpack
+from protocol.server import explain
+from protocol.terminal import Attach, OpenViewer, Parsed, Resize, TerminalItem, ViewerTicket, WriteInput
+
+LOOPBACK = "127.0.0.1"
+TICKET_SECONDS = 30
+MAX_UNPARSED = 512 * 1024
+FROM_PAGE: dict[str, type[WriteInput | Resize | Parsed]] = {
+    kind.__name__: kind for kind in (WriteInput, Resize, Parsed)
+}
+
+
+@frozen
+class _Ticket:
+    session: str
+    origin: str
+    expires: float
+
+
+class TerminalSockets:
+    def __init__(self, terminals: Terminals) -> None:
+        self._terminals = terminals
+        self._tickets: dict[bytes, _Ticket] = {}  # by hash
+        self._port = 0
+        self._listening = trio.Event()
+
+    async def run(self) -> None:
+        listeners = await trio.open_tcp_listeners(0, host=LOOPBACK)
+        self._port = listeners[0].socket.getsockname()[1]
+        self._listening.set()
+        await WebSocketServer(self._serve, listeners, max_message_size=MAX_FRAME, connect_timeout=10).run()
+
+    async def open(self, request: OpenViewer) -> ViewerTicket:
+        await self._listening.wait()
+        now, secret = time.time(), secrets.token_urlsafe(32)
+        self._tickets = {key: ticket for key, ticket in self._tickets.items() if ticket.expires > now}
+        self._tickets[_hash(secret)] = _Ticket(
+            self._terminals.full_id(request.session), request.origin, now + TICKET_SECONDS
+        )
+        return ViewerTicket(f"ws://{LOOPBACK}:{self._port}/?ticket={secret}")
+
+    async def _serve(self, request: WebSocketRequest) -> None:
+        with suppress(ConnectionClosed, trio.BrokenResourceError):
+            if (ticket := self._redeem(request)) is None:
+                await request.reject(403)
+            else:
+                await _Page(await request.accept(), ticket.session, self._terminals).run()
+
+    def _redeem(self, request: WebSocketRequest) -> _Ticket | None:
+        secret = parse_qs(request.path.partition("?")[2]).get("ticket", [""])[0]
+        ticket = self._tickets.pop(_hash(secret), None)
+        headers = dict(request.headers)
+        if ticket and ticket.expires > time.time() and headers.get(b"origin") == ticket.origin.encode():
+            return ticket
+        return None
+
+
+class _Page:
+    def __init__(self, socket: WebSocketConnection, session: str, terminals: Terminals) -> None:
+        self._socket = socket
+        self._session = session
+        self._terminals = terminals
+        self._unparsed = 0
+        self._parsed = trio.lowlevel.ParkingLot()
+
+    async def run(self) -> None:
+        try:
+            with sole_error():
+                await first_of(self._send_output, self._take_input)
+        except Exception as error:
+            await self._socket.send_message(Frame({"error": explain(error).to_json()}).encode())
+
+    async def _send_output(self) -> None:
+        await self._terminals.attach(Attach(self._session), self._send)
+
+    async def _send(self, item: TerminalItem) -> None:
+        """Waiting here makes the host's queue for this viewer fill, and in the end lag."""
+        while self._unparsed >= MAX_UNPARSED:
+            await self._parsed.park()
+        frame = pack(item)
+        self._unparsed += len(frame.payload or b"")
+        with suppress(ConnectionClosed):  # `_take_input` sees it too, and ends both
+            await self._socket.send_message(frame.encode())
+
+    async def _take_input(self) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                match _read(await self._socket.get_message()):
+                    case Parsed(count):
+                        self._unparsed = max(self._unparsed - count, 0)
+                        self._parsed.unpark_all()
+                    case request:
+                        await self._steer(evolve(request, session=self._session))
+
+    async def _steer(self, request: WriteInput | Resize) -> None:
+        try:
+            await self._terminals.steer(request)
+        except IcodeError as error:
+            if error.code != "SESSION_NOT_LIVE":  # the page is about to get the last output and the exit
+                raise
+
+
+def _read(message: str | bytes) -> WriteInput | Resize | Parsed:
+    frame = decode(message.encode() if isinstance(message, str) else message)
+    if (kind := FROM_PAGE.get(str(frame.header.get("type")))) is None:
+        raise IcodeError("UNKNOWN_REQUEST", "A page can only type, resize and acknowledge.")
+    return unpack(frame, kind)
+
+
+def _hash(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode(errors="replace")).digest()

@@ -1,0 +1,68 @@
+"""Reads config.toml whenever a setting is needed, so that an edit by hand applies at once."""
+
+from pathlib import Path
+
+import trio
+
+from actors.settings.rules import Config, parse, with_setting
+from actors.toolkit.pulse import Pulse
+from protocol.endpoint import write_private
+from protocol.errors import IcodeError
+from protocol.settings import GetSetting, ListSettings, SetSetting, Setting, Settings
+
+MAX_BYTES = 64 * 1024
+
+
+class SettingsFile:
+    def __init__(self, path: Path, changed: Pulse) -> None:
+        self._path = path
+        self._changed = changed
+        self._text: str | None = None
+        self._config = self._announced = Config()
+        self._turn = trio.CapacityLimiter(1)
+
+    async def current(self) -> Config:
+        config = await trio.to_thread.run_sync(self._load, limiter=self._turn)
+        if config != self._announced:
+            self._announced = config
+            self._changed.notify()
+        return config
+
+    async def list(self, _: ListSettings) -> Settings:
+        config = await self.current()
+        return Settings(str(self._path), config.settings(), [*config.warnings])
+
+    async def get(self, request: GetSetting) -> Setting:
+        return (await self.current()).setting(request.key)
+
+    async def set(self, request: SetSetting) -> Setting:
+        await trio.to_thread.run_sync(self._store, request, limiter=self._turn)
+        return await self.get(GetSetting(request.key))
+
+    def _load(self) -> Config:
+        try:
+            text = self._read()
+        except IcodeError as fault:
+            return Config(self._config.values, (str(fault),))
+        if text != self._text:
+            self._text, self._config = text, parse(text, self._config)
+        return self._config
+
+    def _read(self) -> str:
+        try:
+            if self._path.stat().st_size > MAX_BYTES:
+                raise IcodeError("BAD_CONFIG", "config.toml is larger than 64 KiB.", "Shorten it.")
+            return self._path.read_text("utf-8-sig")
+        except FileNotFoundError:
+            return ""
+        except UnicodeDecodeError:
+            raise IcodeError("BAD_CONFIG", "config.toml is not UTF-8 text.", "Save it as UTF-8.") from None
+        except OSError as error:
+            raise IcodeError("BAD_CONFIG", f"config.toml cannot be read: {error.strerror}.") from None
+
+    def _store(self, request: SetSetting) -> None:
+        text = with_setting(self._read(), request.key, request.value)
+        try:
+            write_private(self._path.resolve(), text)  # through a symlink, as dotfile managers make
+        except (OSError, UnicodeEncodeError) as error:
+            raise IcodeError("BAD_CONFIG", f"config.toml cannot be written: {error}.") from None

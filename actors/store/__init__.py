@@ -1,0 +1,1 @@
+"""The database: opening it safely, its schema, and the event log."""

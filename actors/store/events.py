@@ -1,0 +1,59 @@
+"""The append-only log of what happened."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from attrs import field, frozen
+
+from actors.store.store import Db, Store, rows
+from protocol.attention import Event, FollowEvents, ListEvents
+from protocol.errors import IcodeError
+from protocol.messages import converter
+from protocol.server import Emit
+
+MAX_LISTED = 1000
+PAGE = 200
+
+
+@frozen
+class NewEvent:
+    kind: str
+    project: str | None = None
+    session: str | None = None
+    details: dict[str, Any] = field(factory=dict)
+    at: datetime = field(factory=lambda: datetime.now(UTC))
+
+
+def append(db: Db, event: NewEvent) -> None:
+    """Call it inside the transaction of the change that it tells of."""
+    db.execute(
+        "INSERT INTO events (at, kind, project, session, details) VALUES (?, ?, ?, ?, ?)",
+        (event.at.isoformat(), event.kind, event.project, event.session, json.dumps(event.details)),
+    )
+
+
+class Events:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def newest(self, request: ListEvents) -> list[Event]:
+        if not 0 <= request.limit <= MAX_LISTED:
+            raise IcodeError("BAD_VALUE", f"The limit must be from 0 to {MAX_LISTED}.")
+        return (await self._store.read(_select, "ORDER BY id DESC LIMIT ?", request.limit))[::-1]
+
+    async def follow(self, request: FollowEvents, emit: Emit[Event]) -> None:
+        after = request.after
+        while True:
+            written = self._store.written.next()
+            events = await self._store.read(_select, f"WHERE id > ? ORDER BY id LIMIT {PAGE}", after)
+            for event in events:
+                await emit(event)
+                after = event.id
+            if len(events) < PAGE:
+                await written.wait()
+
+
+def _select(db: Db, clause: str, value: int) -> list[Event]:
+    found = rows(db, f"SELECT * FROM events {clause}", value)
+    return [converter.structure({**row, "details": json.loads(row["details"])}, Event) for row in found]

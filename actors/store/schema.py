@@ -1,0 +1,66 @@
+"""The schema, as migrations. Append to the list; never change an entry that was released."""
+
+APPLICATION_ID = 0x69436F64  # "iCod"
+
+MIGRATIONS = (
+    """
+    CREATE TABLE projects (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        path TEXT NOT NULL,
+        target TEXT NOT NULL,
+        pinned INTEGER NOT NULL,
+        bypass_permissions INTEGER NOT NULL,
+        removed INTEGER NOT NULL,
+        created_at TEXT NOT NULL,
+        UNIQUE (target, path)
+    ) STRICT;
+
+    CREATE TABLE checkouts (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        path TEXT NOT NULL,
+        branch TEXT NOT NULL,
+        start_commit TEXT NOT NULL,
+        base_branch TEXT
+    ) STRICT;
+
+    CREATE TABLE sessions (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        checkout TEXT NOT NULL REFERENCES checkouts,
+        title TEXT NOT NULL,
+        harness TEXT NOT NULL,
+        model TEXT,
+        state TEXT NOT NULL,
+        run TEXT NOT NULL,    -- JSON: the latest incarnation
+        agent TEXT NOT NULL,  -- JSON: its activity, as of the journal position in `run`
+        since TEXT NOT NULL,
+        active_at TEXT NOT NULL,
+        created_at TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX sessions_by_project ON sessions (project, active_at);
+
+    CREATE TABLE messages (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        sender TEXT NOT NULL,
+        text TEXT NOT NULL,
+        status TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        open INTEGER NOT NULL,  -- the session still waits to send it, or to hear of it
+        sent_at TEXT,
+        created_at TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX open_messages ON messages (session) WHERE open;
+
+    CREATE TABLE events (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        at TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        project TEXT,
+        session TEXT,
+        details TEXT NOT NULL  -- JSON
+    ) STRICT;
+    """,
+)

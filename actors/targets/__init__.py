@@ -1,0 +1,1 @@
+"""The machines that hold projects, behind one interface."""

@@ -1,0 +1,123 @@
+"""The actor that keeps the core connected to a host, and knows when that host does not answer."""
+
+import math
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import trio
+
+from actors.toolkit.mailbox import first_of
+from actors.toolkit.pulse import Pulse
+from actors.toolkit.supervisor import Backoff
+from protocol.connection import HELLO_SECONDS, Connection, open_connection, sole_error
+from protocol.endpoint import Endpoint
+from protocol.errors import IcodeError, unreachable
+from protocol.host import AgentCall, AnswerAgent, ListTerminals, ServeAgents, StopHost, TerminalInfo
+from protocol.launch import ensure_running
+from protocol.messages import Request, Subscription
+from protocol.server import Emit
+
+T = TypeVar("T")
+AgentHandler = Callable[[AgentCall], Awaitable[dict[str, Any]]]
+
+ANSWER_SECONDS = 4.0
+PROCESS_SECONDS = 30.0  # to start or end a process
+
+
+class HostLink:
+    """It has a connection, or a problem, or for the moment of an attempt neither."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.connection: Connection | None = None
+        self.problem: IcodeError | None = None
+        self.changed = Pulse()
+        self._endpoint = endpoint
+        self._silent = trio.Event()
+        self._wanted = Pulse()
+        self._stopping = False
+
+    async def run(self, serve_agent: AgentHandler) -> None:
+        backoff = Backoff()
+        while not self._stopping:
+            try:
+                await trio.to_thread.run_sync(ensure_running, self._endpoint, abandon_on_cancel=True)
+                with sole_error():
+                    await first_of(partial(self._stay_connected, serve_agent), self._notice_silence)
+            except IcodeError as problem:
+                self._set(None, problem)
+            await first_of(backoff.wait, self._wanted.next().wait)
+            if not self._hung:
+                self._set(None, None)
+
+    async def call(self, request: Request[T], seconds: float = ANSWER_SECONDS) -> T:
+        connection = await self._connected()
+        with trio.move_on_after(seconds):
+            return await connection.call(request)
+        silence = unreachable("host", f"(process {connection.welcome.pid}) does not answer", hung=True)
+        if connection is self.connection:
+            self._set(None, silence)
+            self._silent.set()
+        raise silence
+
+    async def terminals(self) -> list[TerminalInfo]:
+        """Someone is asking now, so a host that could not start is tried again at once."""
+        if self.problem and not self._hung:
+            changed = self.changed.next()
+            self._wanted.notify()
+            with trio.move_on_after(ANSWER_SECONDS):
+                await changed.wait()
+        return await self.call(ListTerminals())
+
+    async def subscribe(self, subscription: Subscription[T], emit: Emit[T]) -> None:
+        """On a connection of its own, so that a slow reader holds up nobody else."""
+        await self._connected()
+        async with open_connection("host", self._endpoint.read_card()) as connection:
+            await connection.subscribe(subscription, emit)
+
+    async def stop_host(self) -> None:
+        await self.terminals()
+        connection = await self._connected()
+        self._stopping = True
+        await connection.call(StopHost())
+        await connection.closed.wait()
+
+    @property
+    def _hung(self) -> bool:
+        return bool(self.problem and self.problem.details.get("hung"))
+
+    async def _connected(self) -> Connection:
+        while not self.connection:
+            if self.problem:
+                raise IcodeError.from_json(self.problem.to_json())
+            await self.changed.next().wait()
+        return self.connection
+
+    async def _stay_connected(self, serve_agent: AgentHandler) -> None:
+        # A hung host is waited for without end: it is back the moment it answers, and nothing polls meanwhile.
+        async with open_connection("host", self._endpoint.read_card(), math.inf) as connection:
+            self._silent = trio.Event()
+            self._set(connection, None)
+
+            async def answer(call: AgentCall) -> None:
+                with suppress(IcodeError):
+                    await connection.call(AnswerAgent(call.call, await serve_agent(call)))
+
+            async with trio.open_nursery() as nursery:
+
+                async def accept(call: AgentCall) -> None:
+                    nursery.start_soon(answer, call)
+
+                await first_of(partial(connection.subscribe, ServeAgents(), accept), self._silent.wait)
+                nursery.cancel_scope.cancel()
+
+    async def _notice_silence(self) -> None:
+        await trio.sleep(HELLO_SECONDS)
+        if not self.connection and (card := self._endpoint.read_card()):
+            self._set(None, unreachable("host", f"(process {card.pid}) does not answer", hung=True))
+        await trio.sleep_forever()
+
+    def _set(self, connection: Connection | None, problem: IcodeError | None) -> None:
+        self.connection, self.problem = connection, problem
+        self.changed.notify()

@@ -1,0 +1,1 @@
+"""What all actors share: mailboxes, supervision and change signals."""

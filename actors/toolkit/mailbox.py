@@ -1,0 +1,72 @@
+"""How an actor is asked for something."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, TypeVar
+
+import trio
+
+from protocol.errors import IcodeError
+from protocol.server import explain
+
+M = TypeVar("M")
+
+
+class Letter(Generic[M]):
+    def __init__(self, message: M) -> None:
+        self.message = message
+        self._answered = trio.Event()
+        self._result: Any = None
+        self._error: IcodeError | None = None
+
+    async def answer(self, handle: Callable[[M], Awaitable[object]]) -> None:
+        """A refusal goes to the asker alone. A crash reaches the asker and the actor's supervisor."""
+        try:
+            self._result = await handle(self.message)
+        except IcodeError as refusal:
+            self._error = refusal
+        except Exception as crash:
+            self._error = explain(crash)
+            raise
+        finally:
+            self._answered.set()
+
+    async def result(self) -> Any:
+        await self._answered.wait()
+        if self._error:
+            raise self._error
+        return self._result
+
+
+class Mailbox(Generic[M]):
+    """Holds `size` messages; when it is full, askers wait. It outlives a crash of its actor."""
+
+    def __init__(self, size: int) -> None:
+        self._post, self._letters = trio.open_memory_channel[Letter[M]](size)
+
+    async def ask(self, message: M) -> Any:
+        """Once posted, the message is handled even if the asker is cancelled."""
+        letter = Letter(message)
+        await self._post.send(letter)
+        return await letter.result()
+
+    async def next_or(self, other: Callable[[], Awaitable[object]]) -> Letter[M] | None:
+        """The next letter, or None if `other` returns first."""
+        letters = []
+
+        async def receive() -> None:
+            letters.append(await self._letters.receive())
+
+        await first_of(receive, other)
+        return letters[0] if letters else None
+
+
+async def first_of(*waits: Callable[[], Awaitable[object]]) -> None:
+    """Returns when one of them does, and cancels the rest."""
+    async with trio.open_nursery() as nursery:
+
+        async def run(wait: Callable[[], Awaitable[object]]) -> None:
+            await wait()
+            nursery.cancel_scope.cancel()
+
+        for wait in waits:
+            nursery.start_soon(run, wait)

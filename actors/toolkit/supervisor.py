@@ -1,0 +1,51 @@
+"""Keeps actors running."""
+
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+
+import trio
+
+from protocol.system import Crash
+
+log = logging.getLogger(__name__)
+
+
+class Backoff:
+    """Pauses that double, and start over after a calm as long as the longest."""
+
+    def __init__(self, shortest: float = 0.1, longest: float = 60.0) -> None:
+        self._shortest, self._longest = shortest, longest
+        self._pause = shortest
+        self._calm_since = 0.0
+
+    async def wait(self) -> None:
+        if trio.current_time() - self._calm_since > self._longest:
+            self._pause = self._shortest
+        pause, self._pause = self._pause, min(2 * self._pause, self._longest)
+        self._calm_since = trio.current_time() + pause
+        await trio.sleep(pause)
+
+
+class Supervisor:
+    def __init__(self, nursery: trio.Nursery) -> None:
+        self.crashes: deque[Crash] = deque(maxlen=50)
+        self._nursery = nursery
+
+    def start(self, name: str, actor: Callable[[], Awaitable[None]]) -> trio.CancelScope:
+        """Runs `actor` until it returns or the scope is cancelled. A crash restarts it, and harms no other."""
+        scope = trio.CancelScope()
+        self._nursery.start_soon(self._keep_running, name, actor, scope, name=name)
+        return scope
+
+    async def _keep_running(self, name: str, actor: Callable[[], Awaitable[None]], scope: trio.CancelScope) -> None:
+        backoff = Backoff()
+        with scope:
+            while True:
+                try:
+                    return await actor()
+                except Exception as error:
+                    log.exception("%s crashed and will be restarted", name)
+                    self.crashes.append(Crash(name, repr(error), datetime.now(UTC)))
+                await backoff.wait()

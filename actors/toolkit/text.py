@@ -1,0 +1,18 @@
+"""Makes text from people and agents safe to store, show and type."""
+
+import re
+
+# Control characters but tab and newline, and the lone surrogates that stand for bytes which were not UTF-8.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def one_line(text: str, limit: int) -> str:
+    return shorten(" ".join(printable(text).split()), limit)

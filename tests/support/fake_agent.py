@@ -1,0 +1,156 @@
+"""A stand-in for Claude Code that starts in a blink. It sends the hooks and statuses that the real one was seen to.
+
+A prompt is a script of steps, separated by semicolons:
+
+    write PATH TEXT    uses the Write tool
+    run COMMAND        uses the Bash tool
+    permit COMMAND     asks for permission first: Enter approves, Esc refuses
+    ask QUESTION       waits for Enter
+    hold               works until `release()` is called for its worktree
+    fail TEXT          ends the turn with an error
+    exit CODE          ends the process
+
+Any other step is only echoed. `install(sandbox)` puts it on PATH as `claude`.
+"""
+
+import base64
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+import tty
+import uuid
+from pathlib import Path
+
+PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
+
+
+def install(sandbox, name="claude", *options):
+    """With "--no-status" it sends hooks only, and with "--refuse-settings" it exits when given any."""
+    command = shlex.join([sys.executable, "-I", "-S", __file__, *options])
+    return sandbox.script(name, f'exec {command} "$@"')
+
+
+def release(worktree):
+    Path(f"{worktree}.release").touch()
+
+
+def prompts(worktree):
+    """All that was submitted in that worktree."""
+    log = Path(f"{worktree}.prompts")
+    return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+
+
+class Interrupted(Exception):
+    pass
+
+
+class Agent:
+    def __init__(self, arguments):
+        settings = json.loads(arguments[arguments.index("--settings") + 1]) if "--settings" in arguments else {}
+        self.hooks = {event: groups[0]["hooks"][0]["command"] for event, groups in settings.get("hooks", {}).items()}
+        self.sends_status = "--no-status" not in arguments
+        self.ids = {"session_id": str(uuid.uuid4())}
+
+    def show(self, text):
+        os.write(1, text.replace("\n", "\r\n").encode())
+
+    def status(self, state, kind=None, message=None):
+        fields = {"state": state, "kind": kind, "msg": message and base64.b64encode(message.encode()).decode()}
+        if self.sends_status:
+            self.show("\x1b]7501;" + ":".join(f"{key}={value}" for key, value in fields.items() if value) + "\x1b\\")
+
+    def hook(self, event, **fields):
+        if event in self.hooks:
+            payload = json.dumps({**self.ids, "hook_event_name": event, **fields})
+            subprocess.run(self.hooks[event], shell=True, input=payload.encode(), check=True)
+
+    def key(self):
+        return os.read(0, 1) or sys.exit(0)
+
+    def read_prompt(self):
+        self.show("> ")
+        draft = b""
+        while (key := self.key()) != b"\r" or draft.count(PASTE_START) > draft.count(PASTE_END):
+            draft = b"" if key == b"\x03" else draft[:-1] if key == b"\x7f" else draft + key
+            os.write(1, key if key >= b" " else b"")
+        return draft.replace(PASTE_START, b"").replace(PASTE_END, b"").decode()
+
+    def dialog(self, tool, arguments, kind, message):
+        self.show(f"{message} [Enter/Esc]\n")
+        self.status("blocked", kind, message)
+        self.hook("PermissionRequest", tool_name=tool, tool_input=arguments)
+        while (key := self.key()) != b"\r":
+            if key == b"\x1b":
+                raise Interrupted
+        self.status("working")
+
+    def step(self, verb, rest):
+        tool, arguments = {
+            "write": ("Write", {"file_path": rest.partition(" ")[0]}),
+            "ask": ("AskUserQuestion", {"questions": [{"question": rest}]}),
+        }.get(verb, ("Bash", {"command": rest}))
+        self.hook("PreToolUse", tool_name=tool, tool_input=arguments)
+        if verb == "write":
+            name, _, text = rest.partition(" ")
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(f"{text}\n")
+        elif verb == "ask":
+            self.dialog(tool, arguments, "question", rest)
+        elif verb == "hold":
+            signal = Path(f"{os.getcwd()}.release")
+            while not signal.exists():
+                time.sleep(0.02)
+            signal.unlink()
+        else:
+            if verb == "permit":
+                self.dialog(tool, arguments, "permission", f"approve Bash: {rest}")
+            self.show(subprocess.run(rest, shell=True, capture_output=True, text=True).stdout)
+        self.hook("PostToolUse", tool_name=tool, tool_input=arguments)
+
+    def turn(self, prompt):
+        with open(f"{os.getcwd()}.prompts", "a") as log:
+            print(json.dumps(prompt), file=log)
+        self.ids["prompt_id"] = str(uuid.uuid4())
+        self.show("\n")
+        self.status("working")
+        self.hook("UserPromptSubmit", prompt=prompt)
+        for verb, _, rest in (step.strip().partition(" ") for step in prompt.split(";")):
+            if verb == "exit":
+                sys.exit(int(rest))
+            elif verb == "fail":
+                self.hook("StopFailure", error="unknown", last_assistant_message=rest)
+                return self.status("error")
+            elif verb in ("write", "run", "permit", "ask", "hold"):
+                self.step(verb, rest)
+        self.show(f"Finished: {prompt}\n")
+        self.hook("Stop", last_assistant_message=f"Finished: {prompt}")
+        return self.status("done")
+
+    def run(self, prompt):
+        tty.setraw(0)
+        self.show("\x1b[?2004hScripted agent\n")
+        self.hook("SessionStart", source="startup")
+        self.status("idle")
+        while True:
+            try:
+                if prompt := prompt or self.read_prompt():
+                    self.turn(prompt)
+            except Interrupted:
+                self.status("idle")
+            prompt = None
+
+
+def main(arguments):
+    if "--version" in arguments:
+        print("2.0.0 (Scripted)")
+    elif "--refuse-settings" in arguments and "--settings" in arguments:
+        sys.exit("error: unknown option '--settings'")
+    else:
+        Agent(arguments).run(arguments[-1].strip() if "--" in arguments else None)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
