@@ -88,7 +88,7 @@ def ensure_environment(*, dev: bool) -> None:
 
 def _create_venv() -> None:
     python = Path(sys.executable).resolve()  # not the link in the environment that is about to be cleared
-    if not succeeds(python, "-c", "import ensurepip"):  # Debian packages it apart from Python
+    if not succeeds(python, "-m", "ensurepip", "--version"):  # Debian packages it apart from Python
         if succeeds(python, "-m", "pip", "--version"):
             run(python, "-m", "venv", "--clear", "--without-pip", VENV)
             run(python, "-m", "pip", "-qq", "--python", PYTHON, "install", "pip")
