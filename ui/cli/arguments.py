@@ -1,0 +1,56 @@
+"""The kinds of argument that commands share."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from protocol.client import connect_core
+from protocol.errors import IcodeError
+from protocol.messages import Request
+from ui.cli.core import ask
+from ui.cli.output import harmless
+
+T = TypeVar("T")
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    """The callback of a TEXT."""
+    if value != "-" or context.resilient_parsing:
+        return value
+    return sys.stdin.buffer.read().decode(errors="replace").removesuffix("\n")
+
+
+def absolute(path: str) -> str:
+    """The core has a working directory of its own."""
+    return os.path.realpath(os.path.expanduser(path))
+
+
+def ask_about_project(project: str, request: Callable[[str], Request[T]], doing: str = "Waiting for iCode") -> T:
+    """A bare word is a name or an id first, and only then a folder here."""
+    if "/" in project or project in (".", "..") or project.startswith("~"):
+        return ask(request(absolute(project)), doing)
+    try:
+        return ask(request(project), doing)
+    except IcodeError as error:
+        if error.code != "PROJECT_NOT_FOUND" or not os.path.isdir(project):
+            raise
+    return ask(request(absolute(project)), doing)
+
+
+def completer(request: Request[T], choices: Callable[[T], Iterable[tuple[str, str]]]) -> Completer:
+    """`choices` gives words with their descriptions. Pressing Tab starts no core."""
+
+    def complete(_context: click.Context, _parameter: click.Parameter, start: str) -> list[CompletionItem]:
+        try:
+            with connect_core(start=False) as client:
+                found = choices(client.call(request))
+        except IcodeError:
+            return []
+        return [CompletionItem(word, help=harmless(about)) for word, about in found if word.startswith(start)]
+
+    return complete

@@ -1,0 +1,1 @@
+"""`icode session attach`: a session's terminal inside the person's own."""

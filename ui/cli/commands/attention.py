@@ -1,0 +1,87 @@
+"""What is going on, what needs the person, and what happened."""
+
+import json
+
+import click
+
+from protocol.attention import Event, FollowEvents, GetOverview, ListEvents, ListNeeds, Need, Overview
+from protocol.messages import to_json
+from ui.cli import output
+from ui.cli.command import Command
+from ui.cli.core import ask, connection
+from ui.cli.output import DIM, Coloured
+from ui.cli.tables import session_table
+from ui.cli.wording import WORKTREE_MISSING, age, clock, count
+
+_KINDS = {
+    "permission": Coloured("◆ Permission", "bright_yellow"),
+    "question": Coloured("◆ Question", "bright_yellow"),
+    "plan": Coloured("◆ Plan", "bright_yellow"),
+    "auth": Coloured("◆ Sign-in", "bright_yellow"),
+    "failed": Coloured("✕ Failed", "red"),
+    "worktree_missing": WORKTREE_MISSING,
+}
+
+
+@click.command(cls=Command)
+def status() -> None:
+    """Show what needs you and what is running."""
+    overview = ask(GetOverview())
+    output.answer({"core": to_json(connection().welcome), **to_json(overview)}, lambda _: _show_overview(overview))
+
+
+@click.command(cls=Command)
+def needs() -> None:
+    """List what waits for you, the most urgent first."""
+    output.answer(ask(ListNeeds()), _show_needs)
+
+
+@click.command(cls=Command)
+@click.option("--follow", "-f", is_flag=True, help="Go on as they happen; with --json, one object a line.")
+@click.option("--limit", type=click.IntRange(0), default=100, metavar="N", help="Begin with the newest N (100).")
+def events(follow: bool, limit: int) -> None:
+    """Print the log of what happened, oldest first."""
+    newest = ask(ListEvents(max(limit, 1)))  # following needs the last id, even if none is to be shown
+    shown = newest if limit else []
+    if not follow:
+        output.answer(shown, _show_events)
+        return
+    for event in shown:
+        output.answer(event, _show_event)
+    for event in connection().subscribe(FollowEvents(after=newest[-1].id if newest else 0)):
+        output.answer(event, _show_event)
+
+
+def _show_overview(overview: Overview) -> None:
+    output.warn(overview.warnings)
+    if not overview.projects:
+        output.say("No projects yet. Add one with `icode project add PATH`, or open `icode ui`.")
+        return
+    live = sum(row.live for row in overview.projects)
+    totals = count(len(overview.projects), "project"), count(live, "live session"), count(len(overview.needs), "need")
+    output.say(" · ".join(totals))
+    if overview.needs:
+        output.say()
+        _show_needs(overview.needs)
+    if current := [session for session in overview.sessions if session.state != "exited" or session.unread]:
+        output.say()
+        session_table(current, [row.project for row in overview.projects])
+
+
+def _show_needs(found: list[Need]) -> None:
+    def row(need: Need) -> list[output.Text]:
+        kind, colour = _KINDS[need.kind]
+        return [need.session or "", Coloured(f"{kind} · {age(need.since)}", colour), need.summary, need.title]
+
+    output.table(["Session", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
+
+
+def _show_events(found: list[Event]) -> None:
+    for event in found:
+        _show_event(event)
+
+
+def _show_event(event: Event) -> None:
+    details = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in event.details.items()]
+    words = filter(None, [event.kind, event.session or event.project, *details])
+    output.say(Coloured(f"{clock(event.at)}  ", DIM), "  ".join(words))

@@ -1,0 +1,59 @@
+"""Opening the control room, and stopping the daemons."""
+
+import os
+
+import click
+
+from protocol.client import connect_core
+from protocol.errors import Unreachable
+from protocol.projects import AddProject
+from protocol.system import StopCore
+from ui.cli import output
+from ui.cli.arguments import absolute
+from ui.cli.command import Command
+from ui.cli.core import ask, require_person
+from ui.cli.spawning import own_environment, own_module
+
+
+@click.command(cls=Command)
+@click.argument("path", required=False, type=click.Path(readable=False))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default the ui.port setting.")
+@click.option("--no-open", is_flag=True, help="Only print the sign-in link.")
+def ui(path: str | None, port: int | None, no_open: bool) -> None:
+    """Open the control room in the browser.
+
+    It stays in the foreground; agents keep running when it ends. PATH is added as a project, which trusts it for
+    agents.
+    """
+    require_person("ui")
+    if path:
+        ask(AddProject(absolute(path)))
+    command = own_module("ui.web")
+    command += [] if port is None else ["--port", str(port)]
+    command += [flag for flag, given in (("--no-open", no_open), ("--json", output.mode.json)) if given]
+    environment = own_environment()
+    os.chdir("/")
+    os.execve(command[0], command, environment)
+
+
+@click.command(cls=Command)
+@click.option("--all", "everything", is_flag=True, help="Also end the terminal host and all its sessions.")
+def stop(everything: bool) -> None:
+    """Stop the core. Agents keep running."""
+    pid = None
+    try:
+        # Only a core can stop the host in good order, so --all starts one.
+        client = connect_core(start=everything)
+    except Unreachable as error:
+        if everything or error.code != "CORE_UNREACHABLE" or error.details.get("hung"):
+            raise
+        words = "The core was not running."
+    else:
+        with client, output.progress("Stopping"):
+            client.call(StopCore(everything))
+            client.wait_closed()
+        pid = client.welcome.pid
+        words = (
+            "Stopped the core, the host and all sessions." if everything else "Stopped the core. Agents keep running."
+        )
+    output.answer({"stopped": pid is not None, "pid": pid, "all": everything}, lambda _: output.say(words))

@@ -1,0 +1,34 @@
+"""The tables that more than one command prints."""
+
+from collections.abc import Iterable
+
+from protocol.harnesses import HarnessInfo
+from protocol.projects import Project
+from protocol.sessions import Session
+from ui.cli import output
+from ui.cli.wording import harness_state, session_state
+
+
+def session_table(sessions: Iterable[Session], projects: Iterable[Project]) -> None:
+    names = {project.id: project.name for project in projects}
+
+    def row(session: Session) -> list[output.Text]:
+        harness = (
+            output.Coloured(f"{session.harness} △ bypass", "red") if session.bypass_permissions else session.harness
+        )
+        return [session.id, session_state(session), harness, names.get(session.project, session.project), session.title]
+
+    output.table(
+        ["Session", "State", "Harness", "Project", "Title"],
+        map(row, sessions),
+        empty="No sessions. Start one with `icode session new PROJECT`.",
+    )
+
+
+def harness_table(harnesses: Iterable[HarnessInfo]) -> None:
+    def row(harness: HarnessInfo) -> list[output.Text]:
+        advice = harness.status == "missing" and harness.install and f"Install it with `{harness.install}`"
+        name = f"{harness.name} (default)" if harness.default else harness.name
+        return [name, harness_state(harness), advice or harness.problem or harness.path or ""]
+
+    output.table(["Harness", "Status", "Details"], map(row, harnesses))
