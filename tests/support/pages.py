@@ -1,0 +1,227 @@
+"""The control room as a person uses it. Every verb waits until what it did can be seen."""
+
+import json
+import re
+import select
+import signal
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.sandbox import eventually
+
+COMMAND = [sys.executable, "-P", "-m", "ui.web"]
+START_SECONDS = 60
+TERMINAL_TEXT = """(element) => {
+    const lines = element.terminal?.buffer.active ?? { length: 0 };
+    let text = "";
+    for (let row = 0; row < lines.length; row++) {
+        const wraps = lines.getLine(row + 1)?.isWrapped;
+        text += lines.getLine(row).translateToString(!wraps) + (wraps ? "" : "\\n");
+    }
+    return text.trimEnd();
+}"""
+
+
+class Interface:
+    """The process of `icode ui`. It takes a free port at first, and the same one when started again."""
+
+    def __init__(self, sandbox, command=COMMAND):
+        self.port = 0
+        self.process = None
+        self._sandbox = sandbox
+        self._command = command
+
+    def start(self):
+        self._sandbox.profile.home.mkdir(mode=0o700, exist_ok=True)
+        self._sandbox.profile.logs.mkdir(mode=0o700, exist_ok=True)
+        with (self._sandbox.profile.logs / "interface.log").open("a") as log:  # the sandbox fails on a traceback here
+            self.process = subprocess.Popen(
+                [*map(str, self._command), "--port", str(self.port), "--no-open", "--json"],
+                env=self._sandbox.env,
+                cwd=self._sandbox.home,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+            )
+        assert select.select([self.process.stdout], [], [], START_SECONDS)[0], "The interface printed no link."
+        printed = json.loads(self.process.stdout.readline())
+        assert "url" in printed, printed
+        self.link = printed["url"]
+        self.port = urlsplit(self.link).port
+        self.origin = f"http://localhost:{self.port}"
+        return self
+
+    def stop(self, how=signal.SIGINT):
+        """Returns its exit status."""
+        with self.process:
+            self.process.send_signal(how)
+        return self.process.returncode
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class ControlRoom:
+    def __init__(self, page, interface):
+        self.page = page
+        self.interface = interface
+        self.dialog = page.get_by_role("dialog")
+        self.terminal = page.get_by_role("tabpanel")
+        self.needs = page.get_by_role("list", name="Needs you").get_by_role("listitem")
+        self.files = page.get_by_role("list", name="Changed files").get_by_role("listitem")
+
+    def sign_in(self):
+        self.page.goto(self.interface.link)
+        return self._loaded()
+
+    def visit(self, address="/"):
+        """As typed into the address bar."""
+        self.page.goto(self.interface.origin + address)
+        return self._loaded()
+
+    def go(self, view):
+        """By the rail: Projects, Sessions or Settings."""
+        link = self.page.get_by_role("navigation").get_by_role("link", name=view)
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def run_command(self, text):
+        self.page.keyboard.press("Control+Shift+K")
+        self.page.get_by_role("combobox", name="Command").fill(text)
+        self.page.keyboard.press("Enter")
+        expect(self.page.get_by_role("dialog", name="Command palette")).to_be_hidden()
+
+    def add_project(self, path):
+        self.go("Projects")
+        self.button("Add project").click()
+        self.dialog.get_by_role("combobox", name="Folder").fill(str(path))
+        self.dialog.get_by_role("button", name="Add project").click()
+        expect(self.dialog).to_be_hidden()
+        expect(self.page.get_by_role("table", name="Projects")).to_contain_text(path.name)
+
+    def project(self, name):
+        """Its row on the wall."""
+        return self.page.get_by_role("row").filter(has=self.button(f"More for {name}"))
+
+    def project_menu(self, name, item):
+        self.button(f"More for {name}").click()
+        self.page.get_by_role("menuitem", name=item).click()
+
+    def new_session(self, harness, prompt=None, *, project=None, **options):
+        """`harness` is a name such as "claude"; `options` are base, branch and model. Returns the session's id."""
+        before = self.page.url
+        self.button("New session").click()
+        if project:
+            self.dialog.get_by_role("combobox", name="Project").select_option(label=project)
+        self.dialog.locator(f"[type=radio][value='{harness}']").check()
+        if prompt:
+            self.dialog.get_by_role("textbox", name="Prompt").fill(prompt)
+        if options:
+            self.dialog.get_by_text("Base, branch and model").click()
+        for name, value in options.items():
+            self.dialog.locator(f"[name={name}]").fill(value)
+        self.dialog.get_by_role("button", name="Start session").click()
+        expect(self.dialog).to_be_hidden()
+        self.page.wait_for_url(lambda url: url != before and "/sessions/" in url)
+        session = self.page.url.rpartition("/")[2]
+        self._shown(session)
+        return session
+
+    def session(self, session):
+        """Its entry in the work list."""
+        return self.page.get_by_role("list", name="Sessions").locator(f"a[href='/sessions/{session}']")
+
+    def open_session(self, session):
+        if "/sessions" not in self.page.url:
+            self.go("Sessions")
+        self.session(session).click()
+        self._shown(session)
+
+    def expect_state(self, session, *texts, timeout=None):
+        """Such as "Working · Bash", or "Needs you" and the question. `timeout` is in milliseconds."""
+        for text in texts:
+            expect(self.session(session)).to_contain_text(text, timeout=timeout)
+
+    def terminal_text(self):
+        """Scrollback and screen, with wrapped lines joined."""
+        return self.terminal.evaluate(TERMINAL_TEXT)
+
+    def terminal_size(self):
+        return tuple(self.terminal.evaluate("({ terminal }) => [terminal.cols, terminal.rows]"))
+
+    def expect_terminal(self, text, timeout=30):
+        def shows():
+            assert text in (screen := self.terminal_text()), screen
+            return True
+
+        eventually(shows, timeout)
+
+    def type(self, text, *, enter=True):
+        self._focus_terminal()
+        self.page.keyboard.type(text)
+        if enter:
+            self.page.keyboard.press("Enter")
+
+    def press(self, key):
+        """In the terminal."""
+        self._focus_terminal()
+        self.page.keyboard.press(key)
+
+    def send_message(self, text):
+        field = self.page.get_by_role("textbox", name="Message", exact=True)
+        field.fill(text)
+        field.press("Enter")
+        expect(field).to_have_value("")
+
+    def open_diff(self, path):
+        """Returns the diff, whose text is that of the lines in view."""
+        self.files.get_by_title(re.compile(rf"^{re.escape(path)}: ")).click()
+        diff = self.page.get_by_role("group", name=f"Diff of {path}")
+        expect(diff).to_have_attribute("aria-busy", "false")
+        return diff
+
+    def commit(self, message):
+        field = self.page.get_by_role("textbox", name="Commit message")
+        field.fill(message)
+        self.page.get_by_role("button", name=re.compile(r"^Commit \d")).click()
+        expect(field).to_have_value("")
+
+    def _loaded(self):
+        self.page.get_by_role("navigation").wait_for()
+        self.page.wait_for_function("window.did_handshake")
+        return self
+
+    def _shown(self, session):
+        expect(self.session(session)).to_have_attribute("aria-current", "true")
+        expect(self.terminal).to_have_attribute("aria-busy", "false")
+
+    def _focus_terminal(self):
+        expect(self.terminal).to_have_attribute("aria-busy", "false")
+        self.terminal.get_by_role("textbox").focus()
+
+
+@pytest.fixture
+def interface(sandbox):
+    with Interface(sandbox) as running:
+        yield running
+
+
+@pytest.fixture
+def room(page, interface):
+    """Signed in. Name before it any fixture that changes the environment, such as `agents`."""
+    yield ControlRoom(page, interface).sign_in()
+    expected = re.compile(r"status of 401|WebSocket connection|ERR_CONNECTION_REFUSED")  # the gate, and restarts
+    assert [error for error in page.errors if not expected.search(error)] == []

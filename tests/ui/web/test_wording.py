@@ -1,0 +1,131 @@
+"""The rules that put records into words."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from attrs import evolve, fields_dict
+
+from protocol.attention import Need, ProjectSummary
+from protocol.changes import ChangedFile, Changes, FileDiff
+from protocol.sessions import Session
+from ui.web import wording
+from ui.web.commands import Command, search
+
+NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
+SESSION = evolve(
+    Session(**dict.fromkeys(fields_dict(Session))),
+    id="a",
+    harness="codex",
+    harness_title="Codex",
+    branch="icode/a",
+    state="live",
+    activity="idle",
+    since=NOON,
+)
+
+
+def need(session, kind="permission"):
+    return Need(kind, "project", session, None, "title", "why", NOON)
+
+
+def summary(**counts):
+    return ProjectSummary(**dict.fromkeys(fields_dict(ProjectSummary), 0) | counts)
+
+
+def text(spans):
+    return "".join(span.text for span in spans)
+
+
+@pytest.mark.parametrize(
+    ("fields", "shape", "word"),
+    [
+        ({"activity": "working", "tool": "Bash"}, "●", "Working · Bash"),
+        ({"activity": "waiting"}, "◆", "Needs you"),
+        ({"activity": "failed"}, "✕", "Done · failed"),
+        ({"activity": "unknown"}, "○", "Activity unknown"),
+        ({"activity": "unknown", "harness": "shell"}, "○", "Live"),
+        ({"activity": "working", "state": "unavailable"}, "?", "Unavailable"),
+        ({"activity": "working", "state": "exited", "exit_code": 0}, "■", "Exited"),
+        ({"state": "exited", "exit_code": 137}, "✕", "Exited · code 137"),
+        ({"state": "exited", "exit_code": 129, "stopped": True}, "■", "Stopped"),
+        ({"state": "preparing"}, "◌", "Preparing"),
+        ({"worktree_state": "missing"}, "✕", "Worktree missing"),
+    ],
+)
+def test_a_state_is_a_shape_and_a_word(fields, shape, word):
+    assert wording.session_look(evolve(SESSION, **fields))[:2] == (shape, word)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words", "restart"),
+    [
+        ({"state": "exited", "exit_code": 3}, "Codex exited with code 3", True),
+        ({"state": "exited"}, "exit code is not known", True),
+        ({"state": "exited", "worktree_state": "missing"}, "is gone", False),
+        ({"state": "unavailable"}, "may still be running", False),
+        ({"notice": "Hooks were refused."}, "Hooks were refused.", False),
+    ],
+)
+def test_notices(fields, words, restart):
+    (notice,) = wording.session_notices(evolve(SESSION, **fields))
+    assert words in notice.text
+    assert notice.offers_restart == restart
+
+
+def test_a_question_is_not_shown_once_its_agent_is_gone():
+    asking = evolve(SESSION, activity="waiting", detail="Run it?")
+    assert wording.session_detail(asking) == "Run it?"
+    assert wording.session_detail(evolve(asking, state="exited")) == ""
+
+
+@pytest.mark.parametrize(("shown", "expected"), [(None, "a"), ("other", "a"), ("a", "b"), ("b", "a")])
+def test_the_next_need_goes_round(shown, expected):
+    assert wording.next_need([need("a"), need("b")], shown) == expected
+
+
+def test_the_foremost_session_is_the_needy_then_the_live_then_the_latest():
+    later = evolve(SESSION, id="b", since=NOON + timedelta(hours=1))
+    ended = evolve(SESSION, id="c", state="exited", since=NOON + timedelta(hours=2))
+    assert wording.foremost([SESSION, later, ended], [need("elsewhere"), need("a")]) == SESSION
+    assert wording.foremost([SESSION, later, ended], []) == later
+    assert wording.foremost([], []) is None
+
+
+def test_a_project_in_brief():
+    assert (
+        text(wording.in_flight(summary(working=2, waiting=1, unavailable=1))) == "2 working · 1 waiting · 1 unavailable"
+    )
+    needs = [need("a"), need("b"), need("c", "failed")]
+    assert text(wording.needs_in_brief(needs, unread=1)) == "2 permissions · 1 failed · 1 unread"
+    assert wording.in_flight(summary()) == wording.needs_in_brief([], 0) == [wording.NOTHING]
+
+
+def test_a_project_whose_sessions_do_not_answer_is_not_called_idle():
+    assert wording.FILTERS["Idle"](summary())
+    assert not wording.FILTERS["Idle"](summary(unavailable=1))
+
+
+@pytest.mark.parametrize(
+    ("base", "branch", "expected"),
+    [
+        ("refs/heads/release/2", "icode/a", "from release/2 · 1 commit"),
+        ("refs/remotes/origin/main", "other", "from origin/main · 1 commit · now on other"),
+        (None, None, "from 0123456 · 1 commit · now on a detached HEAD"),
+    ],
+)
+def test_changes_in_brief(base, branch, expected):
+    changes = Changes("0123456789", branch, 1, 0, [], False)
+    assert wording.changes_in_brief(changes, evolve(SESSION, base_branch=base)) == expected
+
+
+def test_what_a_diff_cannot_show_is_said():
+    renamed = ChangedFile("new", "renamed", 1, 1, True, "old")
+    assert (
+        wording.diff_remark(FileDiff("new", "a\r\n", "a\n"), renamed) == "Renamed from old. The line endings changed."
+    )
+
+
+def test_the_palette_prefers_titles_that_begin_with_the_text():
+    commands = [Command("Refunds", print, "new-shop"), Command("Renew keys", print), Command("New session", print)]
+    assert [command.title for command in search(commands, "NEW")] == ["New session", "Renew keys", "Refunds"]
+    assert [command.title for command in search(commands, "shop ref")] == ["Refunds"]

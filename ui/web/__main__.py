@@ -1,0 +1,74 @@
+"""What `icode ui` runs: serves the control room in the foreground, or opens the one that is running."""
+
+import json
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+
+import click
+
+from protocol.client import connect_core, inside_agent
+from protocol.errors import IcodeError
+from protocol.profile import Profile
+from protocol.settings import GetSetting
+from ui.web.instance import Instance, browser_key, claim, listen
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), help="By default the ui.port setting.")
+@click.option("--no-open", is_flag=True, help="Only print the sign-in link.")
+@click.option("--json", "as_json", is_flag=True)
+def main(port: int | None, no_open: bool, as_json: bool) -> None:
+    try:
+        with suppress(KeyboardInterrupt):
+            run(port, open_browser=not no_open, as_json=as_json)
+    except IcodeError as error:
+        if as_json:
+            click.echo(json.dumps({"error": error.to_json()}))
+        else:
+            click.echo(f"error: {error.message} [{error.code}]\n{error.remedy}".strip(), err=True)
+        sys.exit(1)
+
+
+def run(port: int | None, *, open_browser: bool, as_json: bool) -> None:
+    if inside_agent():
+        raise IcodeError("FORBIDDEN", "The control room is not for agents.", "Run `icode ui` in your own shell.")
+
+    def announce(instance: Instance) -> None:
+        url, ours = instance.sign_in_link(), instance.pid == os.getpid()
+        if as_json:
+            click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid}))
+        elif ours:
+            click.echo(f"Sign in to iCode with this one-time link:\n\n  {url}\n")
+            click.echo("Ctrl-C closes the control room. Agents keep running.")
+        else:
+            click.echo(f"iCode is already running. Sign in with this one-time link:\n\n  {url}")
+        if open_browser:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=[url], daemon=ours).start()
+
+    profile = Profile.current()
+    with connect_core() as core:
+        port = core.call(GetSetting("ui.port")).value if port is None else port
+    with claim(profile) as running:
+        if running:
+            announce(running)
+            return
+        listeners = listen(port)
+        instance = Instance(listeners[0].getsockname()[1])
+
+        def ready() -> None:
+            instance.publish(profile)
+            announce(instance)
+
+        # NiceGUI takes a second to import, and reads this as it does. By default it would use the working directory.
+        os.environ["NICEGUI_STORAGE_PATH"] = str(profile.run / "nicegui")
+        from ui.web.server import serve
+
+        del os.environ["NICEGUI_STORAGE_PATH"]  # or a core started from here would inherit it
+        serve(profile, instance, browser_key(profile), listeners, ready)
+
+
+if __name__ == "__main__":
+    main(prog_name="icode ui")

@@ -1,0 +1,42 @@
+"""What the palette offers and the keys run."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import frozen
+
+PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
+TERMINAL, WORK_LIST, CHANGES, MESSAGE, COMMIT = "t", "w", "d", "m", "c"
+
+# `mod` is Ctrl, or Cmd on a Mac.
+SHORTCUTS = {
+    PALETTE: "Search or run a command",
+    NEXT_NEED: "Jump to the next need",
+    NEW_SESSION: "New session",
+    ADD_PROJECT: "Add project",
+    TERMINAL: "Go to the terminal",
+    WORK_LIST: "Go to the work list",
+    CHANGES: "Go to the changes",
+    MESSAGE: "Write a message to the agent",
+    COMMIT: "Write a commit message",
+    HELP: "Show the keys",
+}
+
+
+@frozen
+class Command:
+    title: str
+    run: Callable[[], object]
+    hint: str = ""
+    shortcut: str | None = None
+
+
+def on_key(shortcut: str, run: Callable[[], object]) -> Command:
+    return Command(SHORTCUTS[shortcut], run, shortcut.upper(), shortcut)
+
+
+def search(commands: Sequence[Command], text: str) -> list[Command]:
+    """Those that hold every word; first the titles that begin with the text, then those that hold it."""
+    words = text.casefold().split()
+    phrase = " ".join(words)
+    found = [command for command in commands if all(w in f"{command.title} {command.hint}".casefold() for w in words)]
+    return sorted(found, key=lambda c: (not c.title.casefold().startswith(phrase), phrase not in c.title.casefold()))

@@ -1,0 +1,156 @@
+"""Plain HTML elements, and the way in which the person's actions run.
+
+Text and attributes travel as data, never inside a template, so no name or message can become markup.
+"""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from nicegui import background_tasks, ui
+
+from protocol.errors import IcodeError
+
+T = TypeVar("T")
+Handler = Callable[[], object]  # it may be async
+
+TOAST_SECONDS = 8
+
+
+class Box(ui.element):
+    """An element. Keyword arguments are its attributes, with `_` for `-`; None leaves one out."""
+
+    def __init__(self, classes: str = "", text: str | None = None, *, tag: str | None = None, **attributes: Any):
+        super().__init__(tag)
+        self._text = text
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.classes(classes)
+        self.set(**attributes)
+
+    def set(self, **attributes: Any) -> Self:
+        for name, value in attributes.items():
+            name = name.rstrip("_").replace("_", "-")
+            if self.props.get(name) != value:
+                self.props.set_optional(name, value)
+        return self
+
+    def set_text(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.update()
+
+    def start(self, work: Handler) -> asyncio.Task[None]:
+        """Like `act`, for work that ends with this element."""
+        with self.client:
+            task = act(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def tell(self, method: str, *arguments: object) -> None:
+        if not self.is_deleted:
+            self.run_method(method, *arguments)
+
+    def update(self) -> None:
+        if not self.is_deleted:  # an answer may come after the person has moved on
+            super().update()
+
+    def _handle_delete(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        super()._handle_delete()
+
+
+class Region(Box):
+    """A small part that is built anew only when its data changes, and so keeps focus and selection otherwise."""
+
+    _shown: object = object()
+
+    def show(self, data: T, build: Callable[[T], object]) -> None:
+        if data != self._shown and not self.is_deleted:
+            self._shown = data
+            with self.clear():
+                build(data)
+
+
+class Button(Box):
+    """Without a handler it submits its form. With an icon, the label is only its accessible name."""
+
+    def __init__(self, label: str, handler: Handler | None = None, classes: str = "", *, icon: str | None = None):
+        super().__init__(f"button {classes}", None if icon else label, tag="button")
+        self.set(type="button" if handler else "submit")
+        self.obstacle: str | None = None
+        self._handler = handler
+        if icon:
+            self.set(aria_label=label, title=label, data_icon=icon).classes("quiet square")
+        if handler:
+            self.on("click", lambda: self._press(), [])
+
+    def block(self, obstacle: str | None) -> None:
+        """Disables it and says why. It stays focusable, so that the keyboard neither loses its place nor the reason."""
+        self.obstacle = obstacle
+        self.set(aria_disabled="true" if obstacle else None, title=obstacle or self.props.get("aria-label"))
+
+    def _press(self) -> None:
+        if self._handler and not self.obstacle and not self.props.get("aria-busy"):
+            self.set(aria_busy="true")
+            act(self._handler).add_done_callback(lambda _: self.set(aria_busy=None))
+
+
+class Toast(Box):
+    """A passing word at the foot of the window, in place of the last one."""
+
+    def __init__(self, text: str, *, tone: str = "", undo: Handler | None = None) -> None:
+        with ui.context.client as client:
+            for earlier in [child for child in client.content if isinstance(child, Toast)]:
+                earlier.delete()
+            super().__init__(f"toast {tone}", role="alert" if tone == "bad" else "status")
+        with self:
+            Box("grow", text)
+            if undo:
+                Button("Undo", partial(self._undo, undo))
+            Button("Dismiss", self.delete, icon="close")
+        if tone != "bad":
+            self.start(self._fade)
+
+    def _undo(self, undo: Handler) -> None:
+        act(undo)
+        self.delete()
+
+    async def _fade(self) -> None:
+        await asyncio.sleep(TOAST_SECONDS)
+        self.delete()
+
+
+def act(handler: Handler) -> asyncio.Task[None]:
+    """Runs what the person asked for, and shows a refusal."""
+
+    async def run() -> None:
+        try:
+            if inspect.isawaitable(result := handler()):
+                await result
+        except IcodeError as error:
+            Toast(str(error), tone="bad")
+
+    return background_tasks.create(run(), context=ui.context.client)
+
+
+def failure(error: IcodeError | None) -> None:
+    """An error in place: its cause, its remedy, and what a program printed."""
+    if error:
+        with Box("failure", role="alert"):
+            cause, _, output = error.message.partition("\n")
+            Box("bad", cause)
+            if output:
+                Box("", output, tag="pre", tabindex=0)
+            if error.remedy:
+                Box("dim", error.remedy)
+
+
+def empty(title: str, advice: str) -> Box:
+    with Box("empty") as box:
+        Box("strong", title)
+        Box("dim", advice)
+    return box

@@ -1,0 +1,69 @@
+const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+const SCHEMES = { light: "light", system: "light dark", dark: "dark" };
+
+/** The name of the shortcut that a key press would be, as in keys.py. */
+function shortcutOf(event) {
+  if (event.isComposing || event.repeat || !event.key) return null;
+  if (MAC ? event.metaKey : event.ctrlKey && !event.altKey) {
+    const terminalKeeps = !MAC && !event.shiftKey && event.target.closest(".xterm");
+    return terminalKeeps ? null : `mod+${event.key.toLowerCase()}`;
+  }
+  const typing = event.target.closest("input, textarea, select, dialog, [role=menu], .monaco-editor");
+  return typing || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
+}
+
+export default {
+  props: { signInKey: String, shortcuts: Array, pageTitle: String, theme: String },
+  emits: ["address", "shortcut", "attention"],
+  render: () => null,
+  watch: {
+    pageTitle: { immediate: true, handler: (title) => (document.title = title) },
+    theme: { immediate: true, handler: (theme) => localStorage.setItem("icode.scheme", SCHEMES[theme]) }, // for the gate
+  },
+  mounted() {
+    localStorage.setItem("icode.key", this.signInKey);
+    history.replaceState(null, "", location.origin + location.pathname); // without the spent ticket
+    document.documentElement.classList.toggle("mac", MAC);
+    addEventListener("click", this.click);
+    addEventListener("keydown", this.press, { capture: true });
+    addEventListener("popstate", () => this.$emit("address", location.pathname));
+    for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, this.reportAttention);
+    this.reportAttention();
+  },
+  methods: {
+    click(event) {
+      const link = event.target.closest("a[href^='/']");
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.setAddress(link.pathname, false);
+      this.$emit("address", link.pathname);
+    },
+    press(event) {
+      const shortcut = shortcutOf(event);
+      if (!this.shortcuts.includes(shortcut)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!document.querySelector("dialog[open] form")) this.$emit("shortcut", shortcut); // it would lose what was typed
+    },
+    reportAttention() {
+      this.$emit("attention", document.hasFocus() && !document.hidden);
+    },
+    setAddress(address, replace) {
+      if (address !== location.pathname) history[replace ? "replaceState" : "pushState"](null, "", address);
+    },
+    remember(name, value) {
+      if (value === null) localStorage.removeItem(`icode.${name}`);
+      else localStorage.setItem(`icode.${name}`, value);
+    },
+    recall(name) {
+      return localStorage.getItem(`icode.${name}`);
+    },
+    spendDraft(draft, text) {
+      if (this.recall(draft) === text) this.remember(draft, null);
+      dispatchEvent(new CustomEvent("icode-spent", { detail: { draft, text } }));
+    },
+    copy(text) {
+      navigator.clipboard.writeText(text);
+    },
+  },
+};

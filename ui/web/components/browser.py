@@ -1,0 +1,29 @@
+"""The browser's side of a page: its address, keys, focus, title and storage."""
+
+from collections.abc import Iterable
+
+from ui.web.components.basics import Box
+
+
+class Browser(Box, component="browser.js"):
+    """Emits `address` for links and history, `shortcut` for any of `shortcuts`, and `attention` for the focus."""
+
+    def __init__(self, *, key: str, shortcuts: Iterable[str]) -> None:
+        super().__init__(sign_in_key=key, shortcuts=list(shortcuts))
+
+    def set_address(self, address: str, *, replace: bool) -> None:
+        self.tell("setAddress", address, replace)
+
+    def remember(self, name: str, value: str | None) -> None:
+        self.tell("remember", name, value)
+
+    async def recall(self, name: str) -> str | None:
+        value: str | None = await self.run_method("recall", name, timeout=60)
+        return value
+
+    def spend_draft(self, draft: str, text: str) -> None:
+        """Empties a Field's draft, on show or not, unless the person has typed on since submitting `text`."""
+        self.tell("spendDraft", draft, text)
+
+    def copy(self, text: str) -> None:
+        self.tell("copy", text)

@@ -1,0 +1,116 @@
+import { load, token } from "bundle";
+
+const OPTIONS = {
+  automaticLayout: true,
+  readOnly: true,
+  fontSize: 12,
+  lineHeight: 19,
+  wordWrap: "on",
+  folding: false,
+  glyphMargin: false,
+  lineNumbersMinChars: 3,
+  renderLineHighlight: "none",
+  scrollBeyondLastLine: false,
+  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
+  overviewRulerLanes: 0,
+  overviewRulerBorder: false,
+  renderOverviewRuler: false,
+  renderGutterMenu: false,
+  renderMarginRevertIcon: false,
+  renderSideBySideInlineBreakpoint: 760,
+  ignoreTrimWhitespace: false,
+  hideUnchangedRegions: { enabled: true },
+  guides: { indentation: false },
+  bracketPairColorization: { enabled: false },
+};
+
+const theme = (base, { background, side, dim, added, removed, syntax }) => ({
+  base,
+  inherit: true,
+  rules: Object.entries(syntax).map(([token, foreground]) => ({ token, foreground })),
+  colors: {
+    "editor.background": background,
+    "editorLineNumber.foreground": dim,
+    "diffEditor.unchangedRegionBackground": side,
+    "diffEditor.unchangedRegionForeground": dim,
+    "diffEditor.unchangedRegionShadow": "#00000000",
+    "diffEditor.insertedLineBackground": `${added}1c`,
+    "diffEditor.insertedTextBackground": `${added}24`,
+    "diffEditor.removedLineBackground": `${removed}1c`,
+    "diffEditor.removedTextBackground": `${removed}24`,
+  },
+});
+const THEMES = {
+  light: theme("vs", {
+    background: "#ffffff", side: "#f7f7f8", dim: "#62656f", added: "#2da44e", removed: "#e5484d",
+    syntax: { keyword: "7a2fb8", string: "0a4f9e", number: "8f4200", comment: "565963", type: "09616e" },
+  }),
+  dark: theme("vs-dark", {
+    background: "#18191d", side: "#131417", dim: "#9598a3", added: "#3fb970", removed: "#f0616d",
+    syntax: { keyword: "d0a3ff", string: "a1c4ff", number: "ffb454", comment: "a5a8b2", type: "6fd3dc" },
+  }),
+};
+
+let opened = 0;
+
+/** Replaces only what differs, so that the reader's place and selection move with the text around them. */
+function revise(model, version) {
+  const [old, text] = [model.getValue(), version.replace(/\r\n?/g, "\n")];
+  if (old === text) return;
+  const shorter = Math.min(old.length, text.length);
+  let [start, tail] = [0, 0];
+  while (start < shorter && old[start] === text[start]) start++;
+  start = start && old.lastIndexOf("\n", start - 1) + 1; // whole lines, so that no surrogate pair is split
+  while (start + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  while (tail && old.at(-tail) !== "\n") tail--;
+  const [from, to] = [model.getPositionAt(start), model.getPositionAt(old.length - tail)];
+  const range = { startLineNumber: from.lineNumber, startColumn: from.column, endLineNumber: to.lineNumber, endColumn: to.column };
+  model.applyEdits([{ range, text: text.slice(start, text.length - tail) }]);
+}
+
+export default {
+  props: { path: String, before: String, after: String },
+  data: () => ({ ready: false }),
+  template: `<div role="group" :aria-label="'Diff of ' + path" :aria-busy="!ready" />`,
+
+  async mounted() {
+    const worker = import.meta.resolve("icode-static/monaco-worker.js");
+    self.MonacoEnvironment = { getWorker: () => new Worker(worker, { type: "module" }) };
+    const { editor, Uri } = await load("monaco");
+    if (!this.$el.isConnected) return;
+    for (const [name, colours] of Object.entries(THEMES)) editor.defineTheme(name, colours);
+    this.$watch(() => Quasar.Dark.isActive, (dark) => editor.setTheme(dark ? "dark" : "light"), { immediate: true });
+    this.editor = editor.createDiffEditor(this.$el, { ...OPTIONS, fontFamily: token("--mono") });
+    this.editor.onDidUpdateDiff(() => (this.ready = true));
+    this.$el.editor = this.editor; // for tests, and for a person's console
+
+    const model = (text) => editor.createModel(text.replace(/\r\n?/g, "\n"), undefined, Uri.file(`/${++opened}/${this.path}`));
+    const follow = ([path], [shownPath] = []) => {
+      if (path === shownPath) {
+        revise(this.models.original, this.before);
+        revise(this.models.modified, this.after);
+      } else {
+        this.release();
+        this.models = { original: model(this.before), modified: model(this.after) };
+        this.comparison = this.editor.createViewModel(this.models);
+        this.editor.setModel(this.comparison);
+        this.editor.updateOptions({ originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
+      }
+    };
+    this.$watch(() => [this.path, this.before, this.after], follow, { immediate: true });
+  },
+
+  beforeUnmount() {
+    this.release();
+    this.editor?.dispose();
+  },
+
+  methods: {
+    release() {
+      this.ready = false;
+      this.editor?.setModel(null);
+      this.comparison?.dispose();
+      for (const model of Object.values(this.models ?? {})) model.dispose();
+    },
+  },
+};

@@ -1,0 +1,36 @@
+export default {
+  props: { initial: { default: "" }, lines: Number, draft: String, enterSubmits: Boolean },
+  data() {
+    return { text: (this.draft && localStorage.getItem(`icode.${this.draft}`)) || this.initial };
+  },
+  mounted() {
+    if (this.initial) this.$el.select();
+    addEventListener("icode-spent", this.spend);
+  },
+  unmounted() {
+    removeEventListener("icode-spent", this.spend);
+  },
+  methods: {
+    focus() {
+      this.$nextTick(() => this.$el.focus()); // its column may be about to appear
+    },
+    type({ target }) {
+      this.text = target.value;
+      if (!this.draft) return;
+      if (this.text) localStorage.setItem(`icode.${this.draft}`, this.text);
+      else localStorage.removeItem(`icode.${this.draft}`);
+    },
+    spend({ detail }) {
+      if (detail.draft === this.draft && detail.text === this.text) this.text = "";
+    },
+    enter(event) {
+      const submits = event.ctrlKey || event.metaKey || (this.enterSubmits && !event.shiftKey);
+      if (!submits || event.isComposing) return;
+      event.preventDefault();
+      this.$el.form.requestSubmit();
+    },
+  },
+  template: `
+    <textarea v-if="lines" :value="text" :rows="lines" :style="{ '--lines': lines }" @input="type" @keydown.enter="enter" />
+    <input v-else :value="text" autocomplete="off" spellcheck="false" @input="type" />`,
+};

@@ -1,0 +1,102 @@
+"""Forms. What the person types stays in the browser until it is submitted, so no update can disturb it."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from protocol.errors import IcodeError
+from ui.web.components.basics import Box, Button, Region, act, failure
+
+Values = dict[str, str]
+
+
+class Form(Box):
+    """Submits its named fields, one request at a time. A refusal appears at `failures()`."""
+
+    def __init__(self, submit: Callable[[Values], Awaitable[object]], classes: str = "", **attributes: Any) -> None:
+        super().__init__(classes, tag="form", **attributes)
+        self._submit = submit
+        self.on(
+            "submit.prevent",
+            lambda event: self._take(event.args),
+            js_handler="(event) => emit(Object.fromEntries(new FormData(event.target)))",
+        )
+
+    def failures(self) -> None:
+        self._failures = Region("failures")
+
+    def button(self, label: str, classes: str = "primary") -> Button:
+        self._button = Button(label, None, classes)
+        return self._button
+
+    def clear_failure(self) -> None:
+        self._failures.show(None, failure)
+
+    def _take(self, values: Values) -> None:
+        if not self._button.obstacle and not self._button.props.get("aria-busy"):
+            self._button.set(aria_busy="true")
+            act(lambda: self._send(values))
+
+    async def _send(self, values: Values) -> None:
+        self.clear_failure()
+        try:
+            await self._submit(values)
+        except IcodeError as error:
+            if self.is_deleted:
+                raise
+            self._failures.show(error, failure)
+        finally:
+            self._button.set(aria_busy=None)
+
+
+class Field(Box, component="field.js"):
+    """A text field. With `lines` it grows, and Ctrl/Cmd+Enter submits, or Enter too with `enter_submits`.
+
+    With a `draft` name the browser keeps the text across views and reloads.
+    """
+
+    def __init__(self, name: str, **attributes: Any) -> None:
+        super().__init__("field", name=name, **attributes)
+
+    def focus(self) -> None:
+        self.tell("focus")
+
+
+class Picker(Box, component="picker.js"):
+    """A field above a list of suggestions. Without `pick`, choosing one completes the text."""
+
+    def __init__(
+        self,
+        label: str,
+        suggest: Callable[[str], object],
+        pick: Callable[[str, int], object] | None = None,
+        **attributes: Any,
+    ) -> None:
+        super().__init__("picker", label=label, completes=pick is None, **attributes)
+        self.on("typed", lambda event: self.start(lambda: suggest(event.args)))
+        if pick:
+            self.on("picked", lambda event: act(lambda: pick(*event.args)))
+
+    def show(self, options: Sequence[tuple[str, str]]) -> None:
+        """Each is a text and a hint."""
+        self.set(options=[{"text": text, "hint": hint} for text, hint in options])
+
+
+class Select(Region):
+    def __init__(self, name: str, on_change: Callable[[str], object]) -> None:
+        super().__init__("field", tag="select", name=name)
+        self.on("change", lambda event: act(lambda: on_change(event.args)), js_handler="(e) => emit(e.target.value)")
+
+    def offer(self, options: dict[str, str], chosen: str) -> None:
+        """`options` gives the text for each value."""
+
+        def build(_: object) -> None:
+            for value, text in options.items():
+                Box("", text, tag="option", value=value, selected=value == chosen)
+
+        self.show((options, chosen), build)
+
+
+def labelled(label: str) -> Box:
+    with Box("labelled", tag="label") as box:
+        Box("caption", label, tag="span")
+    return box

@@ -1,0 +1,51 @@
+"""Dialogs, on the browser's own `dialog`: it holds the focus, closes on Escape and gives the focus back."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+from nicegui import ui
+
+from ui.web.components.basics import Box, Button
+from ui.web.components.forms import Form, Values
+
+
+class Modal(Box, component="modal.js"):
+    def __init__(self, title: str, classes: str = "", *, casual: bool = False) -> None:
+        """A `casual` one holds nothing to lose, and so closes on a click outside."""
+        with ui.context.client as client:
+            for earlier in [child for child in client.content if isinstance(child, Modal)]:
+                earlier.delete()
+            super().__init__(f"modal {classes}", aria_label=title, casual=casual)
+        self.on("closed", lambda: self.close())
+
+    def close(self) -> None:
+        if not self.is_deleted:
+            self.delete()
+
+
+class FormDialog(Modal):
+    """Closes once `submit` succeeds. After a refusal it stays as it was typed."""
+
+    def __init__(self, title: str, submit: Callable[[Values], Awaitable[object]]) -> None:
+        async def submit_and_close(values: Values) -> None:
+            await submit(values)
+            self.close()
+
+        super().__init__(title)
+        with self, Form(submit_and_close, "stack") as self.form:
+            Box("", title, tag="h2")
+
+    @contextmanager
+    def body(self, verb: str, style: str = "primary") -> Iterator[None]:
+        with self.form:
+            yield
+            self.form.failures()
+            with Box("buttons") as self.buttons:
+                Button("Cancel", self.close)
+                self.button = self.form.button(verb, style)
+
+
+def confirm(question: str, consequence: str, verb: str, action: Callable[[], Awaitable[object]]) -> None:
+    """For what cannot be undone."""
+    with FormDialog(question, lambda _: action()).body(verb, "danger"):
+        Box("", consequence, tag="p")

@@ -1,0 +1,48 @@
+export default {
+  props: { label: String, name: String, placeholder: String, completes: Boolean, options: { default: () => [] } },
+  emits: ["typed", "picked"],
+  data() {
+    return { text: "", active: this.completes ? -1 : 0 };
+  },
+  methods: {
+    type(text) {
+      this.text = text;
+      this.active = this.completes ? -1 : 0;
+      this.$emit("typed", text);
+    },
+    choose(index) {
+      // With the text, since the options on show may be those of an earlier keystroke.
+      if (this.completes) this.type(this.options[index].text);
+      else this.$emit("picked", this.text, index);
+    },
+    move(by) {
+      if (!this.options.length) return;
+      this.active = (Math.max(this.active, by < 0 ? 0 : -1) + by + this.options.length) % this.options.length;
+      this.$refs.list.children[this.active].scrollIntoView({ block: "nearest" });
+    },
+    press(event) {
+      if (event.isComposing) return;
+      const tab = event.key === "Tab" && !event.shiftKey && this.completes;
+      const first = this.options[0]?.text;
+      if (event.key === "ArrowDown") this.move(1);
+      else if (event.key === "ArrowUp") this.move(-1);
+      else if ((event.key === "Enter" || tab) && this.active >= 0) this.choose(this.active);
+      else if (tab && /[^/]$/.test(this.text) && first?.startsWith(this.text)) this.choose(0);
+      else return;
+      event.preventDefault();
+    },
+  },
+  template: `
+    <div>
+      <input class="field" role="combobox" autofocus autocomplete="off" spellcheck="false" aria-autocomplete="list"
+          :name :placeholder :required="completes" :value="text" :aria-label="label" :aria-expanded="options.length > 0"
+          :aria-controls="$attrs.id + '-list'" :aria-activedescendant="options[active] ? $attrs.id + '-' + active : null"
+          @input="type($event.target.value)" @keydown="press" />
+      <div ref="list" class="options" role="listbox" tabindex="-1" :id="$attrs.id + '-list'" :aria-label="label + ' suggestions'">
+        <div v-for="(option, index) in options" role="option" :id="$attrs.id + '-' + index" :aria-selected="index === active"
+            @mousedown.prevent @click="choose(index)">
+          <span class="cut grow"><bdi>{{ option.text }}</bdi></span><span class="dim cut">{{ option.hint }}</span>
+        </div>
+      </div>
+    </div>`,
+};

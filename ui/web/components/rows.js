@@ -1,0 +1,109 @@
+import Phrase from "phrase";
+
+/** Moves the focus among the `selector`s of the element that hears the key. */
+function step(event, selector) {
+  const all = [...event.currentTarget.querySelectorAll(selector)];
+  const at = all.indexOf(event.target);
+  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: all.length - 1 }[event.key];
+  if (next === undefined) return;
+  event.preventDefault();
+  all[next]?.focus();
+}
+
+const Opener = {
+  props: ["row"],
+  template: `
+    <component :is="row.href ? 'a' : row.opens ? 'button' : 'div'" class="opener" :href="row.href" :title="row.hint"
+        :aria-current="row.current || null"><slot /></component>`,
+};
+
+const Actions = {
+  props: ["row"],
+  emits: ["act"],
+  data: () => ({ open: false }),
+  methods: {
+    step,
+    looking(inMenu) {
+      return this.row.actions.filter((action) => (action.look === "menu") === inMenu);
+    },
+  },
+  template: `
+    <div class="actions">
+      <button v-for="(action, place) in looking(false)" :key="place" class="button"
+          :class="action.icon ? 'quiet square' : action.look" :data-icon="action.icon" :aria-label="action.name"
+          :title="action.icon && action.label" @click="$emit('act', action.label)">{{ action.icon ? "" : action.label }}</button>
+      <button v-if="looking(true).length" class="button quiet square" data-icon="more" title="More" aria-haspopup="menu"
+          :aria-expanded="open" :aria-label="'More for ' + row.name">
+        <q-menu v-model="open" class="menu" role="menu" :aria-label="row.name" anchor="bottom right" self="top right"
+            :transition-duration="0" @keydown="step($event, 'button')">
+          <button v-for="action in looking(true)" role="menuitem" :aria-label="action.name"
+              @click="open = false; $emit('act', action.label)">{{ action.label }}</button>
+        </q-menu>
+      </button>
+    </div>`,
+};
+
+// Apart from the list, so that Vue passes over each row whose data is the same object as before.
+const Entry = {
+  components: { Phrase, Opener, Actions },
+  props: ["row", "table", "tabStop"],
+  emits: ["open", "act"],
+  methods: {
+    open() {
+      if (this.row.opens && !this.row.href) this.$emit("open", this.row.key);
+    },
+  },
+  template: `
+    <div class="entry" :class="[row.style, { current: row.current, opens: row.opens }]" :role="table ? 'row' : 'listitem'">
+      <template v-if="table">
+        <div role="rowheader"><Opener :row @click="open"><Phrase class="cell" :spans="row.cells[0]" /></Opener></div>
+        <Phrase v-for="spans in row.cells.slice(1)" class="cell" role="cell" :spans />
+      </template>
+      <Opener v-else :row :tabindex="row.opens ? (tabStop ? 0 : -1) : null" @click="open">
+        <Phrase v-for="spans in row.cells" class="cell" :spans />
+      </Opener>
+      <Actions v-if="row.actions.length" :row :role="table ? 'cell' : null" @act="$emit('act', row.key, $event)" />
+    </div>`,
+};
+
+export default {
+  components: { Entry },
+  props: { label: String, columns: Array, json: { default: "[]" } },
+  emits: ["open", "act"],
+  computed: {
+    rows(_, before = []) {
+      const known = new Map(before.map((row) => [JSON.stringify(row), row]));
+      return JSON.parse(this.json).map((row) => known.get(JSON.stringify(row)) ?? row);
+    },
+    tabStop() {
+      return this.rows.find((row) => row.current) ?? this.rows.find((row) => row.opens);
+    },
+  },
+  watch: {
+    "tabStop.key": {
+      immediate: true,
+      handler() {
+        this.$nextTick(() => this.$el.querySelector(".current")?.scrollIntoView({ block: "nearest" }));
+      },
+    },
+  },
+  methods: {
+    step,
+    focus() {
+      this.$nextTick(() => this.$el.querySelector("[tabindex='0']")?.focus());
+    },
+    open(key) {
+      this.$emit("open", key);
+    },
+    act(key, label) {
+      this.$emit("act", key, label);
+    },
+  },
+  template: `
+    <div v-show="rows.length" :role="columns.length ? 'table' : 'list'" :aria-label="label" @keydown="step($event, '.opens .opener')">
+      <div v-if="columns.length" class="entry heads" role="row">
+        <span v-for="column in columns" role="columnheader"><span>{{ column }}</span></span>
+      </div>
+      <Entry v-for="row in rows" :key="row.key" :row :table="columns.length > 0" :tabStop="row === tabStop" @open="open" @act="act" />
+    </div>`,
+};

@@ -1,0 +1,56 @@
+"""Adds a repository, or makes a folder into one."""
+
+from contextlib import suppress
+
+from protocol.errors import IcodeError
+from protocol.projects import AddProject, CompleteFolder
+from ui.web.components.basics import Box, Toast
+from ui.web.components.forms import Picker, Values
+from ui.web.components.modal import FormDialog
+from ui.web.window import Window
+
+TRUST = (
+    "Adding a project trusts it for agents: they load its instructions, hooks and settings without asking whether to "
+    "trust the folder. Their permission prompts stay on."
+)
+INITIALISE = "iCode can make it one, with a first commit of the files in it."
+
+
+class AddProjectDialog(FormDialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__("Add project", self._add)
+        self._core = window.core
+        self._typed = ""
+        self._plain_folder: str | None = None  # known not to be a repository, and so offered for initialising
+        with self.body("Add project"):
+            with Box("labelled"):
+                Box("caption", "Folder")
+                self._picker = Picker("Folder", self._complete, name="path", placeholder="~/code/my-repository")
+            Box("dim", TRUST, tag="p")
+        self.start(lambda: self._complete(""))
+
+    async def _complete(self, text: str) -> None:
+        self._typed = text
+        if self._plain_folder not in (None, text.strip()):
+            self._offer_to_initialise(None)
+            self.form.clear_failure()
+        folders = []
+        with suppress(IcodeError):  # adding will say what is wrong
+            folders = await self._core.call(CompleteFolder(text or "~/"))
+        if text == self._typed:
+            self._picker.show([(f"{f.path.rstrip('/')}/", "repository" if f.repository else "") for f in folders])
+
+    async def _add(self, values: Values) -> None:
+        path = values["path"].strip()
+        try:
+            project = await self._core.call(AddProject(path, init=path == self._plain_folder))
+        except IcodeError as error:
+            if error.code != "NOT_A_REPOSITORY":
+                raise
+            self._offer_to_initialise(path)
+            raise IcodeError(error.code, error.message, INITIALISE) from None
+        Toast(f"Added {project.name}.")
+
+    def _offer_to_initialise(self, path: str | None) -> None:
+        self._plain_folder = path
+        self.button.set_text("Initialise and add" if path else "Add project")

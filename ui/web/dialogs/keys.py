@@ -1,0 +1,40 @@
+"""The list of keys."""
+
+from ui.web.commands import SHORTCUTS
+from ui.web.components.basics import Box, Button
+from ui.web.components.modal import Modal
+
+IN_A_TERMINAL = {
+    "mod+Shift+K": "Search or run a command",
+    "Shift+Enter": "New line in an agent's prompt",
+    "terminal-mod+C": "Copy",
+    "terminal-mod+V": "Paste",
+    "mod+Click": "Open a link",
+}
+
+
+def show_keys() -> None:
+    with Modal("Keys", casual=True) as modal, Box("stack"):
+        with Box("line"):
+            Box("grow", "Keys", tag="h2")
+            Button("Close", modal.close, icon="close")
+        _list(SHORTCUTS | {"mod+Enter": "Submit a prompt or a commit message"})
+        Box("", "In a terminal, which keeps every other key", tag="h3")
+        _list(IN_A_TERMINAL)
+
+
+def keycaps(shortcut: str) -> None:
+    """The style sheet names the modifiers, since only the browser knows whether it is on a Mac."""
+    for key in shortcut.split("+"):
+        if key.endswith("mod"):
+            Box(key, tag="kbd")
+        else:
+            Box("", key.capitalize(), tag="kbd")
+
+
+def _list(shortcuts: dict[str, str]) -> None:
+    with Box("keys", tag="dl"):
+        for shortcut, meaning in shortcuts.items():
+            Box("", meaning, tag="dt")
+            with Box(tag="dd"):
+                keycaps(shortcut)

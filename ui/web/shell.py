@@ -1,0 +1,160 @@
+"""The frame of every page: the rail, the banners, the keys, and the view that the address names."""
+
+from functools import partial
+from typing import NamedTuple
+
+from nicegui import ui
+
+from protocol.errors import IcodeError
+from ui.web import commands, wording
+from ui.web.commands import Command, on_key
+from ui.web.components.basics import Box, Button, Region, Toast, act, empty
+from ui.web.components.browser import Browser
+from ui.web.core_link import CoreLink, State
+from ui.web.dialogs.add_project import AddProjectDialog
+from ui.web.dialogs.keys import show_keys
+from ui.web.dialogs.new_session import new_session
+from ui.web.dialogs.palette import Palette
+from ui.web.views.project_actions import project_actions
+from ui.web.views.projects import ProjectsView
+from ui.web.views.settings import THEMES, SettingsView
+from ui.web.views.workspace import WorkspaceView
+from ui.web.window import View, Window
+
+DARK = {"light": False, "system": None, "dark": True}
+
+
+class Place(NamedTuple):
+    title: str
+    address: str
+    icon: str
+    view: type[View]
+
+
+RAIL = (
+    Place("Projects", "/", "projects", ProjectsView),
+    Place("Sessions", "/sessions", "sessions", WorkspaceView),
+    Place("Settings", "/settings", "settings", SettingsView),
+)
+
+
+class NotFoundView(View):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        with self, empty("There is nothing at this address", "The link may be from another version of iCode."):
+            Box("button", "Go to Projects", tag="a", href="/")
+
+
+class Shell:
+    def __init__(self, core: CoreLink, *, address: str, origin: str, key: str) -> None:
+        self._core = core
+        self._client = ui.context.client
+        self._dark = ui.dark_mode(DARK[core.theme])
+        self._browser = Browser(key=key, shortcuts=commands.SHORTCUTS)
+        self._window = Window(core, self._browser, origin, address, self._redraw, self._open_palette)
+        self._view: View | None = None
+        with Box("shell"):
+            with Box("rail", tag="nav", aria_label="Views"):
+                self._links = {place: Box("", place.title, tag="a", href=place.address) for place in RAIL}
+                for place, link in self._links.items():
+                    link.set(data_icon=place.icon)
+                with self._links[RAIL[0]]:
+                    self._badge = Box("count", tag="span", role="img")
+            with Box("stage", tag="main") as self._stage:
+                self._banners = Region("banners", role="status")
+        self._browser.on("address", lambda event: self._arrive(event.args))
+        self._browser.on("attention", lambda event: self._attend(event.args))
+        self._browser.on("shortcut", lambda event: self._press(event.args))
+        core.listeners.add(self._redraw)
+        self._client.on_delete(lambda: core.listeners.discard(self._redraw))
+        self._redraw()
+
+    def _arrive(self, address: str) -> None:
+        self._window.address = address
+        self._redraw()
+
+    async def _attend(self, attended: bool) -> None:
+        self._window.attended = attended
+        self._redraw()
+        if attended:
+            await self._core.refresh_theme()
+
+    def _press(self, shortcut: str) -> None:
+        if shortcut == commands.PALETTE:
+            self._open_palette()
+        elif command := next((command for command in self._commands() if command.shortcut == shortcut), None):
+            act(command.run)
+
+    def _open_palette(self) -> None:
+        Palette(self._commands())
+
+    def _redraw(self) -> None:
+        core, needs = self._core, len(self._core.overview.needs)
+        section = "/" + self._window.address.split("/")[1]
+        here = next((place for place in RAIL if place.address == section), None)
+        for place, link in self._links.items():
+            link.set(aria_current="page" if place is here else None)
+        self._badge.set(aria_label=wording.count(needs, "need")).set_visibility(needs > 0).set_text(str(needs))
+        self._banners.show((core.state, core.failure, core.overview.warnings), lambda shown: self._banner(*shown))
+        self._stage.set(data_stale=None if core.state == "connected" else "")
+        self._dark.value = DARK[core.theme]
+
+        session = core.session(self._window.session or "")
+        subject = session.title if session else here.title if here else "Not found"
+        self._browser.set(theme=core.theme, page_title=f"{f'({needs}) ' if needs else ''}{subject} · iCode")
+
+        kind = here.view if here else NotFoundView
+        with self._stage:
+            if self._view is None or type(self._view) is not kind:
+                if self._view:
+                    self._view.delete()
+                self._view = kind(self._window)
+            self._view.refresh()
+
+    def _banner(self, state: State, failure: IcodeError | None, warnings: list[str]) -> None:
+        if state == "connected":
+            for warning in warnings:
+                Box("banner warning", warning)
+            return
+        with Box("banner"):
+            if state == "reconnecting":
+                Box("grow", "Reconnecting to iCode's core. Agents keep running; their states may be out of date.")
+            elif state == "stopped":
+                Box("grow", "iCode's core is stopped, so the states below may be out of date.")
+                Button("Start", self._core.start_core)
+            else:
+                Box("grow", f"iCode's core could not start. {failure}")
+                Button("Try again", self._core.start_core)
+
+    def _commands(self) -> list[Command]:
+        window, overview = self._window, self._core.overview
+        names = {row.project.id: row.project.name for row in overview.projects}
+        return [
+            on_key(commands.NEXT_NEED, self._jump_to_need),
+            on_key(commands.NEW_SESSION, partial(new_session, window)),
+            on_key(commands.ADD_PROJECT, partial(AddProjectDialog, window)),
+            *(self._view.commands() if self._view else []),
+            *(Command(f"Go to {place.title}", partial(window.go, place.address)) for place in RAIL),
+            *(
+                Command(
+                    session.title,
+                    partial(window.open_session, session.id),
+                    f"{names.get(session.project)} · {session.harness_title} · {wording.session_look(session).word}",
+                )
+                for session in reversed(overview.sessions)
+            ),
+            *(
+                Command(action.name, action.run)
+                for row in overview.projects
+                for action in project_actions(window, row.project)
+            ),
+            *(Command(f"Theme: {title}", partial(self._core.set_theme, theme)) for theme, title in THEMES.items()),
+            *([] if self._core.state == "connected" else [Command("Start the core", self._core.start_core)]),
+            on_key(commands.HELP, show_keys),
+        ]
+
+    def _jump_to_need(self) -> None:
+        if session := wording.next_need(self._core.overview.needs, self._window.session):
+            self._window.open_session(session)
+        else:
+            Toast("Nothing needs you.")

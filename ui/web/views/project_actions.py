@@ -1,0 +1,57 @@
+"""What can be done to a project, from its row and from the palette alike."""
+
+from functools import partial
+
+from protocol.projects import AddProject, Project, RemoveProject, SetProject
+from ui.web import wording
+from ui.web.components.basics import Toast
+from ui.web.components.modal import confirm
+from ui.web.components.rows import Action
+from ui.web.dialogs.new_session import new_session
+from ui.web.dialogs.rename import rename
+from ui.web.window import Window
+
+BYPASS_WARNING = (
+    "Agents started in this project from now on will run any command and change any file without asking, with all "
+    "of your rights. A worktree does not confine them. Those running now keep their prompts."
+)
+
+
+def project_actions(window: Window, project: Project) -> list[Action]:
+    core, name = window.core, project.name
+
+    async def change(key: str, value: str) -> None:
+        await core.call(SetProject(project.id, key, value))
+
+    async def remove() -> None:
+        await core.call(RemoveProject(project.id))
+        Toast(f"Removed {name}. Nothing was deleted.", undo=partial(core.call, AddProject(project.path)))
+
+    if project.pinned:
+        pin = Action("Unpin", f"Unpin {name}", partial(change, "pinned", "false"), icon="pinned")
+    else:
+        pin = Action("Pin", f"Pin {name}", partial(change, "pinned", "true"), icon="pin")
+    if project.bypass_permissions:
+        label, toggle = "Restore permission prompts", partial(change, "bypass_permissions", "false")
+        bypass = Action(label, f"{label} in {name}", toggle, "menu")
+    else:
+        label, toggle = "Bypass permission prompts", partial(change, "bypass_permissions", "true")
+        warn = partial(confirm, f"{label} in {name}?", BYPASS_WARNING, "Bypass prompts", toggle)
+        bypass = Action(label, f"{label} in {name}", warn, "menu")
+    return [
+        Action("New session", f"New session in {name}", partial(new_session, window, project.id), icon="plus"),
+        pin,
+        Action("Sessions", f"Sessions of {name}", partial(open_project, window, project), "menu"),
+        Action("Rename", f"Rename {name}", partial(rename, "project", name, partial(change, "name")), "menu"),
+        bypass,
+        Action("Remove", f"Remove {name}", remove, "menu"),
+    ]
+
+
+def open_project(window: Window, project: Project) -> None:
+    overview = window.core.overview
+    sessions = [session for session in overview.sessions if session.project == project.id]
+    if session := wording.foremost(sessions, overview.needs):
+        window.open_session(session.id)
+    else:
+        new_session(window, project.id)

@@ -1,0 +1,125 @@
+"""Home: what needs the person, then a row for each project."""
+
+from functools import partial
+
+from protocol.attention import Need, ProjectSummary
+from protocol.harnesses import HarnessInfo
+from ui.web import commands, wording
+from ui.web.commands import Command
+from ui.web.components.basics import Box, Button, Region, empty
+from ui.web.components.rows import Action, Row, Rows
+from ui.web.dialogs.add_project import AddProjectDialog
+from ui.web.dialogs.keys import keycaps
+from ui.web.dialogs.new_session import new_session
+from ui.web.harness_list import HarnessList
+from ui.web.spans import Span
+from ui.web.views.project_actions import open_project, project_actions
+from ui.web.window import View, Window, session_address
+
+WELCOME = (
+    "Add a git repository, then start an agent on it. Each session gets a worktree and a branch of its own, and "
+    "keeps running when you close this window."
+)
+
+
+class ProjectsView(View):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._filter = "All"
+        with self:
+            with Box("bar"):
+                Box("", "Projects", tag="h1")
+                self._summary = Box("dim grow cut")
+                with Button("Search or run a command", window.open_palette, "search"), Box(tag="span"):
+                    keycaps(commands.PALETTE)
+                self._new = Button("New session", partial(new_session, window), "primary")
+            with Box("page"):
+                self._welcome = Region()
+                with Box("setup", tag="section") as self._setup:
+                    Box("", "No agent is installed yet", tag="h2")
+                    Box("dim", "Install one with its command, sign in to it once, and check again.", tag="p")
+                    HarnessList(self.core, "Agents", on_load=self._take_harnesses)
+                self._setup.set_visibility(False)
+                with Box() as self._wall:
+                    self._build_wall()
+
+    def _build_wall(self) -> None:
+        with Box("heading"):
+            Box("", "Needs you", tag="h2")
+            self._need_count = Box("dim")
+        self._needs = Rows("Needs you", "needs")
+        self._calm = Box("blank dim", "Nothing needs you.")
+        with Box("heading"):
+            with Box("tabs grow", role="group", aria_label="Filter projects"):
+                self._filters = {name: Button(name, partial(self._set_filter, name), "tab") for name in wording.FILTERS}
+            Button("Add project", partial(AddProjectDialog, self.window))
+        self._projects = Rows("Projects", "wall", ["Project", "In flight", "Needs", "Last active", "Actions"])
+        self._no_match = Box("blank dim", "No project matches this filter.")
+
+    def refresh(self) -> None:
+        overview = self.core.overview
+        live = sum(row.live for row in overview.projects)
+        self._summary.set_text(wording.count(live, "live session") if live else "")
+        self._new.block(None if overview.projects else "Add a project first.")
+        self._welcome.show(not overview.projects, self._greet)
+        self._wall.set_visibility(bool(overview.projects))
+
+        self._need_count.set_text(str(len(overview.needs) or ""))
+        self._needs.show([self._need_row(need, first=not place) for place, need in enumerate(overview.needs)])
+        self._calm.set_visibility(not overview.needs)
+
+        for name, matches in wording.FILTERS.items():
+            self._filters[name].set(aria_pressed=name == self._filter)
+            self._filters[name].set_text(f"{name} {sum(map(matches, overview.projects))}")
+        shown = [self._project_row(row) for row in overview.projects if wording.FILTERS[self._filter](row)]
+        self._projects.show(shown)
+        self._no_match.set_visibility(not shown)
+
+    def commands(self) -> list[Command]:
+        return [Command(f"Filter projects: {name}", partial(self._set_filter, name)) for name in wording.FILTERS]
+
+    def _set_filter(self, name: str) -> None:
+        self._filter = name
+        self.refresh()
+
+    def _take_harnesses(self, harnesses: list[HarnessInfo]) -> None:
+        self._setup.set_visibility(not any(harness.agent and harness.status == "available" for harness in harnesses))
+
+    def _greet(self, first_run: bool) -> None:
+        if first_run:
+            with empty("Run coding agents side by side", WELCOME).classes("welcome"):
+                Button("Add project", partial(AddProjectDialog, self.window), "primary")
+
+    def _need_row(self, need: Need, *, first: bool) -> Row:
+        project, session = self.core.project(need.project), self.core.session(need.session or "")
+        where = " · ".join(filter(None, [project.name if project else "", session.harness_title if session else ""]))
+        address = session_address(need.session) if need.session else "/sessions"
+        return Row(
+            f"{need.session} {need.kind}",
+            [
+                wording.need_state(need),
+                [Span(need.title, "strong cut"), Span(need.summary, "dim cut")],
+                [Span(where, "dim")],
+            ],
+            address,
+            [Action("Open", f"Open {need.title}", partial(self.window.go, address), "primary" if first else "button")],
+            hint=need.summary,
+            style="urgent" if wording.NEEDS[need.kind].tone == "need" else "",
+        )
+
+    def _project_row(self, row: ProjectSummary) -> Row:
+        project = row.project
+        marks = [wording.BYPASS] if project.bypass_permissions else []
+        return Row(
+            project.id,
+            [
+                [Span(project.name, "strong cut"), *marks, Span(project.path, "dim path path-start path-end")],
+                wording.in_flight(row),
+                wording.needs_in_brief([n for n in self.core.overview.needs if n.project == project.id], row.unread),
+                [Span("", "dim", since=project.last_active, ago=True) if project.last_active else wording.NOTHING],
+            ],
+            partial(open_project, self.window, project),
+            project_actions(self.window, project),
+            name=project.name,
+            hint=project.path,
+        )

@@ -1,0 +1,110 @@
+"""The work list, and beside it one session's terminal and changes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from protocol.sessions import MarkSeen, Session
+from ui.web import commands, wording
+from ui.web.commands import Command, on_key
+from ui.web.components.basics import Box, Button, Handler, Region, empty
+from ui.web.components.columns import Columns
+from ui.web.components.rows import Action, Row, Rows
+from ui.web.dialogs.new_session import new_session
+from ui.web.spans import Span
+from ui.web.views.changes import ChangesPane
+from ui.web.views.session import SessionPane
+from ui.web.window import View, Window, session_address
+
+
+class WorkspaceView(View):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._panes: tuple[SessionPane, ChangesPane] | None = None
+        with self, Columns("Work", "Terminal", "Changes") as self._columns:
+            with self._columns.left:
+                with Box("bar"):
+                    Box("grow", "Work", tag="h2")
+                    Button("New", partial(new_session, window)).set(aria_label="New session")
+                self._list = Rows("Sessions", "work-list")
+            with self._columns.middle:
+                self._middle = Region("fill")
+            with self._columns.right:
+                self._right = Box("fill")
+
+    def refresh(self) -> None:
+        window, overview = self.window, self.core.overview
+        if not window.session:
+            last = self.core.session(window.last_session or "")
+            if first := last or wording.foremost(overview.sessions, overview.needs):
+                window.go(session_address(first.id), replace=True)
+                return
+        session = self.core.session(window.session or "")
+        self._list.show(list(self._rows()))
+        self._columns.set(data_vacant=None if session else "")
+        self._middle.show((window.session, session is not None), lambda _: self._open(session))
+        if session and self._panes:
+            for pane in self._panes:
+                pane.refresh(session)
+            if session.unread and window.attended and self.core.state == "connected":
+                self.start(partial(self.core.call, MarkSeen(session.id)))
+
+    def commands(self) -> list[Command]:
+        def focus(key: str, column: Literal["left", "middle", "right"], then: Handler) -> Command:
+            def run() -> None:
+                self._columns.reveal(column)
+                then()
+
+            return on_key(key, run)
+
+        found = [focus(commands.WORK_LIST, "left", self._list.focus)]
+        if self._panes:
+            session, changes = self._panes
+            found += [
+                focus(commands.TERMINAL, "middle", session.terminal.focus),
+                focus(commands.CHANGES, "right", changes.files.focus),
+                focus(commands.MESSAGE, "middle", session.messages.field.focus),
+                focus(commands.COMMIT, "right", changes.commit.field.focus),
+                *session.commands(),
+            ]
+        return found
+
+    def _open(self, session: Session | None) -> None:
+        self._right.clear()
+        self._panes = None
+        self._columns.reveal("middle")
+        if session:
+            self.window.last_session = session.id
+            terminal = SessionPane(self.window, session)
+            with self._right:
+                self._panes = terminal, ChangesPane(self.window, session)
+        elif self.window.session:
+            empty("There is no such session", "Its project may have been removed. Choose another from the list.")
+        else:
+            with empty("No sessions yet", "A session is an agent in a worktree of its own."):
+                Button("Start a session", partial(new_session, self.window), "primary")
+
+    def _rows(self) -> Iterator[Row]:
+        overview = self.core.overview
+        # Not by activity, as on the wall: rows would move under the pointer.
+        for project in sorted((row.project for row in overview.projects), key=lambda p: (not p.pinned, p.name.lower())):
+            if sessions := [session for session in overview.sessions if session.project == project.id]:
+                start = partial(new_session, self.window, project.id)
+                action = Action("New session", f"New session in {project.name}", start, icon="plus")
+                yield Row(project.id, [[Span(project.name)]], actions=[action], style="group")
+                yield from map(self._row, reversed(sessions))
+
+    def _row(self, session: Session) -> Row:
+        title = [Span(session.title, "cut"), *([Span("unread", "unread")] if session.unread else [])]
+        harness = [Span(session.harness_title, "dim harness-name")] if session.harness_title != session.title else []
+        cells = [title, wording.session_state(session) + harness]
+        if detail := wording.session_detail(session):
+            cells.append([Span(detail, "question" if session.activity == "waiting" else "dim cut")])
+        return Row(
+            session.id,
+            cells,
+            session_address(session.id),
+            hint=f"{session.title}\n{detail}".strip(),
+            style="fresh" if session.unread else "",
+            current=session.id == self.window.session,
+        )

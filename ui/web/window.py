@@ -1,0 +1,54 @@
+"""What the views of one browser window share."""
+
+from collections.abc import Callable
+
+from attrs import define
+
+from ui.web.commands import Command
+from ui.web.components.basics import Box
+from ui.web.components.browser import Browser
+from ui.web.core_link import CoreLink
+
+
+@define
+class Window:
+    core: CoreLink
+    browser: Browser
+    origin: str
+    address: str
+    redraw: Callable[[], None]
+    open_palette: Callable[[], None]
+    attended: bool = False  # it is visible and has the focus
+    last_session: str | None = None
+
+    @property
+    def session(self) -> str | None:
+        """The id of the session on show."""
+        return self.address.removeprefix("/sessions/") if self.address.startswith("/sessions/") else None
+
+    def go(self, address: str, *, replace: bool = False) -> None:
+        self.address = address
+        self.browser.set_address(address, replace=replace)
+        self.redraw()
+
+    def open_session(self, session: str) -> None:
+        self.go(session_address(session))
+
+
+class View(Box):
+    """Built when the person comes to it, and deleted when they leave."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__("view")
+        self.window = window
+        self.core = window.core
+
+    def refresh(self) -> None:
+        """Called after any change to the window or the overview. It updates in place."""
+
+    def commands(self) -> list[Command]:
+        return []
+
+
+def session_address(session: str) -> str:
+    return f"/sessions/{session}"

@@ -1,0 +1,214 @@
+"""How records are put into shapes and words. Pure functions: no page, no core."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from protocol.attention import Need, ProjectSummary
+from protocol.changes import ChangedFile, Changes, FileDiff
+from protocol.harnesses import HarnessInfo
+from protocol.sessions import Message, Session
+from ui.web.spans import Span, dotted
+
+NOTHING = Span("–", "dim")
+BYPASS = Span("Bypass", "mark", "△")
+
+
+class Look(NamedTuple):
+    shape: str
+    word: str
+    tone: str
+
+    def span(self, text: str | None = None) -> Span:
+        return Span(text or self.word, self.tone, self.shape)
+
+
+ACTIVITIES = {
+    "unknown": Look("○", "Live", "dim"),
+    "idle": Look("○", "Idle", "dim"),
+    "working": Look("●", "Working", "work"),
+    "waiting": Look("◆", "Needs you", "need"),
+    "done": Look("✓", "Done", "ok"),
+    "failed": Look("✕", "Done · failed", "bad"),
+}
+NEEDS = {
+    "permission": Look("◆", "Permission", "need"),
+    "question": Look("◆", "Question", "need"),
+    "plan": Look("◆", "Plan", "need"),
+    "auth": Look("◆", "Sign-in", "need"),
+    "failed": Look("✕", "Failed", "bad"),
+    "worktree_missing": Look("✕", "Worktree missing", "bad"),
+}
+FILE_STATUSES = {
+    "added": Span("A", "ok"),
+    "modified": Span("M", "work"),
+    "deleted": Span("D", "bad"),
+    "renamed": Span("R", "work"),
+    "conflicted": Span("!", "bad"),
+}
+FILTERS: dict[str, Callable[[ProjectSummary], bool]] = {
+    "All": lambda row: True,
+    "Needs you": lambda row: row.needs > 0,
+    "Live": lambda row: row.live > 0,
+    "Idle": lambda row: not (row.live or row.needs or row.unavailable),
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def is_agent(session: Session) -> bool:
+    return session.harness != "shell"
+
+
+def is_busy(session: Session) -> bool:
+    return session.state == "live" and session.activity in ("working", "waiting")
+
+
+def session_look(session: Session) -> Look:
+    if session.worktree_state == "missing":
+        return NEEDS["worktree_missing"]
+    match session.state:
+        case "live" if session.activity == "working" and session.tool:
+            return ACTIVITIES["working"]._replace(word=f"Working · {session.tool}")
+        case "live" if session.activity == "unknown" and is_agent(session):
+            return ACTIVITIES["unknown"]._replace(word="Activity unknown")
+        case "live":
+            return ACTIVITIES[session.activity]
+        case "exited" if session.stopped:
+            return Look("■", "Stopped", "dim")
+        case "exited" if session.exit_code:
+            return Look("✕", f"Exited · code {session.exit_code}", "bad")
+        case "exited":
+            return Look("■", "Exited", "dim")
+        case "unavailable":
+            return Look("?", "Unavailable", "dim")
+        case "preparing" | "starting":
+            return Look("◌", session.state.capitalize(), "dim")
+
+
+def session_state(session: Session) -> list[Span]:
+    look = session_look(session)
+    return [Span(look.word, f"{look.tone} cut", look.shape), Span(" · ", look.tone, since=session.since)]
+
+
+def session_detail(session: Session) -> str:
+    """The question, the error or the last message, for as long as it is the latest news."""
+    return session.detail if session.state == "live" and session.activity in ("waiting", "done", "failed") else ""
+
+
+class Notice(NamedTuple):
+    tone: str
+    text: str
+    offers_restart: bool = False
+
+
+def session_notices(session: Session) -> list[Notice]:
+    notices = []
+    if session.worktree_state == "missing":
+        text = f"The worktree {session.worktree} is gone. What was committed is on the branch {session.branch}."
+        notices.append(Notice("bad", text))
+    elif session.state == "exited":
+        if session.stopped:
+            ending = "was stopped"
+        elif session.exit_code is None:
+            ending = "has ended; its exit code is not known"
+        else:
+            ending = f"exited with code {session.exit_code}"
+        tone = "bad" if session.exit_code and not session.stopped else ""
+        notices.append(Notice(tone, f"{session.harness_title} {ending}. The worktree is kept.", offers_restart=True))
+    if session.state == "unavailable":
+        text = "The terminal host does not answer, so this session may still be running. iCode keeps trying."
+        notices.append(Notice("", text))
+    if session.notice:
+        notices.append(Notice("", session.notice))
+    return notices
+
+
+def message_state(message: Message) -> list[Span]:
+    look = {
+        "held": Look("◌", "Held", "dim"),
+        "unconfirmed": Look("?", "Unconfirmed", "bad"),
+    }.get(message.status, Look("●", message.status.capitalize(), "work"))
+    return dotted([look.span(), *([Span(message.reason, "dim")] if message.reason else [])])
+
+
+def need_state(need: Need) -> list[Span]:
+    look = NEEDS[need.kind]
+    return [Span(f"{look.word} · ", look.tone, look.shape, since=need.since)]
+
+
+def next_need(needs: Sequence[Need], shown: str | None) -> str | None:
+    """The session of the need after the one on show, and round again."""
+    sessions = list(dict.fromkeys(need.session for need in needs if need.session))
+    if not sessions:
+        return None
+    return sessions[(sessions.index(shown) + 1) % len(sessions) if shown in sessions else 0]
+
+
+def foremost(sessions: Sequence[Session], needs: Sequence[Need]) -> Session | None:
+    """The one to open first: the most urgent, or else the live one with the latest news."""
+    needy = (session for need in needs for session in sessions if session.id == need.session)
+    return next(needy, max(sessions, key=lambda session: (session.state == "live", session.since), default=None))
+
+
+def in_flight(row: ProjectSummary) -> list[Span]:
+    counts = {
+        "waiting": row.waiting,
+        "done": row.done,
+        "failed": row.failed,
+        "quiet": row.quiet,
+        "unavailable": row.unavailable,
+    }
+    working = [ACTIVITIES["working"].span(f"{row.working} working")] if row.working else []
+    return dotted(working + [Span(f"{number} {word}", "dim") for word, number in counts.items() if number]) or [NOTHING]
+
+
+def needs_in_brief(needs: Sequence[Need], unread: int) -> list[Span]:
+    spans = []
+    for kind, number in Counter(need.kind for need in needs).items():
+        look = NEEDS[kind]
+        word = look.word.lower()
+        spans.append(look.span(count(number, word) if look.tone == "need" else f"{number} {word}"))
+    return dotted(spans + ([Span(f"{unread} unread", "dim")] if unread else [])) or [NOTHING]
+
+
+def harness_state(harness: HarnessInfo) -> Span:
+    match harness.status:
+        case "available":
+            return Span(harness.version or "Available", "ok", "✓")
+        case "missing":
+            return Span("Not installed", "dim", "○")
+        case "failed":
+            return Span("Probe failed", "bad", "✕")
+
+
+def path_spans(path: str) -> list[Span]:
+    folder, slash, name = path.rpartition("/")
+    return [Span(folder + slash, "dim path-start"), Span(name, "path-end")]
+
+
+def line_counts(files: Sequence[ChangedFile]) -> list[Span]:
+    added, removed = sum(file.added or 0 for file in files), sum(file.removed or 0 for file in files)
+    return [
+        span for number, span in ((added, Span(f"+{added}", "ok")), (removed, Span(f"−{removed}", "bad"))) if number
+    ]
+
+
+def changes_in_brief(changes: Changes, session: Session) -> str:
+    base = (session.base_branch or "").split("/", 2)[-1] or changes.base_commit[:7]
+    parts = [f"from {base}"]
+    if changes.commits:
+        parts.append(count(changes.commits, "commit"))
+    if changes.branch != session.branch:
+        parts.append(f"now on {changes.branch or 'a detached HEAD'}")
+    return " · ".join(parts)
+
+
+def diff_remark(diff: FileDiff, file: ChangedFile) -> str:
+    """What a reader would miss in the two texts."""
+    remarks = [diff.omitted, diff.note, f"Renamed from {file.old_path}." if file.old_path else None]
+    if diff.before and diff.after and ("\r\n" in diff.before) != ("\r\n" in diff.after):
+        remarks.append("The line endings changed.")
+    return " ".join(filter(None, remarks))
