@@ -188,7 +188,7 @@ class ControlRoom:
 
     def open_diff(self, path):
         """Returns the diff, whose text is that of the lines in view."""
-        self.files.get_by_title(re.compile(rf"^{re.escape(path)}: ")).click()
+        self.files.locator(f"[title^={json.dumps(f'{path}: ', ensure_ascii=False)}]").click()
         diff = self.page.get_by_role("group", name=f"Diff of {path}")
         expect(diff).to_have_attribute("aria-busy", "false")
         return diff
