@@ -51,7 +51,7 @@ def unpack(packed_line: str, columns: int) -> list[Row]:
             pen = _apply(pen, control)
     rows = wrap(line, columns)
     for row, following in zip(rows, [*rows[1:], None], strict=True):
-        row.erase(row.length(following), columns, following.pens[0] if following else fill)
+        row.erase(row.length(following), columns, eraser(following.pens[0].background) if following else fill)
     return rows
 
 

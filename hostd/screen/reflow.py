@@ -1,5 +1,7 @@
 """Resizing a grid so that its text and cursor land where xterm.js puts them."""
 
+from itertools import pairwise
+
 from attrs import evolve
 
 from hostd.screen.grid import TAB_WIDTH, Grid
@@ -65,17 +67,18 @@ def _scroll_off_surplus(grid: Grid, lines: int) -> int:
 
 def _rewrap(rows: list[Row], columns: int, cursor_y: int) -> list[Row]:
     starts = [y for y, row in enumerate(rows) if y == 0 or not row.wrapped]
-    result = []
-    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+    lines = []
+    for start, end in reversed(list(pairwise([*starts, len(rows)]))):
         line = rows[start:end]
         fits = len(line) == 1 and line[0].length() <= columns
         if fits or start <= cursor_y < end:  # the program redraws the line that it is editing
             for row in line:
                 row.resize(columns)
-            result += line
         else:
-            result += wrap(_join(line), columns)
-    return result
+            line = wrap(_join(line), columns)
+            cursor_y += max(len(line) - (end - start), 0)  # as in xterm.js, even for rows added below the cursor
+        lines.append(line)
+    return [row for line in reversed(lines) for row in line]
 
 
 def _join(rows: list[Row]) -> Row:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from attrs import define
 
-from hostd.screen.pen import PLAIN, Pen
+from hostd.screen.pen import PLAIN, Pen, eraser
 from hostd.screen.widths import WIDTHS, is_narrow
 
 EMPTY = "\0"  # never written, or erased. Unlike a space, it takes no room when a line is wrapped anew
@@ -41,6 +41,8 @@ def fit(cells: Sequence[str], start: int, room: int) -> int:
 
 @define
 class Row:
+    """The pen of an empty cell is always an eraser."""
+
     cells: list[str]
     pens: list[Pen]
     wrapped: bool = False  # it continues the row above
@@ -53,9 +55,9 @@ class Row:
         """Overwrite from column `x` with cells that fit."""
         end = x + len(cells)
         if self.cells[x] == TAIL:
-            self.cells[x - 1], self.pens[x - 1] = EMPTY, pen
+            self.cells[x - 1], self.pens[x - 1] = EMPTY, eraser(pen.background)
         if end < len(self.cells) and self.cells[end] == TAIL:
-            self.cells[end], self.pens[end] = EMPTY, pen
+            self.cells[end], self.pens[end] = EMPTY, eraser(pen.background)
         self.cells[x:end] = cells
         self.pens[x:end] = [pen] * len(cells)
 

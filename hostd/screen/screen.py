@@ -16,8 +16,7 @@ from hostd.screen.reflow import resize_grid
 from hostd.screen.row import EMPTY, MAX_CELL_LENGTH, TAIL, Row, fit, to_cells
 from hostd.screen.scrollback import Scrollback
 from hostd.screen.widths import WIDTHS
-
-_MAX_REPEAT = 4096
+from protocol.terminal import MAX_COLUMNS
 
 
 class Screen(pyte.Screen):
@@ -56,7 +55,6 @@ class Screen(pyte.Screen):
         size = lines or self.lines, columns or self.columns
         if size != (self.lines, self.columns):
             self.lines, self.columns = size
-            self.last_width = 0
             resize_grid(self.primary, self.columns, self.lines)
             resize_grid(self.alternate, self.columns, self.lines)
 
@@ -110,7 +108,7 @@ class Screen(pyte.Screen):
             end = fit(cells, start, self.columns - cursor.x)
             if end > start:
                 if modes.INSERT in self.ansi_modes:
-                    self.row.insert(cursor.x, end - start, self.pen)
+                    self.row.insert(cursor.x, end - start, self._eraser)
                 self.row.write(cursor.x, cells[start:end], self.pen)
                 cursor.x += end - start
                 start = end
@@ -121,14 +119,14 @@ class Screen(pyte.Screen):
                 start += 2 if fit(cells, start, 1) == start else 0  # a wide character never fits there
 
     def _wrap(self) -> None:
-        self.row.erase(self.cursor.x, self.columns, self.pen)
+        self.row.erase(self.cursor.x, self.columns, self._eraser)
         self.cursor.x = 0
         self._step_down()
         self.row.wrapped = True
 
     def repeat(self, count: int) -> None:
         if (x := self.last_drawn_column()) is not None:
-            self.draw(self.row.cells[x] * min(count or 1, _MAX_REPEAT))
+            self.draw(self.row.cells[x] * min(count or 1, MAX_COLUMNS))  # programs repeat within a row
 
     def restyle(self, parameters: str) -> None:
         self.pen = restyle(self.pen, parameters)

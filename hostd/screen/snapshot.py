@@ -6,7 +6,7 @@ from hostd.screen import colours, modes
 from hostd.screen.charsets import ASCII, SLOTS, Charsets
 from hostd.screen.grid import Grid, SavedCursor, default_tab_stops
 from hostd.screen.packing import LINE_END
-from hostd.screen.pen import PLAIN, RESET, Pen, eraser, switch
+from hostd.screen.pen import PLAIN, RESET, eraser, switch
 from hostd.screen.row import EMPTY, TAIL, Row
 from hostd.screen.screen import Screen
 
@@ -15,6 +15,8 @@ _RESERVED = 128 * 1024  # for all but rows and scrollback: two grids' frames and
 
 _GAPS = re.compile(f"({EMPTY}+)")
 _WIDE_SPACE = "\u3000"
+_NOTHING = "\x1b[?0l"
+_PLAIN_STATE = f"{RESET}\x1b({ASCII}"
 _SHIFTS = ("", "\x0e", "\x1bn", "\x1bo")
 
 
@@ -51,9 +53,6 @@ def serialize(screen: Screen, half_read: bytes) -> tuple[bytes, bool]:
         parts += entry.encode(), alternate_rows, _settings(alternate).encode()
     parts += (_PLAIN_STATE + _modes(screen) + _cursor_and_pen(screen)).encode(), half_read
     return b"".join(parts), budget.exceeded or primary.scrollback.truncated
-
-
-_PLAIN_STATE = f"{RESET}\x1b({ASCII}"
 
 
 def _move(x: int, y: int) -> str:
@@ -93,14 +92,10 @@ def _paint_row(row: Row) -> str:
     current = PLAIN
     for pen, text in row.runs(end):
         for piece in filter(None, _GAPS.split(text)):
-            if not piece.startswith(EMPTY):
-                parts += switch(current, pen), piece
-                current = pen
-                continue
-            if pen.background:
-                parts += switch(current, eraser(pen.background)), f"\x1b[{len(piece)}X"
-                current = eraser(pen.background)
-            parts.append(f"\x1b[{len(piece)}C")
+            if piece.startswith(EMPTY):
+                piece = (f"\x1b[{len(piece)}X" if pen.background else "") + f"\x1b[{len(piece)}C"
+            parts += switch(current, pen), piece
+            current = pen
     return "".join(parts) + switch(current, PLAIN)
 
 
@@ -140,9 +135,8 @@ def _modes(screen: Screen) -> str:
 def _cursor_and_pen(screen: Screen) -> str:
     """Two states can only be reached by printing: a pending wrap, and a character that a mark may still join."""
     row, x = screen.row, screen.cursor.x
-    y = screen.cursor.y - (screen.grid.top if modes.ORIGIN in screen.private_modes else 0)
-    y = max(y, 0)
-    pen: Pen = PLAIN
+    y = max(screen.cursor.y - (screen.grid.top if modes.ORIGIN in screen.private_modes else 0), 0)
+    pen = PLAIN
     if x < screen.columns:
         parts = [_move(x, y)]
     else:
@@ -151,7 +145,7 @@ def _cursor_and_pen(screen: Screen) -> str:
         parts = [_move(x, y), switch(PLAIN, pen), row.cells[x].replace(EMPTY, " ")]
     parts += switch(pen, screen.pen), _charsets(screen.charsets), *(f"\x1b[{mode}h" for mode in screen.ansi_modes)
     if (last := screen.last_drawn_column()) is None:
-        return "".join(parts) + "\x1b[?0l"  # any control ends the joining, and this one does nothing else
+        return "".join(parts) + _NOTHING  # any control ends the joining
     make_room = f"\x1b[{screen.last_width}P" if modes.INSERT in screen.ansi_modes else ""
     return "".join([*parts, _move(last, y), make_room, row.cells[last]])
 
