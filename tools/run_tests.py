@@ -15,7 +15,7 @@ from loopback import isolating_prefix
 from provision import provision
 
 BIN = VENV / "bin"
-LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]]
 QUICK = ["-m", "not agents and not browser and not slow"]
 WORKERS = ["--numprocesses=2", "--dist=worksteal"]
 
