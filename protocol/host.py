@@ -49,13 +49,18 @@ class Kill(Request[TerminalInfo]):
 class Entry:
     """One fact about an incarnation, which only the core interprets.
 
-    `text` is, by kind: a hook's raw input, perhaps cut short; the body of an OSC 7501; one letter of `Key` for each
-    key pressed; the id of a delivered message; the exit code, or nothing. "foreground" has none: it says that the job
-    in a shell which printed the last status has given up the terminal.
+    kind        text
+    hook        the hook's raw input, perhaps cut short
+    status      the body of an OSC 7501
+    keys        one letter of `Key` for each key pressed
+    delivery    the id of the message that was typed
+    exit        the exit code, if it is known
+    foreground  none: the job in a shell that printed the last status has given up the terminal
+    cursor      none: for the first time, the program shows its cursor after hiding it
     """
 
     number: int
-    kind: str  # "hook", "status", "keys", "delivery", "exit" or "foreground"
+    kind: str
     text: str
     at: float  # when it happened, by the wall clock
     clock: float  # the same moment by a clock that never jumps
@@ -69,8 +74,8 @@ class Key:
     ENTER = "e"
     CANCEL = "c"
     ESCAPE = "x"
-    EDIT = "o"  # may change a draft by any amount: a paste, history, completion
-    MOVE = "m"  # changes no draft: a click, a sideways arrow
+    EDIT = "o"  # may change a draft by any amount: a paste, completion, an arrow
+    MOVE = "m"  # changes no draft: a click, Shift+Tab
 
 
 @frozen

@@ -35,6 +35,7 @@ class Agent:
     dialogs: dict[str, Dialog] = field(factory=dict)  # those open, by id
     question: Dialog | None = None  # what a hook said of the dialog that a status announces
     tool: str | None = None
+    used_tool: bool = False  # in this turn
     outcome: str = ""  # the turn's last message, or its error
     refused: bool = False  # the last dialog was refused, so the turn's end is no success
     unread: bool = False
@@ -66,8 +67,12 @@ class Agent:
     @property
     def _dialog(self) -> Dialog:
         shown, told = next(iter(self.dialogs.values())), self.question
-        # With several tools at once, only the status is sure to be about the permission on the screen.
-        return shown if told is None or (shown.text and told.kind == "permission") else told
+        # With several tools at once, a hook may be about another permission than the one on the screen.
+        return (
+            shown
+            if told is None or (shown.text and told.kind == "permission" and told.text not in shown.text)
+            else told
+        )
 
 
 def after_status(agent: Agent, status: Status) -> Agent:
@@ -146,7 +151,7 @@ def _detailed_by(agent: Agent, signal: Signal) -> Agent:
         case Prompted():
             return evolve(agent, refused=False)
         case ToolStarted(name):
-            return evolve(agent, tool=one_line(name, 80) or None, refused=False)
+            return evolve(agent, tool=one_line(name, 80) or None, used_tool=True, refused=False)
         case ToolEnded():
             return evolve(agent, tool=None, question=agent.question if agent.dialogs else None)
         case Asked(dialog, vague=vague) if agent.sends_status and not (vague and agent.question):
@@ -161,7 +166,7 @@ def _in_phase(agent: Agent, phase: Activity) -> Agent:
     if phase == agent.phase:
         return agent
     if phase == "working":
-        return evolve(agent, phase=phase, outcome="")
+        return evolve(agent, phase=phase, outcome="", used_tool=False)
     return evolve(agent, phase=phase, tool=None, question=None)
 
 

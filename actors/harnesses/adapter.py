@@ -46,6 +46,10 @@ class Adapter:
     agent: bool = True
     takes_prompt: bool = True
     takes_model: bool = False
+    # After its first hook it may still lose input, until it sends a status or this many seconds have passed.
+    warm_up: float = 0.0
+    ready_at_cursor: bool = False  # its warm-up also ends when it shows its cursor
+    restores_prompt: bool = False  # an early interrupt puts the prompt back into the input box
     has_permissions: bool = False  # it has permission prompts that iCode knows how to bypass
 
 

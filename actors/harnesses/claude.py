@@ -50,5 +50,7 @@ CLAUDE = Adapter(
     version_arguments=("--version",),
     install="npm install -g @anthropic-ai/claude-code",
     takes_model=True,
+    warm_up=3,
+    restores_prompt=True,
     has_permissions=True,
 )

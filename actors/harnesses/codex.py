@@ -23,13 +23,19 @@ def launches(context: Context) -> list[Launch]:
         *(["--", context.prompt] if context.prompt else []),
     )
     writable = (context.git.own, *(f"{context.git.common}/{name}" for name in SHARED_GIT_FOLDERS))
-    worktree = (
+    commits = tuple(f"--add-dir={folder}" for folder in writable)
+    own_process = (
         "--no-daemon",  # the shared daemon would give every session the first one's environment
         *_config("projects", {context.checkout.path: {"trust_level": "trusted"}}),
-        *(f"--add-dir={folder}" for folder in writable),
     )
     hooks = _hooks(context.helpers.hook_command)
-    return [Launch((*worktree, *hooks, *asked_for), hooked=True), Launch((*worktree, *asked_for)), Launch(asked_for)]
+    return [
+        Launch((*own_process, *commits, *hooks, *asked_for), hooked=True),
+        Launch((*own_process, *hooks, *asked_for), hooked=True),  # a read-only sandbox refuses --add-dir
+        Launch((*own_process, *commits, *asked_for)),
+        Launch(("--no-daemon", *asked_for)),
+        Launch(asked_for),
+    ]
 
 
 def _hooks(command: str) -> list[str]:
@@ -68,5 +74,6 @@ CODEX = Adapter(
     version_arguments=("--version",),
     install="npm install -g @openai/codex",
     takes_model=True,
+    warm_up=3,
     has_permissions=True,
 )

@@ -82,5 +82,7 @@ OPENCODE = Adapter(
     version_arguments=("--version",),
     install="npm install -g opencode-ai",
     takes_model=True,
+    warm_up=30,
+    ready_at_cursor=True,
     has_permissions=True,
 )

@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from actors.harnesses.adapter import Adapter
 from actors.sessions.record import Draft, Outgoing, Record
 from actors.toolkit.text import printable
 from protocol.errors import IcodeError
@@ -49,8 +50,8 @@ def hold(record: Record, message: Outgoing, now: datetime) -> Hold | None:
         return Hold("The agent's activity is unknown.")
     if (ready_by := _ready_by(record)) and now < ready_by:
         return Hold("The agent is still starting.")
-    if record.run.draft != Draft():
-        return Hold("The terminal may hold a draft or a menu. Submit it, or clear it with Ctrl-C.", releasable=True)
+    if not record.run.draft.empty:
+        return Hold("The terminal may hold a draft or a menu.", releasable=True)
     return None
 
 
@@ -67,10 +68,11 @@ def next_deadline(record: Record, now: datetime) -> datetime | None:
     return min(deadlines, default=None)
 
 
-def after_keys(record: Record, keys: str) -> Record:
+def after_keys(record: Record, adapter: Adapter, keys: str) -> Record:
     """Keys on a dialog answer it, and are no draft."""
-    draft = record.run.draft
+    draft, working = record.run.draft, record.agent.activity == "working"
     for key in "" if record.agent.activity == "waiting" else keys:
+        escaped, draft = draft.escaped, evolve(draft, escaped=False)
         match key:
             case Key.TEXT:
                 draft = evolve(draft, length=draft.length + 1)
@@ -80,11 +82,15 @@ def after_keys(record: Record, keys: str) -> Record:
                 draft = evolve(draft, edited=True)
             case Key.MOVE if draft.length:  # erasing may now miss
                 draft = evolve(draft, edited=True)
+            case Key.ESCAPE | Key.CANCEL if working:
+                draft = evolve(draft, edited=draft.edited or (adapter.restores_prompt and not record.agent.used_tool))
+            case Key.ESCAPE:
+                draft = evolve(draft, edited=draft.edited or escaped, escaped=True)
             case Key.CANCEL:
                 draft = Draft()
             case Key.ENTER:
                 # Enter may only have opened a menu or a new line. Only an agent with hooks would ever say otherwise.
-                draft = Draft(submitted=draft != Draft() and _has_hooks(record))
+                draft = Draft(submitted=not draft.empty and _has_hooks(record))
     return evolve(record, run=evolve(record.run, draft=draft, touched=True))
 
 
@@ -143,8 +149,10 @@ def _has_hooks(record: Record) -> bool:
 
 
 def _ready_by(record: Record) -> datetime | None:
+    if not record.run.warm_up:
+        return None
     silent = record.run.hooked and not record.agent.heard
-    return record.since + STARTS_WITHIN if silent else None
+    return record.since + (STARTS_WITHIN if silent else timedelta(seconds=record.run.warm_up))
 
 
 def _change(record: Record, which: Callable[[Outgoing], bool], **values: Any) -> Record:

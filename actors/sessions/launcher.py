@@ -41,7 +41,9 @@ class Launcher:
         launches = adapter.launches(context)
         launch = launches[min(record.run.launch, len(launches) - 1)]
 
-        notice = record.run.notice
+        notice = None
+        if record.run.launch and not launch.hooked:
+            notice = f"{adapter.title} refused iCode's options and runs without them, so its activity may be unknown."
         if adapter.trust:
             try:
                 await self._target.call(adapter.trust(context))
@@ -62,6 +64,7 @@ class Launcher:
             record.run,
             launches=len(launches),
             hooked=launch.hooked,
+            warm_up=adapter.warm_up,
             token_hash=token and hash_token(token),
             bypass_permissions=bypass,
             notice=notice,

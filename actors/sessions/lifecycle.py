@@ -59,6 +59,8 @@ def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:
     was, now = record.agent.activity, after.agent.activity
     if now == "working" and was not in ("working", "waiting"):
         after = delivery.after_turn_began(after)
+    if after.agent.sends_status or now == "working" or (entry.kind == "cursor" and adapter.ready_at_cursor):
+        after = evolve(after, run=evolve(after.run, warm_up=0.0))
     if now != was:
         after = evolve(after, since=at)
     worked = entry.kind in ("keys", "delivery") or "working" in (was, now)
@@ -101,7 +103,7 @@ def _interpret(record: Record, adapter: Adapter, entry: Entry, at: datetime) -> 
         case "hook":
             return _after_hook(record, adapter, entry)
         case "keys":
-            return delivery.after_keys(record, entry.text)
+            return delivery.after_keys(record, adapter, entry.text)
         case "delivery":
             return delivery.after_typed(record, entry.text, at)
         case "exit":
@@ -131,9 +133,7 @@ def _after_exit(record: Record, adapter: Adapter, exit_code: int | None, at: dat
     failed = bool(exit_code) and not run.stopped
     at_once = failed and not (record.agent.heard or run.touched) and at < record.since + REFUSES_WITHIN
     if at_once and run.launch + 1 < run.launches and exit_code and exit_code < 128:
-        notice = f"{adapter.title} refused iCode's options and runs without them, so its activity may be unknown."
-        again = Run(run.incarnation, run.prompt, run.launch + 1, notice=notice)
-        return evolve(record, state="starting", run=again, since=at)
+        return evolve(record, state="starting", run=Run(run.incarnation, run.prompt, run.launch + 1), since=at)
     if failed and adapter.agent:
         agent = activity.after_exit(record.agent, "failed", f"{adapter.title} exited with code {exit_code}.")
     elif exit_code == 0 and adapter.agent and not (adapter.read_hook or run.stopped or record.agent.phase == "failed"):

@@ -20,6 +20,11 @@ class Draft:
     length: int = 0  # keys typed since the last Enter
     edited: bool = False  # changed by an unknown amount
     submitted: bool = False  # Enter was pressed on it, and no turn has begun since
+    escaped: bool = False  # the last key was Esc; a second one opens a menu
+
+    @property
+    def empty(self) -> bool:
+        return not (self.length or self.edited or self.submitted)
 
 
 @frozen
@@ -31,6 +36,7 @@ class Run:
     launch: int = 0  # which of the adapter's launches this is
     launches: int = 1
     hooked: bool = False  # it carries our hooks
+    warm_up: float = 0.0  # see Adapter; 0 once it is over
     token_hash: str | None = None
     bypass_permissions: bool = False
     pid: int | None = None

@@ -27,7 +27,7 @@ class Store:
         def transaction() -> T:
             with self._db:
                 result = query(self._db, *arguments)
-            return result
+            return result  # noqa: RET504 (to mypy, the block might swallow an exception)
 
         try:
             return await trio.to_thread.run_sync(transaction, limiter=self._turn)

@@ -39,7 +39,7 @@ _KEYS = {
     "\x1b[O": "",
     "\x1b[5~": "",
     "\x1b[6~": "",
-    **{f"\x1b{style}{final}": Key.MOVE for style in "[O" for final in "CDHFZ"},
+    "\x1b[Z": Key.MOVE,
 }
 
 

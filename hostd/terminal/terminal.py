@@ -17,6 +17,7 @@ READ_SIZE = 16 * 1024
 WRITE_SIZE = 16 * 1024
 MAX_INPUT = 4 * 1024 * 1024  # unread by the program; beyond this, input is refused
 MAX_STATUS = 64 * 1024
+HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
 DRAIN_SECONDS = 0.25  # a child that outlives the program can hold the PTY open for ever
 
 
@@ -30,6 +31,7 @@ class Terminal:
         self._pty = pty
         self._input = bytearray()
         self._writer = trio.lowlevel.ParkingLot()
+        self._awaited = [HIDE_CURSOR, SHOW_CURSOR]
         self._reporter: int | None = None  # the job that last printed a status
         self._exit_code: int | None = None
         self._ended = trio.Event()
@@ -107,10 +109,18 @@ class Terminal:
         data = self._pty.read(limit)
         if data:
             self.display.add_output(data)
-            if self._reporter not in (None, self._pty.pid) and self._reporter != self._pty.foreground():
-                self._reporter = None
-                self.journal.add("foreground", "")
+            self._watch(data)
         return data is not None
+
+    def _watch(self, output: bytes) -> None:
+        """Journals the two signs that programs give without reporting anything."""
+        if self._reporter not in (None, self._pty.pid) and self._reporter != self._pty.foreground():
+            self._reporter = None
+            self.journal.add("foreground", "")
+        while self._awaited and (found := output.find(self._awaited[0])) >= 0:
+            output = output[found + len(self._awaited.pop(0)) :]
+            if not self._awaited:
+                self.journal.add("cursor", "")
 
     async def _write(self) -> None:
         while True:
