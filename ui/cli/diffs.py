@@ -28,7 +28,7 @@ def show_changes(changes: Changes) -> None:
 def show_patch(patch: Patch) -> None:
     lines = [f"{line}\n" for line in patch.text.split("\n")[:-1]]
     output.say()
-    output.say(*(Coloured(line, _LINE_COLOURS.get(line[0], DIM)) for line in lines))
+    output.say(*(Coloured(line, _LINE_COLOURS.get(line[0], DIM)) for line in lines), end="")
     if patch.truncated:
         output.warn(["The diff is too large to show whole. Run `git diff` in the worktree for the rest."])
 

@@ -62,8 +62,8 @@ def write(data: str | bytes) -> None:
         raise Unwritable from error
 
 
-def say(*parts: Text) -> None:
-    write("".join(map(_painted, parts)) + "\n")
+def say(*parts: Text, end: str = "\n") -> None:
+    write("".join(map(_painted, parts)) + end)
 
 
 def note(text: Text) -> None:
