@@ -1,0 +1,83 @@
+"""Addresses, keys, themes and settings."""
+
+import pytest
+from playwright.sync_api import expect
+
+from protocol.sessions import RenameSession
+from protocol.settings import GetSetting, SetSetting
+from tests.support.sandbox import eventually
+
+WHITE, DARK = "rgb(255, 255, 255)", "rgb(24, 25, 29)"
+
+
+def test_views_have_addresses_and_moving_between_them_keeps_the_page(bench, room, interface):
+    session = bench.session()
+    room.page.evaluate("window.sameDocument = true")
+    room.go("Sessions")
+    room.page.wait_for_url(f"**/sessions/{session.id}")
+    room.go("Settings")
+
+    room.page.go_back()
+    room.expect_terminal("ready>")
+    room.page.go_back()
+    expect(room.project("repo")).to_be_visible()
+    assert room.page.evaluate("window.sameDocument")
+
+    expect(room.visit("/sessions/ses_none").page.get_by_text("There is no such session")).to_be_visible()
+    expect(room.visit("//nowhere").page.get_by_text("There is nothing at this address")).to_be_visible()
+
+
+def test_the_palette_opens_from_the_terminal_and_gives_the_focus_back(bench, room):
+    project = bench.project()
+    first, second = bench.session(project), bench.session(project)
+    bench.call(RenameSession(second.id, "Retry failed charges"))
+    room.open_session(first.id)
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
+
+    room.page.keyboard.press("Control+Shift+K")
+    expect(room.page.get_by_role("combobox", name="Command")).to_be_focused()
+    room.page.keyboard.press("Escape")
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
+
+    room.run_command("charges retry")
+    room.page.wait_for_url(f"**/sessions/{second.id}")
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
+    room.run_command("commit message")
+    expect(room.page.get_by_role("textbox", name="Commit message")).to_be_focused()
+
+
+def test_single_keys(bench, room):
+    session = bench.session()
+    bench.run(session, "report blocked plan 'Three steps'")
+    expect(room.needs).to_have_count(1)
+    for key, title in [("?", "Keys"), ("n", "New session"), ("Control+k", "Command palette")]:
+        room.page.keyboard.press(key)
+        expect(room.page.get_by_role("dialog", name=title)).to_be_visible()
+        room.page.keyboard.press("Escape")
+        expect(room.dialog).to_be_hidden()
+    room.page.keyboard.press("j")
+    room.page.wait_for_url(f"**/sessions/{session.id}")
+
+
+@pytest.mark.parametrize(
+    ("theme", "system", "colour"), [("light", "dark", WHITE), ("dark", "light", DARK), ("system", "dark", DARK)]
+)
+def test_the_theme_is_there_before_any_of_the_app_runs(bench, page, interface, theme, system, colour):
+    bench.call(SetSetting("ui.theme", theme))
+    page.emulate_media(color_scheme=system)
+    page.route("**/*.js", lambda route: route.abort())
+    page.goto(interface.link)
+    expect(page.locator("body")).to_have_css("background-color", colour)
+
+
+def test_settings_are_saved_and_faults_in_their_file_are_shown(sandbox, bench, room):
+    room.go("Settings")
+    room.button("Dark").click()
+    expect(room.page.locator("body")).to_have_css("background-color", DARK)
+    room.page.get_by_role("combobox", name="Default harness").select_option("shell")
+    eventually(lambda: bench.call(GetSetting("sessions.harness")).value == "shell")
+    assert bench.call(GetSetting("ui.theme")).value == "dark"
+    expect(room.page.get_by_text(str(sandbox.profile.config))).to_be_visible()
+
+    sandbox.config("[ui]\ncolour = 1\n")
+    expect(room.visit().page.get_by_role("status")).to_contain_text("ui.colour")
