@@ -43,7 +43,10 @@ def test_a_ticket_is_good_once_and_for_a_while():
     assert not tickets.redeem(second, 1000 + LIFETIME_SECONDS)
 
 
-@pytest.mark.parametrize("forged", ["", ".", "é.é.é", "9" * 5000, Tickets("another run").issue(1000)])
+FORGED = {"empty": "", "dot": ".", "wide": "é.é.é", "huge": "9" * 5000, "foreign": Tickets("another run").issue(1000)}
+
+
+@pytest.mark.parametrize("forged", FORGED.values(), ids=FORGED)
 def test_a_forged_ticket_is_refused(forged):
     assert not Tickets("secret").redeem(forged, 1000)
 
