@@ -52,6 +52,7 @@ class PlanCheckout(Request[Base]):
 
 @frozen
 class Checkout:
+    id: str
     repository: str
     path: str
     branch: str

@@ -69,14 +69,11 @@ class Creator:
         base = await self._target.call(PlanCheckout(project.path, branch, request.base or None))
         await self._harnesses.locate(adapter)
         await self._target.host.terminals()
-        now = datetime.now(UTC)
+        worktree, now = PurePosixPath(self._target.worktrees, _folder(project), id), datetime.now(UTC)
         return Record(
             id=id,
             project=project.id,
-            checkout_id=new_id("chk"),
-            checkout=Checkout(
-                project.path, str(PurePosixPath(self._target.worktrees, _folder(project), id)), branch, base
-            ),
+            checkout=Checkout(new_id("chk"), project.path, str(worktree), branch, base),
             title=lifecycle.title_from(prompt or request.branch or ""),
             harness=adapter.name,
             model=request.model or None,

@@ -65,7 +65,6 @@ class Outgoing:
 class Record:
     id: str
     project: str
-    checkout_id: str
     checkout: Checkout
     title: str
     harness: str

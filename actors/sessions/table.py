@@ -28,8 +28,7 @@ def load_all(db: Db) -> list[Record]:
     for row in rows(db, SELECT):
         base = {"start_commit": row["start_commit"], "branch": row["base_branch"]}
         nested = {
-            "checkout_id": row["checkout"],
-            "checkout": row | {"base": base},
+            "checkout": row | {"id": row["checkout"], "base": base},
             "run": json.loads(row["run"]),
             "agent": json.loads(row["agent"]),
             "messages": messages[row["id"]],
@@ -44,7 +43,7 @@ def all_ids(db: Db) -> set[str]:
 
 def insert(db: Db, record: Record) -> None:
     checkout = record.checkout
-    row = {"id": record.checkout_id, "project": record.project, "path": checkout.path, "branch": checkout.branch}
+    row = {"id": record.checkout.id, "project": record.project, "path": checkout.path, "branch": checkout.branch}
     upsert(db, "checkouts", row | {"start_commit": checkout.base.start_commit, "base_branch": checkout.base.branch})
     save(db, record)
 
@@ -55,7 +54,7 @@ def save(db: Db, record: Record, messages: Iterable[Outgoing] = (), news: Iterab
         raise IcodeError("PROJECT_NOT_FOUND", "The session's project was removed.", "Add it again.")
     row = to_json(record)
     del row["messages"]
-    row |= {"checkout": row.pop("checkout_id"), "run": json.dumps(row["run"]), "agent": json.dumps(row["agent"])}
+    row |= {"checkout": record.checkout.id, "run": json.dumps(row["run"]), "agent": json.dumps(row["agent"])}
     upsert(db, "sessions", row)
     for message in messages:
         upsert(db, "messages", to_json(message) | {"session": record.id})
@@ -65,7 +64,7 @@ def save(db: Db, record: Record, messages: Iterable[Outgoing] = (), news: Iterab
 
 def delete(db: Db, record: Record) -> None:
     db.execute("DELETE FROM sessions WHERE id = ?", (record.id,))
-    db.execute("DELETE FROM checkouts WHERE id = ?", (record.checkout_id,))
+    db.execute("DELETE FROM checkouts WHERE id = ?", (record.checkout.id,))
 
 
 def not_exited(db: Db, project: str) -> list[str]:

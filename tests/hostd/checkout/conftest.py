@@ -30,7 +30,8 @@ class Target:
 
     async def plan(self, repo, name="one", base=None):
         start = await self.ask(PlanCheckout(str(repo), f"icode/{name}", base))
-        return Checkout(str(repo), str(self.sandbox.profile.worktrees / name), f"icode/{name}", start)
+        path = self.sandbox.profile.worktrees / name
+        return Checkout(f"chk_{name}", str(repo), str(path), f"icode/{name}", start)
 
     async def checkout(self, repo, name="one", base=None):
         """The new checkout and its path."""
