@@ -5,6 +5,7 @@ from attrs import frozen
 from protocol.changes import Changes, Commit, FileDiff, Patch
 from protocol.messages import Request, Subscription
 from protocol.projects import Branches
+from protocol.recipes import Script
 
 
 @frozen
@@ -30,6 +31,51 @@ class InitRepository(Request[Repository]):
 @frozen
 class ReadBranches(Request[Branches]):
     repository: str
+
+
+@frozen
+class ReadRecipeFile(Request[str]):
+    """The text of .icode.toml in the primary checkout, or at HEAD of a bare repository; empty if there is none.
+
+    Gives BAD_CONFIG for one that cannot be read.
+    """
+
+    repository: str
+
+
+@frozen
+class ReadScripts(Request[list[Script]]):
+    """The scripts that these shell commands name: the repository's, and those that differ in `worktree`."""
+
+    repository: str
+    commands: list[str]
+    worktree: str | None = None
+
+
+@frozen
+class Survey:
+    files: list[str]  # the names in the top folder
+    package_scripts: list[str]  # the names of package.json's scripts
+    make_targets: list[str]
+    env_files: list[str]  # the paths of the ignored ones that .worktreeinclude does not cover
+
+
+@frozen
+class SurveyRepository(Request[Survey]):
+    """What a recipe can be suggested from."""
+
+    repository: str
+
+
+@frozen
+class FetchBase(Request[str | None]):
+    """Before PlanCheckout: fetches `base` if it is a remote branch, and otherwise does nothing.
+
+    A fetch that fails gives a notice for the person, and the last known commit stands. With none, BASE_NOT_FOUND.
+    """
+
+    repository: str
+    base: str
 
 
 @frozen
@@ -62,6 +108,35 @@ class Checkout:
 @frozen
 class CreateCheckout(Request[None]):
     """Makes the branch and its worktree, or leaves nothing behind."""
+
+    checkout: Checkout
+
+
+@frozen
+class Furnished:
+    copied: int  # how many files
+    commands: list[str]  # lines for any shell, to run in this order in the checkout before setup; mostly none
+    notices: list[str]  # for the person: what was left out, and why
+
+
+@frozen
+class FurnishCheckout(Request[Furnished]):
+    """After CreateCheckout: copies ignored files from the primary checkout, and says how to get submodules and LFS.
+
+    It never overwrites a file, so it may be repeated. The arguments are the recipe's.
+    """
+
+    checkout: Checkout
+    copy: list[str]
+    submodules: bool = True
+
+
+@frozen
+class SettleCheckout(Request[None]):
+    """Refreshes a new checkout's index, which makes each later status about four times faster.
+
+    It first waits a second or so, so ask in the background, once. An agent may already be at work there.
+    """
 
     checkout: Checkout
 

@@ -4,8 +4,10 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from protocol.messages import Request
+from protocol.messages import Request, Subscription
 from protocol.projects import Folder
+
+PORTS_PER_BLOCK = 10
 
 
 @frozen
@@ -62,3 +64,45 @@ class EndProcess(Request[None]):
 
     pid: int
     started_at: float
+
+
+@frozen
+class FindPortBlock(Request[int]):
+    """The first of PORTS_PER_BLOCK consecutive ports that are free on loopback now. Gives NO_FREE_PORTS.
+
+    It reserves nothing: the caller stores one answer before it asks for the next.
+    """
+
+    taken: list[int]  # the first port of each block that is given out
+
+
+@frozen
+class Listening:
+    ports: list[int]  # TCP, ascending
+
+
+@frozen
+class ListListening(Request[Listening]):
+    """The ports that a process, its session and their descendants listen on."""
+
+    pid: int
+    started_at: float
+
+
+@frozen
+class WatchListening(Subscription[Listening]):
+    """The same, at once and after each change. When the last of the processes is gone, it ends with no ports."""
+
+    pid: int
+    started_at: float
+
+
+@frozen
+class OpenEditor(Request[str]):
+    """Opens a folder in the person's editor, and gives the program's name.
+
+    Gives PATH_NOT_FOUND, EDITOR_MISSING or EDITOR_FAILED.
+    """
+
+    path: str
+    command: list[str]  # the setting editor.command; empty for the first known editor on the login PATH

@@ -44,11 +44,19 @@ class ShowProject(Request[Project]):
 
 @frozen
 class SetProject(Request[Project]):
-    """`key` is name, pinned or bypass_permissions; `value` is as a person types it."""
+    """`key` is name, pinned, bypass_permissions or a key of the recipe; `value` is as a person types it."""
 
     project: str
     key: str
     value: str
+
+
+@frozen
+class UnsetProject(Request[Project]):
+    """Drops the setting for a key of the recipe, so that .icode.toml or the default applies again."""
+
+    project: str
+    key: str
 
 
 @frozen
