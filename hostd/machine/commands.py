@@ -68,7 +68,7 @@ async def run_command(
                 code = await _finish(process)
                 await process.stdin.aclose()
                 await process.stdout.aclose()
-        return Finished(code, bytes(output[:limit]), _tail(errors), truncated=len(output) > limit)
+        return Finished(code, bytes(output[:limit]), tail(errors), truncated=len(output) > limit)
 
 
 async def _feed(stream: trio.abc.SendStream, data: bytes) -> None:
@@ -91,6 +91,6 @@ async def _finish(process: trio.Process) -> int:
     return await process.wait()
 
 
-def _tail(file: IO[bytes]) -> str:
+def tail(file: IO[bytes]) -> str:
     size = os.fstat(file.fileno()).st_size
     return os.pread(file.fileno(), MAX_ERRORS, max(0, size - MAX_ERRORS)).decode(errors="replace").strip()

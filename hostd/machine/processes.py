@@ -44,7 +44,7 @@ async def end_tree(pid: int, started_at: float, marker: str | None = None) -> No
 def _signal_tree(
     pid: int, started_at: float, marker: str | None, known: set[psutil.Process], signals: tuple[signal.Signals, ...]
 ) -> set[psutil.Process]:
-    members = _find_tree(pid, started_at, marker, known)
+    members = find_tree(pid, started_at, marker, known)
     for process in members:
         with suppress(psutil.Error):
             for number in signals:
@@ -52,7 +52,7 @@ def _signal_tree(
     return members
 
 
-def _find_tree(pid: int, started_at: float, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
+def find_tree(pid: int, started_at: float, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
     """`known` are the members found earlier, which may have lost their parent since."""
     # The kernel gives no process a pid that still names a session, so without a holder the session is the old one.
     holder = _holder_of(pid)

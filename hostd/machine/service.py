@@ -3,19 +3,26 @@
 import trio
 
 from hostd.machine.claude_trust import trust_folder
+from hostd.machine.editor import open_editor
 from hostd.machine.folders import complete_folder
+from hostd.machine.listening import list_listening, watch_listening
 from hostd.machine.login import read_environment
+from hostd.machine.ports import find_block
 from hostd.machine.probes import probe
 from hostd.machine.processes import end_tree, runs
 from protocol.machine import (
     EndProcess,
     Environment,
+    FindPortBlock,
     ListFolders,
+    ListListening,
+    OpenEditor,
     Probe,
     ProbeProgram,
     ProcessRuns,
     ReadEnvironment,
     TrustForClaude,
+    WatchListening,
 )
 from protocol.projects import Folder
 from protocol.server import Handlers
@@ -32,6 +39,10 @@ class Machine:
             ListFolders: self._list_folders,
             ProcessRuns: lambda request: trio.to_thread.run_sync(runs, request.pid, request.started_at),
             EndProcess: lambda request: end_tree(request.pid, request.started_at),
+            FindPortBlock: lambda request: trio.to_thread.run_sync(find_block, request.taken),
+            ListListening: lambda request: list_listening(request.pid, request.started_at),
+            WatchListening: lambda request, emit: watch_listening(request.pid, request.started_at, emit),
+            OpenEditor: self._open_editor,
         }
 
     async def environment(self, refresh: bool = False) -> Environment:
@@ -52,3 +63,6 @@ class Machine:
 
     async def _list_folders(self, request: ListFolders) -> list[Folder]:
         return await trio.to_thread.run_sync(complete_folder, request.text, abandon_on_cancel=True)
+
+    async def _open_editor(self, request: OpenEditor) -> str:
+        return await open_editor(request.path, request.command, await self.environment())

@@ -1,0 +1,65 @@
+"""Opens a folder in the person's editor, which outlives iCode."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+
+import trio
+
+from hostd.machine.commands import tail
+from hostd.machine.probes import find_program, probe
+from protocol.errors import IcodeError
+from protocol.machine import Environment
+
+EDITORS = ("code", "cursor", "zed", "subl", "idea", "windsurf", "codium", "zeditor", "pycharm", "webstorm")
+START_SECONDS = 2.0  # an editor that still runs after this has started
+
+_REMEDY = "Name an editor that opens a window: `icode config set editor.command 'code {path}'`."
+
+
+async def open_editor(path: str, command: Sequence[str], environment: Environment) -> str:
+    if not (os.path.isabs(path) and await trio.Path(path).is_dir()):
+        raise IcodeError("PATH_NOT_FOUND", f"There is no folder {path}.", "Move it back, or restore its session.")
+    name, *arguments = command or [await _first_installed(environment)]
+    found = await probe(name, (), environment)
+    if found.status != "available" or not found.path:
+        raise IcodeError("EDITOR_MISSING", str(found.problem), _REMEDY)
+    if problem := await _start([found.path, *_with_path(arguments, path)], path, environment):
+        raise IcodeError("EDITOR_FAILED", f"`{name}` {problem}", _REMEDY)
+    return os.path.basename(name)
+
+
+async def _first_installed(environment: Environment) -> str:
+    for name in EDITORS:
+        if await find_program(name, environment):
+            return name
+    cause = f"None of {', '.join(EDITORS)} is on your login shell's PATH. {environment.problem or ''}"
+    raise IcodeError("EDITOR_MISSING", cause.strip(), _REMEDY)
+
+
+def _with_path(arguments: Sequence[str], path: str) -> list[str]:
+    if any("{path}" in argument for argument in arguments):
+        return [argument.replace("{path}", path) for argument in arguments]
+    return [*arguments, path]
+
+
+async def _start(command: list[str], folder: str, environment: Environment) -> str | None:
+    """What went wrong, if it did so at once."""
+    with tempfile.TemporaryFile() as errors:
+        try:
+            process = await trio.lowlevel.open_process(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                cwd=folder,
+                env=environment.variables,
+                start_new_session=True,
+            )
+        except OSError as error:
+            return f"could not be run: {error.strerror}."
+        with trio.move_on_after(START_SECONDS):
+            if code := await process.wait():
+                return f"failed with exit code {code}.\n{tail(errors)[-500:]}".strip()
+    return None
