@@ -6,6 +6,8 @@ from attrs import field, frozen
 
 from protocol.messages import Request
 
+RECIPE_FILE = ".icode.toml"
+
 Source = Literal["settings", "repository", "default"]
 
 

@@ -20,7 +20,7 @@ CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
 
 
 def provision(*, quick: bool) -> None:
-    packages = NODE if quick else NODE | CHROMIUM
+    packages = {"git-lfs": ["git-lfs"]} | (NODE if quick else NODE | CHROMIUM)
     if missing := [package for package, programs in packages.items() if not any(map(shutil.which, programs))]:
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]

@@ -20,7 +20,7 @@ from actors.store.store import Store
 from actors.targets.target import LocalTarget
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
-from protocol import attention, changes, harnesses, projects, sessions, settings, system, terminal
+from protocol import attention, changes, harnesses, projects, recipes, sessions, settings, system, terminal
 from protocol.daemon import Daemon
 from protocol.errors import IcodeError
 from protocol.framing import decode
@@ -66,6 +66,10 @@ class Core:
             projects.ListProjects: Route(self._projects.all),
             projects.ShowProject: Route(self._projects.show),
             projects.SetProject: Route(self._projects.set),
+            projects.UnsetProject: Route(self._projects.unset),
+            recipes.ShowRecipe: Route(self._projects.show_recipe),
+            recipes.ApproveRecipe: Route(self._projects.approve),
+            recipes.SuggestRecipe: Route(self._projects.suggest),
             projects.ListBranches: Route(self._projects.branches),
             projects.CompleteFolder: Route(self._projects.complete_folder),
             sessions.NewSession: Route(self._creator.create),

@@ -2,12 +2,14 @@
 
 from attrs import evolve
 
+from actors.projects.recipe import KEYS, SWITCH, find_rule
+from actors.settings.toml import unknown_key
 from actors.toolkit.text import one_line
 from protocol.errors import IcodeError
 from protocol.projects import Project
 
 MAX_NAME = 100
-TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+OWN_KEYS = ("name", "pinned", "bypass_permissions")
 
 
 def with_value(project: Project, key: str, value: str) -> Project:
@@ -17,16 +19,12 @@ def with_value(project: Project, key: str, value: str) -> Project:
             if not name or len(name) > MAX_NAME or "/" in name:
                 raise IcodeError("BAD_VALUE", f"A project's name has 1 to {MAX_NAME} characters and no slash.")
             return evolve(project, name=name)
-        case "pinned":
-            return evolve(project, pinned=_truth(key, value))
-        case "bypass_permissions":
-            return evolve(project, bypass_permissions=_truth(key, value))
-    raise IcodeError(
-        "UNKNOWN_SETTING", f"A project has no setting {key[:100]!r}.", "It has name, pinned and bypass_permissions."
-    )
+        case "pinned" | "bypass_permissions":
+            return evolve(project, **{key: SWITCH.typed(key, value)})
+    raise unknown_key(key, [*OWN_KEYS, *KEYS])
 
 
-def _truth(key: str, value: str) -> bool:
-    if value.strip().lower() not in TRUTHS:
-        raise IcodeError("BAD_VALUE", f"{key} must be true or false, not {value[:100]!r}.")
-    return TRUTHS[value.strip().lower()]
+def require_unsettable(key: str) -> None:
+    if key in OWN_KEYS:
+        raise IcodeError("BAD_VALUE", f"{key} always has a value.", "Change it with `icode project set`.")
+    find_rule(key)

@@ -3,16 +3,26 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
+import trio
 from attrs import evolve
 
-from actors.projects import table
-from actors.projects.rules import MAX_NAME, with_value
+from actors.projects import recipe, table
+from actors.projects.rules import MAX_NAME, require_unsettable, with_value
+from actors.projects.suggestions import suggest
 from actors.store.store import Db, Store
 from actors.targets.target import Target, require_local
 from actors.toolkit.ids import matching, new_id
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import one_line
-from protocol.checkout import FindRepository, InitRepository, ReadBranches, Repository
+from protocol.checkout import (
+    FindRepository,
+    InitRepository,
+    ReadBranches,
+    ReadRecipeFile,
+    ReadScripts,
+    Repository,
+    SurveyRepository,
+)
 from protocol.errors import IcodeError
 from protocol.machine import ListFolders
 from protocol.projects import (
@@ -25,7 +35,9 @@ from protocol.projects import (
     Project,
     SetProject,
     ShowProject,
+    UnsetProject,
 )
+from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, Suggestion, SuggestRecipe
 
 
 class Projects:
@@ -50,6 +62,8 @@ class Projects:
         return await self.find(request.project)
 
     async def set(self, request: SetProject) -> Project:
+        if rule := recipe.KEYS.get(request.key):
+            return await self._set_in_recipe(request.project, request.key, rule.typed(request.key, request.value))
         id = (await self.find(request.project)).id
 
         def change(db: Db) -> Project:
@@ -59,6 +73,47 @@ class Projects:
         project = await self._store.write(change)
         self._changed.notify()
         return project
+
+    async def unset(self, request: UnsetProject) -> Project:
+        require_unsettable(request.key)
+        return await self._set_in_recipe(request.project, request.key, None)
+
+    async def recipe(self, project: Project, worktree: str | None = None) -> Recipe:
+        """Read afresh. Before running setup or teardown, ask with the path of the checkout that it is to run in."""
+        settings, approved = await self._store.read(table.load_recipe, project.id)
+        try:
+            text = await self._target.call(ReadRecipeFile(project.path))
+            repository, warnings = await trio.to_thread.run_sync(recipe.parse, text)
+        except IcodeError as fault:
+            repository, warnings = {}, (str(fault),)
+        scripts = {
+            key: await self._target.call(ReadScripts(project.path, [command], worktree))
+            for key, command in recipe.proposed_commands(settings, repository).items()
+            if key in recipe.UNATTENDED
+        }
+        return recipe.resolve(settings, repository, scripts, approved, list(warnings))
+
+    async def show_recipe(self, request: ShowRecipe) -> Recipe:
+        return await self.recipe(await self.find(request.project), request.worktree)
+
+    async def approve(self, request: ApproveRecipe) -> Recipe:
+        project = await self.find(request.project)
+        if waiting := (await self.recipe(project, request.worktree)).unapproved:
+            if waiting.digest != request.digest:
+                raise IcodeError(
+                    "RECIPE_CHANGED",
+                    f"The commands in {RECIPE_FILE}, or their scripts, have changed since they were shown.",
+                    "Nothing was approved. Look at them again.",
+                )
+            await self._store.write(table.approve, project.id, waiting)
+            self._changed.notify()
+        return await self.recipe(project, request.worktree)
+
+    async def suggest(self, request: SuggestRecipe) -> list[Suggestion]:
+        project = await self.find(request.project)
+        sources = (await self.recipe(project)).sources
+        survey = await self._target.call(SurveyRepository(project.path))
+        return [suggestion for suggestion in suggest(survey) if sources[suggestion.key] == "default"]
 
     async def branches(self, request: ListBranches) -> Branches:
         return await self._target.call(ReadBranches((await self.find(request.project)).path))
@@ -82,6 +137,12 @@ class Projects:
             choices = ", ".join(f"{project.id} ({project.path})" for project in found)
             raise IcodeError("AMBIGUOUS", f"{text!r} fits several projects: {choices}.", "Use an id or a path.")
         return found[0]
+
+    async def _set_in_recipe(self, name: str, key: str, value: object) -> Project:
+        project = await self.find(name)
+        await self._store.write(table.set_in_recipe, project.id, key, value)
+        self._changed.notify()
+        return project
 
 
 def _register(db: Db, repository: Repository, target: str) -> Project:

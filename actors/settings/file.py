@@ -6,11 +6,10 @@ import trio
 
 from actors.settings.rules import Config, parse, with_setting
 from actors.toolkit.pulse import Pulse
+from hostd.machine.config_files import read_config
 from protocol.endpoint import write_private
 from protocol.errors import IcodeError
 from protocol.settings import GetSetting, ListSettings, SetSetting, Setting, Settings
-
-MAX_BYTES = 64 * 1024
 
 
 class SettingsFile:
@@ -41,27 +40,15 @@ class SettingsFile:
 
     def _load(self) -> Config:
         try:
-            text = self._read()
+            text = read_config(self._path)
         except IcodeError as fault:
             return Config(self._config.values, (str(fault),))
         if text != self._text:
             self._text, self._config = text, parse(text, self._config)
         return self._config
 
-    def _read(self) -> str:
-        try:
-            if self._path.stat().st_size > MAX_BYTES:
-                raise IcodeError("BAD_CONFIG", "config.toml is larger than 64 KiB.", "Shorten it.")
-            return self._path.read_text("utf-8-sig")
-        except FileNotFoundError:
-            return ""
-        except UnicodeDecodeError:
-            raise IcodeError("BAD_CONFIG", "config.toml is not UTF-8 text.", "Save it as UTF-8.") from None
-        except OSError as error:
-            raise IcodeError("BAD_CONFIG", f"config.toml cannot be read: {error.strerror}.") from None
-
     def _store(self, request: SetSetting) -> None:
-        text = with_setting(self._read(), request.key, request.value)
+        text = with_setting(read_config(self._path), request.key, request.value)
         try:
             write_private(self._path.resolve(), text)  # through a symlink, as dotfile managers make
         except (OSError, UnicodeEncodeError) as error:

@@ -12,6 +12,8 @@ MIGRATIONS = (
         pinned INTEGER NOT NULL,
         bypass_permissions INTEGER NOT NULL,
         removed INTEGER NOT NULL,
+        recipe TEXT NOT NULL DEFAULT '{}',    -- JSON: the keys of the recipe that the person has set
+        approved TEXT NOT NULL DEFAULT '{}',  -- JSON: the commands and scripts of .icode.toml that may run
         created_at TEXT NOT NULL,
         UNIQUE (target, path)
     ) STRICT;

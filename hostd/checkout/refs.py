@@ -51,7 +51,7 @@ async def resolve_base(git: Git, own: Path, revision: str | None) -> Base:
     if not revision or revision in ("HEAD", "@"):
         await _require_idle(git, own)
         revision = "HEAD"
-    elif await _is_branch(git, revision):
+    elif await is_branch(git, revision):
         revision = f"refs/heads/{revision}"  # git would prefer a tag of the same name
     with suppress(IcodeError):  # git dies of some revisions, such as @{upstream} without one
         if commit := await resolve_commit(git, revision):
@@ -66,7 +66,7 @@ async def resolve_base(git: Git, own: Path, revision: str | None) -> Base:
     raise IcodeError(
         "BASE_NOT_FOUND",
         f"{revision!r} names no commit in {git.folder}.",
-        "Give a branch, tag or commit as the base; a remote branch must be fetched first.",
+        "Give a branch, tag or commit as the base, or a remote branch as in origin/main.",
     )
 
 
@@ -91,7 +91,7 @@ async def require_free_branch(git: Git, name: str) -> None:
             )
 
 
-async def _is_branch(git: Git, name: str) -> bool:
+async def is_branch(git: Git, name: str) -> bool:
     return await git.ask("show-ref", "--verify", "--quiet", f"refs/heads/{name}") is not None
 
 

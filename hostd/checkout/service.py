@@ -11,6 +11,7 @@ from hostd.checkout.commits import commit
 from hostd.checkout.creation import create_checkout, undo_checkout
 from hostd.checkout.discovery import find_repository
 from hostd.checkout.file_diff import read_diff
+from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
@@ -30,6 +31,7 @@ class Checkouts:
         self._access = Access(machine)
         self._initialising = trio.Lock()
         handlers: Handlers = {
+            **Furnishing(self._access).handlers,
             requests.FindRepository: self._find,
             requests.InitRepository: self._init,
             requests.ReadBranches: self._branches,

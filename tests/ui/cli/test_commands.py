@@ -19,9 +19,9 @@ def test_a_project_is_named_by_id_name_or_path(sandbox, repo):
     added = sandbox.json("project", "add", "src", cwd=repo)
     other = sandbox.json("project", "add", "~/src", "--init")
     for name, expected in [(added["id"][:8], added), ("repo", added), (".", added), ("./src", added), ("src", other)]:
-        assert sandbox.json("project", "show", name, cwd=repo) == expected
+        assert sandbox.json("project", "show", name, cwd=repo).items() >= expected.items()
     assert "renamed" in text(sandbox, "project", "set", "~/src", "name", "renamed")
-    assert sandbox.json("project", "show", "src", cwd=repo) == added
+    assert sandbox.json("project", "show", "src", cwd=repo).items() >= added.items()
     assert sandbox.refusal("project", "show", "none")["code"] == "PROJECT_NOT_FOUND"
     assert "Removed renamed" in text(sandbox, "project", "remove", "renamed")
     assert sandbox.json("project", "list") == [added]

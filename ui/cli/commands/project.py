@@ -1,7 +1,13 @@
+import sys
+from contextlib import suppress
+
 import click
 
-from protocol.projects import AddProject, ListProjects, Project, RemoveProject, SetProject, ShowProject
-from ui.cli import output
+from protocol.errors import IcodeError
+from protocol.messages import to_json
+from protocol.projects import AddProject, ListProjects, Project, RemoveProject, SetProject, ShowProject, UnsetProject
+from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, SuggestRecipe
+from ui.cli import output, recipes
 from ui.cli.arguments import absolute, ask_about_project, completer
 from ui.cli.command import Group
 from ui.cli.core import ask
@@ -14,7 +20,7 @@ _project = click.argument("name", metavar="PROJECT", shell_complete=complete_pro
 
 @click.group(cls=Group)
 def project() -> None:
-    """Add, list and remove repositories.
+    """Add, set up, list and remove repositories.
 
     PROJECT is an id, a name, or a path inside the repository.
     """
@@ -29,6 +35,9 @@ def add(path: str, init: bool, target: str) -> None:
 
     def describe(added: Project) -> None:
         output.say(f"Added {added.name} ({added.id}) at {added.path}. Agents trust it from now on.")
+        with suppress(IcodeError):  # it is added, whatever becomes of the advice
+            recipes.warn(added, ask(ShowRecipe(added.id)))
+            recipes.show_suggestions(added, ask(SuggestRecipe(added.id)))
 
     request = AddProject(absolute(path) if target == "local" else path, init, target)
     output.answer(ask(request, "Adding the project"), describe)
@@ -50,8 +59,8 @@ def list_projects(removed_too: bool) -> None:
 @project.command()
 @_project
 def show(name: str) -> None:
-    """Show one project."""
-    output.answer(ask_about_project(name, ShowProject), _show)
+    """Show one project and its recipe."""
+    _answer(ask_about_project(name, ShowProject))
 
 
 @project.command()
@@ -67,8 +76,60 @@ def remove(name: str) -> None:
 @click.argument("key")
 @click.argument("value")
 def set_project(name: str, key: str, value: str) -> None:
-    """Change name, pinned or bypass_permissions."""
-    output.answer(ask_about_project(name, lambda found: SetProject(found, key, value)), _show)
+    """Change a setting of the project.
+
+    KEY is name, pinned, bypass_permissions, or one of the recipe: setup, teardown, run, check, base, copy, submodules
+    or checkpoints. A setting wins over the repository's .icode.toml.
+    """
+    _answer(ask_about_project(name, lambda found: SetProject(found, key, value)))
+
+
+@project.command()
+@_project
+@click.argument("key")
+def unset(name: str, key: str) -> None:
+    """Drop a setting of the recipe, so that .icode.toml or the default applies."""
+    _answer(ask_about_project(name, lambda found: UnsetProject(found, key)))
+
+
+@project.command()
+@_project
+def suggest(name: str) -> None:
+    """Suggest a recipe from the repository's lock files and ignored env files."""
+    found = ask_about_project(name, ShowProject)
+    suggestions = ask(SuggestRecipe(found.id))
+    if not suggestions and not output.mode.json:
+        output.note("Nothing to suggest.")
+    output.answer(suggestions, lambda _: recipes.show_suggestions(found, suggestions))
+
+
+@project.command()
+@_project
+@click.option("--worktree", metavar="PATH", help="Also approve the scripts as they are in this worktree.")
+@click.option("--digest", help="Approve only if this digest, from `project show --json`, still holds.")
+def approve(name: str, worktree: str | None, digest: str | None) -> None:
+    """Show the commands in the repository's .icode.toml, and approve them."""
+    found, worktree = ask_about_project(name, ShowProject), worktree and absolute(worktree)
+    recipe = ask(ShowRecipe(found.id, worktree))
+    if waiting := recipe.unapproved:
+        if not output.mode.json:
+            recipes.show_unapproved(waiting)
+            if sys.stdin.isatty() and not digest and not click.confirm("Let these commands run?", err=True):
+                raise IcodeError("NOT_APPROVED", "Nothing was approved.")
+        recipe = ask(ApproveRecipe(found.id, digest or waiting.digest, worktree))
+    output.warn(recipe.warnings)
+    outcome = "Approved." if waiting else f"No command in {RECIPE_FILE} awaits approval."
+    output.answer(_record(found, recipe) | {"approved": to_json(waiting)}, lambda _: output.say(outcome))
+
+
+def _answer(found: Project) -> None:
+    recipe = ask(ShowRecipe(found.id))
+    output.answer(_record(found, recipe), lambda _: _show(found, recipe))
+    recipes.warn(found, recipe)
+
+
+def _record(found: Project, recipe: Recipe) -> dict[str, object]:
+    return {**to_json(found), "recipe": to_json(recipe)}
 
 
 def _marks(shown: Project) -> list[str]:
@@ -76,7 +137,7 @@ def _marks(shown: Project) -> list[str]:
     return [mark for mark, applies in marks.items() if applies]
 
 
-def _show(shown: Project) -> None:
+def _show(shown: Project, recipe: Recipe) -> None:
     output.fields(
         {
             "Project": f"{shown.id} (removed)" if shown.removed else shown.id,
@@ -87,5 +148,6 @@ def _show(shown: Project) -> None:
             "Permission prompts": Coloured("△ bypassed", "red") if shown.bypass_permissions else "on",
             "Added": clock(shown.created_at),
             "Last active": clock(shown.last_active) if shown.last_active else None,
+            **recipes.fields(recipe),
         }
     )

@@ -1,0 +1,176 @@
+"""Submodules, LFS and the index of a new checkout."""
+
+import os
+
+import pytest
+import trio
+
+from protocol.checkout import CreateCheckout, FurnishCheckout, Furnished, SettleCheckout
+from tests.support.requirements import program
+
+LOCAL = ("-c", "protocol.file.allow=always")
+BIG = b"\0large\n" * 1000
+
+
+@pytest.fixture
+def furnish(sandbox, target):
+    """Makes a checkout, and runs what furnishing leaves to the terminal."""
+
+    async def run(repo, name="one", **options):
+        checkout, path = await target.checkout(repo, name)
+        furnished = await target.ask(FurnishCheckout(checkout, [], **options))
+        for command in furnished.commands:
+            await trio.run_process(["sh", "-c", command], cwd=path, env=sandbox.env)
+        return furnished, path
+
+    return run
+
+
+@pytest.fixture
+def add_submodule(sandbox):
+    def add(repo, other, path):
+        sandbox.git(repo, *LOCAL, "submodule", "add", other, path)
+        sandbox.git(repo, *LOCAL, "submodule", "update", "--init", "--recursive")
+        sandbox.git(repo, "commit", "-m", "Add a submodule")
+
+    return add
+
+
+@pytest.fixture
+def nested(sandbox, repo, add_submodule):
+    library = sandbox.repo("library")
+    add_submodule(library, sandbox.repo("inner", {"inner.txt": "inner"}), "in ner")
+    add_submodule(repo, library, "vendor/library")
+    return repo
+
+
+@pytest.fixture
+def lfs(sandbox):
+    """A repository with a file in LFS."""
+    (sandbox.bin / "git-lfs").symlink_to(program("git-lfs", install="git-lfs on PATH"))
+    sandbox.git(sandbox.home, "lfs", "install", "--skip-repo")
+    return sandbox.repo("lfs", {"art/.gitattributes": "*.bin filter=lfs -text\n", "art/big é.bin": BIG})
+
+
+async def test_a_plain_repository_needs_nothing(repo, furnish):
+    assert (await furnish(repo))[0] == Furnished(0, [], [])
+
+
+async def test_eight_checkouts_at_once_get_their_nested_submodules(sandbox, nested, furnish):
+    async with trio.open_nursery() as nursery:
+        for number in range(8):
+            nursery.start_soon(furnish, nested, str(number))
+    for number in range(8):
+        path = sandbox.profile.worktrees / str(number)
+        assert (path / "vendor/library/in ner/inner.txt").read_text() == "inner"
+        assert sandbox.git(path, "status", "--porcelain") == ""
+    assert sandbox.git(nested / "vendor/library", "rev-parse", "--show-toplevel") == str(nested / "vendor/library")
+
+
+async def test_submodules_can_be_left_out(nested, furnish):
+    furnished, path = await furnish(nested, submodules=False)
+    assert (furnished.commands, os.listdir(path / "vendor/library")) == ([], [])
+
+
+async def test_a_local_submodule_that_the_person_never_cloned_stays_refused(sandbox, target, nested):
+    sandbox.git(sandbox.root, "clone", nested, "clone")
+    checkout, path = await target.checkout(sandbox.root / "clone")
+    [command] = (await target.ask(FurnishCheckout(checkout, []))).commands
+    assert "transport 'file' not allowed" in sandbox.run("sh", "-c", command, cwd=path).stderr
+
+
+async def test_the_terminal_does_not_need_the_lock_of_the_shared_config(sandbox, target, nested):
+    sandbox.git(sandbox.root, "clone", nested, "clone")
+    sandbox.git(sandbox.home, "config", "--global", "protocol.file.allow", "always")
+    checkout, path = await target.checkout(sandbox.root / "clone")
+    [command] = (await target.ask(FurnishCheckout(checkout, []))).commands
+    (sandbox.root / "clone/.git/config.lock").touch()
+    assert sandbox.run("sh", "-c", command, cwd=path).returncode == 0
+    assert (path / "vendor/library/in ner/inner.txt").exists()
+
+
+async def test_lfs_content_that_the_filter_wrote_is_not_fetched_again(lfs, furnish):
+    furnished, path = await furnish(lfs)
+    assert (furnished, (path / "art/big é.bin").read_bytes()) == (Furnished(0, [], []), BIG)
+
+
+@pytest.mark.parametrize("how", ["config", "variable"])
+async def test_lfs_content_that_the_filter_skipped_is_fetched(sandbox, lfs, furnish, add_submodule, how):
+    add_submodule(lfs, sandbox.repo("assets", {".gitattributes": "*.bin filter=lfs\n", "a.bin": BIG * 2}), "assets")
+    if how == "config":
+        sandbox.git(sandbox.home, "lfs", "install", "--skip-repo", "--skip-smudge")
+    else:
+        sandbox.setenv(GIT_LFS_SKIP_SMUDGE=1)
+    sandbox.git(sandbox.root, *LOCAL, "clone", "--recurse-submodules", lfs.as_uri(), "clone")
+    assert (sandbox.root / "clone/art/big é.bin").read_bytes() != BIG
+    _, path = await furnish(sandbox.root / "clone")
+    assert [(path / name).read_bytes() for name in ("art/big é.bin", "assets/a.bin")] == [BIG, BIG * 2]
+    assert sandbox.git(path, "status", "--porcelain") == ""
+
+
+async def test_without_a_filter_the_pointers_are_explained(sandbox, lfs, furnish):
+    sandbox.git(sandbox.home, "lfs", "uninstall", "--skip-repo")
+    furnished, _ = await furnish(lfs)
+    assert furnished.commands == []
+    assert "git lfs install" in furnished.notices[0]
+
+
+@pytest.mark.parametrize("in_rc_file", [True, False])
+async def test_the_lfs_filter_is_found_through_the_shells_rc_file(sandbox, target, lfs, in_rc_file):
+    bare_path, from_rc = sandbox.root / "bare-path", sandbox.bin
+    bare_path.mkdir()
+    for name in ("git", "sh"):
+        (bare_path / name).symlink_to(program(name))
+    sandbox.setenv(PATH=bare_path)
+    (sandbox.home / ".bash_profile").write_text(f"export PATH={bare_path}{f':{from_rc}' if in_rc_file else ''}\n")
+    checkout = await target.plan(lfs)
+    if in_rc_file:
+        await target.ask(CreateCheckout(checkout))
+        assert (sandbox.profile.worktrees / "one/art/big é.bin").read_bytes() == BIG
+    else:
+        assert "git-lfs" in (await target.refusal(CreateCheckout(checkout))).message
+        assert sandbox.git(lfs, "branch") == "* main"
+        assert not os.path.exists(checkout.path)
+
+
+@pytest.fixture
+def watched(sandbox):
+    """A repository whose filter runs `on-read` whenever git reads a.txt."""
+    sandbox.script("on-read", "exec cat")
+    sandbox.git(sandbox.home, "config", "--global", "filter.watch.clean", "on-read")
+    return sandbox.repo("watched", {".gitattributes": "a.txt filter=watch\n", "a.txt": "a\n"})
+
+
+async def racy_checkout(target, repo):
+    """The index is as old as the files, as it is when both were written in one second."""
+    checkout, path = await target.checkout(repo)
+    os.utime(repo / ".git/worktrees/one/index", ns=((path / "a.txt").stat().st_mtime_ns,) * 2)
+    return checkout, path
+
+
+async def test_after_settling_a_status_reads_no_file(sandbox, target, watched):
+    checkout, path = await racy_checkout(target, watched)
+    sandbox.script("on-read", "echo read >&2; exec cat")
+
+    def status():
+        return sandbox.run("git", "--no-optional-locks", "status", "--porcelain", cwd=path)
+
+    assert "read" in status().stderr
+    await target.ask(SettleCheckout(checkout))
+    assert (status().stdout, status().stderr) == ("", "")
+
+
+async def test_settling_keeps_what_an_agent_stages_meanwhile(sandbox, target, watched):
+    checkout, path = await racy_checkout(target, watched)
+    sandbox.script("on-read", "[ -e new ] || { touch new; env -u GIT_INDEX_FILE git add new </dev/null; }; exec cat")
+    await target.ask(SettleCheckout(checkout))
+    assert sandbox.git(path, "status", "--porcelain") == "A  new"
+
+
+async def test_settling_leaves_anothers_lock_alone(target, watched):
+    checkout, _ = await racy_checkout(target, watched)
+    own = watched / ".git/worktrees/one"
+    (own / "index.lock").touch()
+    before = sorted(own.iterdir()), (own / "index").stat().st_ino
+    await target.ask(SettleCheckout(checkout))
+    assert (sorted(own.iterdir()), (own / "index").stat().st_ino) == before
