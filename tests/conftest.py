@@ -11,7 +11,7 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support import requirements  # noqa: E402
 from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
 
-pytest_plugins = ["tests.support.agents", "tests.support.browser", "tests.support.pages"]
+pytest_plugins = ["tests.support.agents", "tests.support.browser", "tests.support.pages", "tests.support.workbench"]
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile("seeded", settings.get_profile("ci"), print_blob=False)

@@ -36,14 +36,16 @@ class Creator:
 
     async def create(self, request: NewSession) -> Session:
         record = await self._plan(request)
-        with trio.CancelScope(shield=True):  # whether the client stays or not, it is made whole or not at all
+        with trio.CancelScope(shield=True):
             await self._store.write(table.insert, record)
-            actor = self._roster.add(record)
-            try:
-                await self._target.call(CreateCheckout(record.checkout))
-            except Exception:
+        actor = self._roster.add(record)
+        try:
+            await self._target.call(CreateCheckout(record.checkout))  # cancelled or failed, it takes itself back
+        except BaseException:
+            with trio.CancelScope(shield=True):
                 await self._forget(record)
-                raise
+            raise
+        with trio.CancelScope(shield=True):  # from here on it is made whole, whether the client stays or not
             try:
                 await actor.mailbox.ask(Start())
             except IcodeError as error:

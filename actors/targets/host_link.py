@@ -13,7 +13,7 @@ from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff
 from protocol.connection import HELLO_SECONDS, Connection, open_connection, sole_error
 from protocol.endpoint import Endpoint
-from protocol.errors import IcodeError, unreachable
+from protocol.errors import IcodeError, Unreachable, unreachable
 from protocol.host import AgentCall, AnswerAgent, ListTerminals, ServeAgents, StopHost, TerminalInfo
 from protocol.launch import ensure_running
 from protocol.messages import Request, Subscription
@@ -90,7 +90,7 @@ class HostLink:
     async def _connected(self) -> Connection:
         while not self.connection:
             if self.problem:
-                raise IcodeError.from_json(self.problem.to_json())
+                raise Unreachable.from_json(self.problem.to_json())
             await self.changed.next().wait()
         return self.connection
 

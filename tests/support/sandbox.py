@@ -37,11 +37,11 @@ GITCONFIG = """\
 """
 
 
-def eventually(check, timeout=30):
+def eventually(check, timeout=30, pause=0.005):
     """Polls until `check()` is truthy and returns its value. A failed assertion in it counts as "not yet"."""
     __tracebackhide__ = True
     deadline = time.monotonic() + timeout
-    pause = 0.005
+    longest = max(pause, 0.2)
     while True:
         try:
             if last := check():
@@ -52,7 +52,7 @@ def eventually(check, timeout=30):
             cause = last if isinstance(last, AssertionError) else None
             raise AssertionError(f"Not true after {timeout} s: {_describe(check)}\nIt last gave {last!r}") from cause
         time.sleep(pause)
-        pause = min(pause * 1.5, 0.2)
+        pause = min(pause * 1.5, longest)
 
 
 def link_ordinary_tools(folder):

@@ -3,7 +3,7 @@
 from protocol.changes import ChangedFile, Changes, Patch
 from ui.cli import output
 from ui.cli.output import DIM, Coloured
-from ui.cli.wording import count
+from ui.states import count
 
 _STATUS_COLOURS = {"added": "green", "deleted": "red", "conflicted": "red"}
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan", " ": None}

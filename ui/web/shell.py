@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nicegui import ui
 
 from protocol.errors import IcodeError
+from ui import states
 from ui.web import commands, wording
 from ui.web.commands import Command, on_key
 from ui.web.components.basics import Box, Button, Region, Toast, act, empty
@@ -90,11 +91,11 @@ class Shell:
 
     def _redraw(self) -> None:
         core, needs = self._core, len(self._core.overview.needs)
-        section = "/" + self._window.address.split("/")[1]
+        section = "/" + self._window.address.lstrip("/").partition("/")[0]
         here = next((place for place in RAIL if place.address == section), None)
         for place, link in self._links.items():
             link.set(aria_current="page" if place is here else None)
-        self._badge.set(aria_label=wording.count(needs, "need")).set_visibility(needs > 0).set_text(str(needs))
+        self._badge.set(aria_label=states.count(needs, "need")).set_visibility(needs > 0).set_text(str(needs))
         self._banners.show((core.state, core.failure, core.overview.warnings), lambda shown: self._banner(*shown))
         self._stage.set(data_stale=None if core.state == "connected" else "")
         self._dark.value = DARK[core.theme]
@@ -139,7 +140,7 @@ class Shell:
                 Command(
                     session.title,
                     partial(window.open_session, session.id),
-                    f"{names.get(session.project)} · {session.harness_title} · {wording.session_look(session).word}",
+                    f"{names.get(session.project)} · {session.harness_title} · {states.session_look(session).word}",
                 )
                 for session in reversed(overview.sessions)
             ),

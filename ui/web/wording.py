@@ -8,37 +8,13 @@ from protocol.attention import Need, ProjectSummary
 from protocol.changes import ChangedFile, Changes, FileDiff
 from protocol.harnesses import HarnessInfo
 from protocol.sessions import Message, Session
+from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look
 from ui.web.spans import Span, dotted
 
 NOTHING = Span("–", "dim")
 BYPASS = Span("Bypass", "mark", "△")
 
 
-class Look(NamedTuple):
-    shape: str
-    word: str
-    tone: str
-
-    def span(self, text: str | None = None) -> Span:
-        return Span(text or self.word, self.tone, self.shape)
-
-
-ACTIVITIES = {
-    "unknown": Look("○", "Live", "dim"),
-    "idle": Look("○", "Idle", "dim"),
-    "working": Look("●", "Working", "work"),
-    "waiting": Look("◆", "Needs you", "need"),
-    "done": Look("✓", "Done", "ok"),
-    "failed": Look("✕", "Done · failed", "bad"),
-}
-NEEDS = {
-    "permission": Look("◆", "Permission", "need"),
-    "question": Look("◆", "Question", "need"),
-    "plan": Look("◆", "Plan", "need"),
-    "auth": Look("◆", "Sign-in", "need"),
-    "failed": Look("✕", "Failed", "bad"),
-    "worktree_missing": Look("✕", "Worktree missing", "bad"),
-}
 FILE_STATUSES = {
     "added": Span("A", "ok"),
     "modified": Span("M", "work"),
@@ -54,38 +30,12 @@ FILTERS: dict[str, Callable[[ProjectSummary], bool]] = {
 }
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def is_agent(session: Session) -> bool:
-    return session.harness != "shell"
-
-
 def is_busy(session: Session) -> bool:
     return session.state == "live" and session.activity in ("working", "waiting")
 
 
-def session_look(session: Session) -> Look:
-    if session.worktree_state == "missing":
-        return NEEDS["worktree_missing"]
-    match session.state:
-        case "live" if session.activity == "working" and session.tool:
-            return ACTIVITIES["working"]._replace(word=f"Working · {session.tool}")
-        case "live" if session.activity == "unknown" and is_agent(session):
-            return ACTIVITIES["unknown"]._replace(word="Activity unknown")
-        case "live":
-            return ACTIVITIES[session.activity]
-        case "exited" if session.stopped:
-            return Look("■", "Stopped", "dim")
-        case "exited" if session.exit_code:
-            return Look("✕", f"Exited · code {session.exit_code}", "bad")
-        case "exited":
-            return Look("■", "Exited", "dim")
-        case "unavailable":
-            return Look("?", "Unavailable", "dim")
-        case "preparing" | "starting":
-            return Look("◌", session.state.capitalize(), "dim")
+def span_of(look: Look, text: str | None = None) -> Span:
+    return Span(text or look.word, look.tone, look.shape)
 
 
 def session_state(session: Session) -> list[Span]:
@@ -131,7 +81,7 @@ def message_state(message: Message) -> list[Span]:
         "held": Look("◌", "Held", "dim"),
         "unconfirmed": Look("?", "Unconfirmed", "bad"),
     }.get(message.status, Look("●", message.status.capitalize(), "work"))
-    return dotted([look.span(), *([Span(message.reason, "dim")] if message.reason else [])])
+    return dotted([span_of(look), *([Span(message.reason, "dim")] if message.reason else [])])
 
 
 def need_state(need: Need) -> list[Span]:
@@ -161,7 +111,7 @@ def in_flight(row: ProjectSummary) -> list[Span]:
         "quiet": row.quiet,
         "unavailable": row.unavailable,
     }
-    working = [ACTIVITIES["working"].span(f"{row.working} working")] if row.working else []
+    working = [span_of(ACTIVITIES["working"], f"{row.working} working")] if row.working else []
     return dotted(working + [Span(f"{number} {word}", "dim") for word, number in counts.items() if number]) or [NOTHING]
 
 
@@ -170,7 +120,7 @@ def needs_in_brief(needs: Sequence[Need], unread: int) -> list[Span]:
     for kind, number in Counter(need.kind for need in needs).items():
         look = NEEDS[kind]
         word = look.word.lower()
-        spans.append(look.span(count(number, word) if look.tone == "need" else f"{number} {word}"))
+        spans.append(span_of(look, count(number, word) if look.tone == "need" else f"{number} {word}"))
     return dotted(spans + ([Span(f"{unread} unread", "dim")] if unread else [])) or [NOTHING]
 
 
@@ -197,8 +147,7 @@ def line_counts(files: Sequence[ChangedFile]) -> list[Span]:
 
 
 def changes_in_brief(changes: Changes, session: Session) -> str:
-    base = (session.base_branch or "").split("/", 2)[-1] or changes.base_commit[:7]
-    parts = [f"from {base}"]
+    parts = [f"from {base_name(session)}"]
     if changes.commits:
         parts.append(count(changes.commits, "commit"))
     if changes.branch != session.branch:

@@ -23,9 +23,9 @@ def command_lines(group=icode, above=()):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = (PROJECT / "docs/cli.md").read_text()
+    manual = (PROJECT / "docs/cli.md").read_text().partition("## Exit codes")[0]
     for line, command in command_lines():
-        [row] = re.findall(rf"^\| `{line}\b.*", manual, re.MULTILINE)
+        [row] = re.findall(rf"^\| `{line}[ `].*", manual, re.MULTILINE)
         for option in command.params:
             if isinstance(option, click.Option) and option.name != "json":
                 assert any(name in row for name in option.opts), (line, option.name)

@@ -11,7 +11,10 @@ from protocol.terminal import WriteInput
 from tests.support.sandbox import eventually
 
 # Tells the terminal a status, as an agent would: report STATE [KIND [TEXT]]
-REPORT = r"""printf '\033]7501;state=%s:kind=%s:msg=%s\033\\' "$1" "$2" "$(printf %s "$3" | base64 | tr -d '\n')" """
+BASHRC = r"""
+PS1='ready> '
+report() { printf '\033]7501;state=%s:kind=%s:msg=%s\033\\' "$1" "$2" "$(printf %s "$3" | base64 | tr -d '\n')"; }
+"""
 
 
 class Bench:
@@ -20,8 +23,8 @@ class Bench:
     def __init__(self, sandbox):
         self._sandbox = sandbox
         self._client = sandbox.client()
-        sandbox.script("report", REPORT)
-        self.call(SetSetting("harness.puppet.command", "env PS1='ready> ' bash --norc"))
+        (sandbox.root / "bashrc").write_text(BASHRC)
+        self.call(SetSetting("harness.puppet.command", f"bash --rcfile {sandbox.root}/bashrc"))
 
     def call(self, request):
         return self._client.call(request)

@@ -147,7 +147,8 @@ def test_a_server_on_another_port_receives_nothing(room, interface):
 
     class Neighbour(BaseHTTPRequestHandler):
         def do_GET(self):
-            received.append({name.lower() for name in self.headers})
+            if self.path == "/":  # a request for its own icon rightly names it as the referrer
+                received.append({name.lower() for name in self.headers})
             self.send_response(200)
             self.send_header("content-type", "text/html")
             self.end_headers()

@@ -8,6 +8,7 @@ from attrs import evolve, fields_dict
 from protocol.attention import Need, ProjectSummary
 from protocol.changes import ChangedFile, Changes, FileDiff
 from protocol.sessions import Session
+from ui import states
 from ui.web import wording
 from ui.web.commands import Command, search
 
@@ -53,7 +54,7 @@ def text(spans):
     ],
 )
 def test_a_state_is_a_shape_and_a_word(fields, shape, word):
-    assert wording.session_look(evolve(SESSION, **fields))[:2] == (shape, word)
+    assert states.session_look(evolve(SESSION, **fields))[:2] == (shape, word)
 
 
 @pytest.mark.parametrize(

@@ -11,16 +11,8 @@ from ui.cli.command import Command
 from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.tables import session_table
-from ui.cli.wording import WORKTREE_MISSING, age, clock, count
-
-_KINDS = {
-    "permission": Coloured("◆ Permission", "bright_yellow"),
-    "question": Coloured("◆ Question", "bright_yellow"),
-    "plan": Coloured("◆ Plan", "bright_yellow"),
-    "auth": Coloured("◆ Sign-in", "bright_yellow"),
-    "failed": Coloured("✕ Failed", "red"),
-    "worktree_missing": WORKTREE_MISSING,
-}
+from ui.cli.wording import aged, clock
+from ui.states import NEEDS, count
 
 
 @click.command(cls=Command)
@@ -70,8 +62,7 @@ def _show_overview(overview: Overview) -> None:
 
 def _show_needs(found: list[Need]) -> None:
     def row(need: Need) -> list[output.Text]:
-        kind, colour = _KINDS[need.kind]
-        return [need.session or "", Coloured(f"{kind} · {age(need.since)}", colour), need.summary, need.title]
+        return [need.session or "", aged(NEEDS[need.kind], need.since), need.summary, need.title]
 
     output.table(["Session", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
 

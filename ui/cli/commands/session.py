@@ -20,6 +20,7 @@ from ui.cli.diffs import show_changes, show_patch
 from ui.cli.output import Coloured
 from ui.cli.tables import session_table
 from ui.cli.wording import clock, session_state
+from ui.states import base_name
 
 _session = click.argument(
     "name",
@@ -177,7 +178,6 @@ def restart(name: str) -> None:
 
 
 def _show(shown: Session) -> None:
-    base = (shown.base_branch or "").split("/", 2)[-1] or shown.start_commit[:12]
     output.fields(
         {
             "Session": shown.id,
@@ -189,7 +189,7 @@ def _show(shown: Session) -> None:
             "Model": shown.model,
             "Prompts": Coloured("△ bypassed", "red") if shown.bypass_permissions else None,
             "Project": shown.project,
-            "Branch": f"{shown.branch}, from {base}",
+            "Branch": f"{shown.branch}, from {base_name(shown)}",
             "Worktree": shown.worktree,
             "Process": f"{shown.pid} (incarnation {shown.incarnation})" if shown.pid else None,
             "Created": clock(shown.created_at),

@@ -23,11 +23,11 @@ export default {
     press(event) {
       if (event.isComposing) return;
       const tab = event.key === "Tab" && !event.shiftKey && this.completes;
-      const first = this.options[0]?.text;
+      const [begun, offered] = [this.text.split("/").at(-1), this.options[0]?.text.split("/").at(-2)];
       if (event.key === "ArrowDown") this.move(1);
       else if (event.key === "ArrowUp") this.move(-1);
       else if ((event.key === "Enter" || tab) && this.active >= 0) this.choose(this.active);
-      else if (tab && /[^/]$/.test(this.text) && first?.startsWith(this.text)) this.choose(0);
+      else if (tab && begun && offered?.startsWith(begun)) this.choose(0);
       else return;
       event.preventDefault();
     },

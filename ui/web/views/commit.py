@@ -1,7 +1,7 @@
 """Commits everything in a session's worktree."""
 
 from protocol.changes import Changes, CommitSession
-from ui.web import wording
+from ui import states
 from ui.web.components.basics import Box, Toast
 from ui.web.components.forms import Field, Form, Values
 from ui.web.window import Window
@@ -23,7 +23,7 @@ class CommitBox(Box):
     def refresh(self, changes: Changes | None) -> None:
         files = changes.uncommitted if changes else 0
         self._button.block(None if files else "There is nothing to commit.")
-        self._button.set_text(f"Commit {wording.count(files, 'file')}" if files else "Commit")
+        self._button.set_text(f"Commit {states.count(files, 'file')}" if files else "Commit")
 
     async def _commit(self, values: Values) -> None:
         commit = await self._window.core.call(CommitSession(self._session, values["message"], everything=True))

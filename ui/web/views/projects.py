@@ -4,6 +4,7 @@ from functools import partial
 
 from protocol.attention import Need, ProjectSummary
 from protocol.harnesses import HarnessInfo
+from ui import states
 from ui.web import commands, wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, empty
@@ -59,7 +60,7 @@ class ProjectsView(View):
     def refresh(self) -> None:
         overview = self.core.overview
         live = sum(row.live for row in overview.projects)
-        self._summary.set_text(wording.count(live, "live session") if live else "")
+        self._summary.set_text(states.count(live, "live session") if live else "")
         self._new.block(None if overview.projects else "Add a project first.")
         self._welcome.show(not overview.projects, self._greet)
         self._wall.set_visibility(bool(overview.projects))
@@ -104,7 +105,7 @@ class ProjectsView(View):
             address,
             [Action("Open", f"Open {need.title}", partial(self.window.go, address), "primary" if first else "button")],
             hint=need.summary,
-            style="urgent" if wording.NEEDS[need.kind].tone == "need" else "",
+            style="urgent" if states.NEEDS[need.kind].tone == "need" else "",
         )
 
     def _project_row(self, row: ProjectSummary) -> Row:

@@ -5,6 +5,7 @@ from functools import partial
 
 from protocol.sessions import RenameSession, RestartSession, Session, StopSession
 from protocol.terminal import OpenViewer
+from ui import states
 from ui.web import wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, Toast
@@ -35,7 +36,7 @@ class SessionPane(Box):
                     self._tab = Phrase("tab", role="tab", aria_selected="true")
                 self._state = Phrase("state grow", role="status", aria_live="off")
             self._notices = Region("banners", role="status")
-            self.terminal = Terminal(self._open_viewer, agent=wording.is_agent(session))
+            self.terminal = Terminal(self._open_viewer, agent=states.is_agent(session))
             self.terminal.set(role="tabpanel", aria_labelledby=self._tab.html_id)
             self.messages = Messages(window, session)
 

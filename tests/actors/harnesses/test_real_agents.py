@@ -1,0 +1,127 @@
+"""The pinned CLIs, driven through the core."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.agents import HARNESSES
+from tests.support.model_server import Ask, Fail, Hold, Plan, Say, Shell, Write
+from tests.support.sandbox import eventually
+from tests.support.workbench import Workbench
+
+pytestmark = pytest.mark.timeout(400)
+PATIENCE = 150  # OpenCode starts slowly on a busy machine
+
+
+@pytest.fixture
+def workbench(sandbox, agents):
+    return Workbench(sandbox)
+
+
+def answer(workbench, session, text):
+    """A dialog ignores keys in its first moments, so Enter is pressed until it has gone."""
+    workbench.shows(session, text)
+
+    def gone():
+        if waiting := workbench.show(session).activity == "waiting":
+            workbench.type(session, "\r")
+        return not waiting
+
+    eventually(gone, pause=1)
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_every_activity_of_a_conversation(workbench, agents, harness):
+    model, thinking, interrupted = agents.model, Hold(), Hold()
+    model.on(
+        "first", thinking, Shell("touch began; until [ -e go ]; do sleep 0.1; done", escalate=True), Say("Ran it.")
+    )
+    model.on("second", Ask("Tabs or spaces?", ("Tabs", "Spaces")), Say("Chosen."))
+    model.on("third", Fail())
+    model.on("fourth", interrupted)
+    session = workbench.session(None, harness)
+    workbench.send(session, "first\nin two lines")  # long before it can take input
+
+    thinking.wait(PATIENCE)
+    workbench.wait(session, activity="working", messages=[], notice=None)
+    thinking.release()
+    assert "touch began" in workbench.wait(session, activity="waiting", waiting_for="permission").detail
+    assert workbench.send(session, "second").status == "held"
+    workbench.shows(session, "touch began")
+    assert not Path(session.worktree, "began").exists()
+    answer(workbench, session, "touch began")
+    assert workbench.wait(session, activity="working").tool.lower() == "bash"
+    Path(session.worktree, "go").touch()
+
+    workbench.wait(session, activity="waiting", waiting_for="question", detail="Tabs or spaces?")
+    answer(workbench, session, "Spaces")
+    assert workbench.wait(session, activity="done", detail="Chosen.", unread=True).conversation
+
+    workbench.send(session, "third")
+    workbench.wait(session, activity="failed")
+    assert [need[0] for need in workbench.needs()] == ["failed"]
+
+    workbench.send(session, "fourth")
+    interrupted.wait()
+    workbench.wait(session, activity="working")
+    eventually(lambda: workbench.show(session).activity == "idle" or workbench.type(session, "\x1b"), pause=1)
+    assert "first\nin two lines" in model.prompts[0]
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_it_starts_idle_with_no_trust_dialog_and_leaves_nothing_of_ours(sandbox, workbench, agents, harness):
+    session = workbench.session(None, harness)
+    workbench.wait(session, PATIENCE, activity="idle")
+    workbench.send(session, "hello")
+    workbench.wait(session, PATIENCE, activity="done")
+    sandbox.json("stop", "--all")
+
+    assert [details["activity"] for kind, details in workbench.events(session) if kind == "session.activity"] == [
+        "idle",
+        "working",
+        "done",
+    ]
+    settings = agents.settings[harness].read_text()
+    assert [word for word in ("hook", "plugin", str(sandbox.profile.home)) if word in settings] == []
+    assert sandbox.git(workbench.project().path, "status", "--porcelain", "--ignored") == ""
+    projects = json.loads((sandbox.home / ".claude.json").read_text()).get("projects", {})
+    trusted = [path for path, project in projects.items() if project.get("hasTrustDialogAccepted")]
+    assert trusted == ([workbench.project().path] if harness == "claude" else [])
+
+
+def test_a_plan_waits_for_approval_with_its_text(workbench, agents):
+    agents.model.on("plan it", Plan("Rename the module."), Say("Approved."))
+    session = workbench.session("plan it")
+    assert "Rename the module." in workbench.wait(session, PATIENCE, activity="waiting", waiting_for="plan").detail
+
+
+def test_codex_commits_inside_its_sandbox_and_cannot_leave_it(sandbox, workbench, agents):
+    repo = Path(workbench.project().path)
+    agents.model.on(
+        "commit",
+        Write("a.txt", "a\n"),
+        Shell("git add a.txt && git commit -qm 'Add a'"),
+        Shell(f"touch {repo}/outside {repo}/.git/hooks/pre-commit"),
+        Say("Committed."),
+    )
+    session = workbench.session("commit", "codex")
+    workbench.wait(session, PATIENCE, activity="done", detail="Committed.")
+    assert sandbox.git(repo, "log", "-1", "--format=%s", session.branch) == "Add a"
+    assert not (repo / "outside").exists()
+    assert not (repo / ".git/hooks/pre-commit").exists()
+
+
+def test_codex_keeps_its_hooks_in_a_read_only_sandbox(workbench, agents):
+    settings = agents.settings["codex"]
+    settings.write_text(f'sandbox_mode = "read-only"\n{settings.read_text()}')
+    workbench.wait(workbench.session("hello", "codex"), PATIENCE, detail="Nothing more to do.", notice=None)
+
+
+@pytest.mark.parametrize("harness", ["codex", "opencode"])  # Claude Code refuses its bypass to root, as in CI
+def test_with_bypass_nothing_is_asked(sandbox, workbench, agents, harness):
+    agents.model.on("touch", Shell("touch made"), Say("Made."))
+    sandbox.json("project", "set", workbench.project().id, "bypass_permissions", "true")
+    session = workbench.session("touch", harness)
+    workbench.wait(session, PATIENCE, activity="done", bypass_permissions=True)
+    assert Path(session.worktree, "made").exists()

@@ -1,0 +1,64 @@
+"""A session's state as a shape and a word, the same in the control room and on the command line."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:  # a command loads only its own subject
+    from protocol.sessions import Session
+
+
+class Look(NamedTuple):
+    shape: str
+    word: str
+    tone: str  # dim, work, need, ok or bad
+
+
+ACTIVITIES = {
+    "unknown": Look("○", "Activity unknown", "dim"),
+    "idle": Look("○", "Idle", "dim"),
+    "working": Look("●", "Working", "work"),
+    "waiting": Look("◆", "Needs you", "need"),
+    "done": Look("✓", "Done", "ok"),
+    "failed": Look("✕", "Done · failed", "bad"),
+}
+NEEDS = {
+    "permission": Look("◆", "Permission", "need"),
+    "question": Look("◆", "Question", "need"),
+    "plan": Look("◆", "Plan", "need"),
+    "auth": Look("◆", "Sign-in", "need"),
+    "failed": Look("✕", "Failed", "bad"),
+    "worktree_missing": Look("✕", "Worktree missing", "bad"),
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def is_agent(session: "Session") -> bool:
+    return session.harness != "shell"
+
+
+def session_look(session: "Session") -> Look:
+    if session.worktree_state == "missing":
+        return NEEDS["worktree_missing"]
+    match session.state:
+        case "live" if session.activity == "working" and session.tool:
+            return ACTIVITIES["working"]._replace(word=f"Working · {session.tool}")
+        case "live" if session.activity == "unknown" and not is_agent(session):
+            return Look("○", "Live", "dim")
+        case "live":
+            return ACTIVITIES[session.activity]
+        case "exited" if session.stopped:
+            return Look("■", "Stopped", "dim")
+        case "exited" if session.exit_code:
+            return Look("✕", f"Exited · code {session.exit_code}", "bad")
+        case "exited":
+            return Look("■", "Exited", "dim")
+        case "unavailable":
+            return Look("?", "Unavailable", "dim")
+        case "preparing" | "starting":
+            return Look("◌", session.state.capitalize(), "dim")
+
+
+def base_name(session: "Session") -> str:
+    return (session.base_branch or "").split("/", 2)[-1] or session.start_commit[:7]
