@@ -34,12 +34,14 @@ async def report(profile: Profile) -> Json:
     core, crashes = await _ask(Endpoint.core(profile), ListCrashes())
     host, terminals = await _ask(Endpoint.host(profile), ListTerminals())
     database, records, recorded = await trio.to_thread.run_sync(_read_database, profile)
+    records = [record for record in records if record.state != "removed"]
     missing = await target.call(FindMissing([record.checkout for record in records]))
     by_session = {terminal.session: terminal for terminal in terminals or []}
     sessions = [
         await _session(target, record, by_session.get(record.id), hung=host["pid"] is not None and terminals is None)
         | {"worktree_state": "missing" if record.checkout.path in missing else "ok"}
         for record in records
+        if not record.side
     ]
     orphans = [terminal for terminal in by_session.values() if terminal.session not in recorded]
     hung = any(daemon["pid"] and not daemon["reachable"] for daemon in (core, host))
@@ -90,15 +92,16 @@ def _read_database(profile: Profile) -> tuple[Json, list[Record], set[str]]:
 async def _session(target: Target, record: Record, terminal: TerminalInfo | None, *, hung: bool) -> Json:
     """The host's word counts over the database's, which is only as new as the core's last run."""
     run = record.run
-    about: Json = {"state": record.state, "incarnation": run.incarnation, "pid": run.pid, "exit_code": run.exit_code}
-    if terminal and terminal.incarnation >= run.incarnation:
+    state = "preparing" if record.state == "setting_up" else record.state
+    about: Json = {"state": state, "incarnation": run.incarnation, "pid": run.pid, "exit_code": run.exit_code}
+    if terminal and terminal.incarnation >= run.incarnation and (record.running or terminal.running):
         about = {
             "state": "live" if terminal.running else "exited",
             "incarnation": terminal.incarnation,
             "pid": terminal.pid if terminal.running else None,
             "exit_code": terminal.exit_code,
         }
-    elif record.state in ("starting", "live"):
+    elif record.running:
         gone = not hung and run.pid and not await target.call(ProcessRuns(run.pid, run.started_at))
         about |= {"state": "exited", "pid": None} if gone else {"state": "unavailable"}
     place = {"branch": record.checkout.branch, "worktree": record.checkout.path}

@@ -12,7 +12,7 @@ from protocol.sessions import Session
 
 @frozen
 class Need:
-    kind: Literal["permission", "question", "plan", "auth", "failed", "worktree_missing"]
+    kind: Literal["permission", "question", "plan", "auth", "failed", "setup_failed", "worktree_missing"]
     project: str
     session: str | None
     task: str | None
@@ -43,11 +43,18 @@ class ProjectSummary:
 
 
 @frozen
+class HungHost:
+    problem: str
+    cost: str  # of RestartHost
+
+
+@frozen
 class Overview:
     projects: list[ProjectSummary]  # pinned first, then by last activity
-    sessions: list[Session]  # oldest first
+    sessions: list[Session]  # oldest first, without removed ones
     needs: list[Need]
-    warnings: list[str]  # a host that does not answer, a fault in the settings file
+    warnings: list[str]  # a host that cannot start, a fault in the settings file
+    hung_host: HungHost | None = None
 
 
 @frozen

@@ -46,6 +46,13 @@ class Kill(Request[TerminalInfo]):
 
 
 @frozen
+class ForgetTerminal(Request[None]):
+    """Ends it like Kill, and drops its screen and journal, from the disk too."""
+
+    session: str
+
+
+@frozen
 class Entry:
     """One fact about an incarnation, which only the core interprets.
 
@@ -54,6 +61,7 @@ class Entry:
     status      the body of an OSC 7501
     keys        one letter of `Key` for each key pressed
     delivery    the id of the message that was typed
+    closing     none: the host is about to end, and ends the process first
     exit        the exit code, if it is known
     foreground  none: the job in a shell that printed the last status has given up the terminal
     cursor      none: for the first time, the program shows its cursor after hiding it
@@ -86,7 +94,10 @@ class JournalPage:
 
 @frozen
 class ReadJournal(Request[JournalPage]):
-    """The entries after number `after`. The host may forget those up to it."""
+    """The entries after number `after`. The host may forget those up to it.
+
+    Of an earlier host's terminal it gives what that one had saved, and then NO_TERMINAL.
+    """
 
     session: str
     incarnation: int

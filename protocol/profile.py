@@ -32,6 +32,10 @@ class Profile:
         return self.home / "worktrees"
 
     @property
+    def trash(self) -> Path:
+        return self.home / "trash"
+
+    @property
     def logs(self) -> Path:
         return self.home / "logs"
 

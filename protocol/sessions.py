@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from protocol.messages import Request
 
-State = Literal["preparing", "starting", "live", "exited", "unavailable"]
+State = Literal["preparing", "starting", "live", "asleep", "exited", "setup_failed", "unavailable", "removed"]
+SideKind = Literal["shell", "setup", "run", "check", "teardown"]
 Activity = Literal["unknown", "idle", "working", "waiting", "done", "failed"]
 Question = Literal["permission", "question", "plan", "auth"]
 MessageStatus = Literal["held", "sent", "delivered", "unconfirmed", "cancelled"]
@@ -26,6 +27,19 @@ class Message:
     reason: str  # why it is held or unconfirmed
     releasable: bool  # only a possible draft holds it, so ReleaseMessage would send it
     created_at: datetime
+
+
+@frozen
+class SideTerminal:
+    """A terminal in a session's checkout, beside its agent. Requests about a terminal take its id for a session's."""
+
+    id: str
+    kind: SideKind
+    title: str
+    state: State
+    incarnation: int
+    exit_code: int | None
+    stopped: bool
 
 
 @frozen
@@ -50,17 +64,38 @@ class Session:
     activity: Activity
     tool: str | None  # while working
     waiting_for: Question | None
-    detail: str  # the question while waiting, the last message when done, the error when failed
+    detail: str  # the question while waiting, the last message when done, the error when it or its setup failed
     unread: bool
     since: datetime  # when the state or the activity last changed
     notice: str | None  # something about this run that the person should know
     conversation: str | None  # the harness's own id
     messages: list[Message]  # those held, sent or unconfirmed
     created_at: datetime
+    port: int = 0  # the first of its checkout's ten
+    background: int = 0  # jobs that the agent's last turn left running, where it says
+    interrupted: bool = False  # it ended with its host or the machine, and nobody has attended to it since
+    resumable: bool = False  # waking it would continue its conversation
+    setup_skipped: bool = False  # its setup command was not approved
+    removing: bool = False
+    checkpoints_taken: int = 0  # grows with each one, so that a list of them knows when to read again
+    kept_until: datetime | None = None  # while removed: until when it can be restored
+    terminals: list[SideTerminal] = Factory(list)  # oldest first
+    parent: str | None = None  # set if this is itself a side terminal
+
+
+@frozen
+class Failure:
+    """One session's part of a request about several."""
+
+    session: str
+    code: str
+    message: str
 
 
 @frozen
 class NewSession(Request[Session]):
+    """If there is a setup to run, the answer comes as that begins, and the session is `preparing` until it ends."""
+
     project: str
     harness: str | None = None  # by default the `sessions.harness` setting, or else the first agent installed
     prompt: str | None = None
@@ -72,6 +107,7 @@ class NewSession(Request[Session]):
 @frozen
 class ListSessions(Request[list[Session]]):
     project: str | None = None
+    removed_too: bool = False
 
 
 @frozen
@@ -98,12 +134,44 @@ class RestartSession(Request[Session]):
 
 
 @frozen
+class SleepSession(Request[Session]):
+    """Ends the agent's processes, and keeps the checkout and the conversation's id. Side terminals go on."""
+
+    session: str
+
+
+@frozen
+class WakeSession(Request[Session]):
+    """Resumes the conversation of a session that is asleep or has exited, and answers once the agent is ready.
+
+    Gives CANNOT_RESUME if the agent no longer has it. A harness that cannot resume starts anew, with a notice.
+    """
+
+    session: str
+
+
+@frozen
+class Woken:
+    woken: list[Session]
+    failed: list[Failure]
+
+
+@frozen
+class WakeAll(Request[Woken]):
+    """Those asleep or interrupted, one after the other."""
+
+    only_interrupted: bool = False
+
+
+@frozen
 class MarkSeen(Request[None]):
     session: str
 
 
 @frozen
 class SendMessage(Request[Message]):
+    """It wakes a session that is asleep."""
+
     session: str
     text: str
 

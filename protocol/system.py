@@ -5,6 +5,7 @@ from datetime import datetime
 from attrs import frozen
 
 from protocol.messages import Request
+from protocol.sessions import Session
 
 
 @frozen
@@ -22,3 +23,13 @@ class ListCrashes(Request[list[Crash]]):
 @frozen
 class StopCore(Request[None]):
     everything: bool = False  # the host and its sessions too
+
+
+@frozen
+class RestartHost(Request[list[Session]]):
+    """Ends the host, hung or not, and with it every running session; the result lists them.
+
+    Unless `confirmed`, that gives CONFIRMATION_REQUIRED, which says what it would cost.
+    """
+
+    confirmed: bool = False

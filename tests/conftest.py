@@ -1,6 +1,7 @@
 """Every test runs in a sandbox of its own."""
 
 import os
+import signal
 from unittest.mock import patch
 
 import pytest
@@ -12,6 +13,9 @@ from tests.support import requirements  # noqa: E402
 from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
 
 pytest_plugins = ["tests.support.agents", "tests.support.browser", "tests.support.pages", "tests.support.workbench"]
+
+# A run in the background ignores Ctrl-C, and every process under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile("seeded", settings.get_profile("ci"), print_blob=False)

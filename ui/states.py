@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # a command loads only its own subject
-    from protocol.sessions import Session
+    from protocol.checkpoints import Checkpoint
+    from protocol.sessions import Session, SideTerminal
 
 
 class Look(NamedTuple):
@@ -26,6 +27,7 @@ NEEDS = {
     "plan": Look("◆", "Plan", "need"),
     "auth": Look("◆", "Sign-in", "need"),
     "failed": Look("✕", "Failed", "bad"),
+    "setup_failed": Look("✕", "Setup failed", "bad"),
     "worktree_missing": Look("✕", "Worktree missing", "bad"),
 }
 
@@ -39,6 +41,8 @@ def is_agent(session: "Session") -> bool:
 
 
 def session_look(session: "Session") -> Look:
+    if session.removing:
+        return Look("◌", "Removing", "dim")
     if session.worktree_state == "missing":
         return NEEDS["worktree_missing"]
     match session.state:
@@ -46,8 +50,14 @@ def session_look(session: "Session") -> Look:
             return ACTIVITIES["working"]._replace(word=f"Working · {session.tool}")
         case "live" if session.activity == "unknown" and not is_agent(session):
             return Look("○", "Live", "dim")
+        case "live" if session.activity == "done" and session.background:
+            return ACTIVITIES["done"]._replace(word=f"Done · {session.background} in the background")
         case "live":
             return ACTIVITIES[session.activity]
+        case "asleep":
+            return Look("☾", "Asleep", "dim")
+        case "exited" if session.interrupted:
+            return Look("■", "Interrupted", "dim")
         case "exited" if session.stopped:
             return Look("■", "Stopped", "dim")
         case "exited" if session.exit_code:
@@ -56,9 +66,33 @@ def session_look(session: "Session") -> Look:
             return Look("■", "Exited", "dim")
         case "unavailable":
             return Look("?", "Unavailable", "dim")
+        case "setup_failed":
+            return NEEDS["setup_failed"]
+        case "removed":
+            return Look("–", "Removed", "dim")
+        case "preparing" if session.terminals:
+            return Look("◌", "Setting up", "work")
         case "preparing" | "starting":
             return Look("◌", session.state.capitalize(), "dim")
 
 
+def terminal_look(terminal: "SideTerminal") -> Look:
+    match terminal.state:
+        case "exited" if terminal.stopped or terminal.exit_code is None:
+            return Look("■", "Stopped", "dim")
+        case "exited" if terminal.exit_code:
+            return Look("✕", f"Exited · code {terminal.exit_code}", "bad")
+        case "exited":
+            return Look("■", "Exited", "dim") if terminal.kind == "shell" else Look("✓", "Done", "ok")
+        case "unavailable":
+            return Look("?", "Unavailable", "dim")
+    return Look("○", "Live", "dim") if terminal.kind == "shell" else Look("●", "Running", "work")
+
+
 def base_name(session: "Session") -> str:
     return (session.base_branch or "").split("/", 2)[-1] or session.start_commit[:7]
+
+
+def checkpoint_title(checkpoint: "Checkpoint") -> str:
+    occasions = {"start": "At the start", "turn": "After a turn", "manual": "Taken by hand"}
+    return checkpoint.prompt or occasions.get(checkpoint.reason, f"Before a {checkpoint.reason}")

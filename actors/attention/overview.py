@@ -5,13 +5,14 @@ from collections import Counter
 import trio
 
 from actors.attention.needs import needs
+from actors.checkouts.lifetime import restart_cost
 from actors.projects.service import Projects
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.targets.target import Target
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
-from protocol.attention import GetOverview, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
+from protocol.attention import GetOverview, HungHost, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
 from protocol.projects import ListProjects, Project
 from protocol.server import Emit
 from protocol.sessions import Session
@@ -51,8 +52,12 @@ class Attention:
         projects = await self._projects.all(ListProjects())
         known = {project.id for project in projects}
         sessions = [session for session in self._roster.views() if session.project in known]
-        problems = [str(self._host.problem)] if self._host.problem else []
-        return Overview(wall(projects, sessions), sessions, needs(sessions), [*problems, *warnings])
+        problem, hung = self._host.problem, None
+        if problem and self._host.hung:
+            running = [actor.record for actor in self._roster.actors if actor.record.running]
+            hung = HungHost(problem.message, restart_cost(running))
+        problems = [str(problem)] if problem and not hung else []
+        return Overview(wall(projects, sessions), sessions, needs(sessions), [*problems, *warnings], hung)
 
 
 def wall(projects: list[Project], sessions: list[Session]) -> list[ProjectSummary]:

@@ -4,15 +4,25 @@ from contextlib import suppress
 from typing import Any
 
 from actors.attention.overview import Attention
+from actors.checkouts.checkpoints import Checkpoints
+from actors.checkouts.cleanup import Cleanup
+from actors.checkouts.creation import Creator
+from actors.checkouts.lifetime import Lifetime
+from actors.checkouts.ports import Ports
+from actors.checkouts.removal import Removals
+from actors.checkouts.setup import Setups
+from actors.checkouts.sides import SideTerminals
+from actors.checkouts.sleeper import Sleeper
 from actors.core.access import OWN_SESSION, Route, Routes, handlers_for
 from actors.harnesses.catalog import Harnesses
 from actors.projects.service import Projects
+from actors.sessions.actor import Services
 from actors.sessions.changes import SessionChanges
-from actors.sessions.creation import Creator
 from actors.sessions.launcher import Launcher
 from actors.sessions.roster import Roster
 from actors.sessions.service import Sessions
 from actors.sessions.terminals import Terminals
+from actors.sessions.turns import Checkpointer
 from actors.sessions.websocket import TerminalSockets
 from actors.settings.file import SettingsFile
 from actors.store.events import Events
@@ -20,7 +30,19 @@ from actors.store.store import Store
 from actors.targets.target import LocalTarget
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
-from protocol import attention, changes, harnesses, projects, recipes, sessions, settings, system, terminal
+from protocol import (
+    attention,
+    changes,
+    harnesses,
+    projects,
+    recipes,
+    sessions,
+    settings,
+    system,
+    terminal,
+    undo,
+    workspace,
+)
 from protocol.daemon import Daemon
 from protocol.errors import IcodeError
 from protocol.framing import decode
@@ -38,8 +60,17 @@ class Core:
         self._events = Events(store)
         self._harnesses = Harnesses(self._settings, target)
         self._projects = Projects(store, target, changed)
-        self._roster = Roster(store, target, Launcher(target, self._harnesses, self._projects), supervisor, changed)
-        self._creator = Creator(store, target, self._harnesses, self._projects, self._roster)
+        launcher, checkpointer = Launcher(target, self._harnesses, self._projects), Checkpointer(target, self._projects)
+        self._roster = roster = Roster(Services(store, target, launcher, checkpointer, changed), supervisor)
+        ports = Ports(store, target)
+        self._sides = SideTerminals(store, target, self._projects, roster, self._settings)
+        self._setups = Setups(target, roster, self._sides, supervisor)
+        self._creator = Creator(store, target, self._harnesses, self._projects, roster, self._setups, ports, supervisor)
+        self._lifetime = Lifetime(target, roster, self._sides, self._setups)
+        self._sleeper = Sleeper(target, roster, self._settings, changed)
+        self._checkpoints = Checkpoints(target, roster)
+        self._removals = Removals(store, target, roster, self._sides, self._lifetime, ports)
+        self._cleanup = Cleanup(store, target, self._projects, roster, self._removals)
         self._sessions = Sessions(store, target, self._projects, self._roster, changed)
         self._changes = SessionChanges(target, self._roster)
         self._terminals = Terminals(target, self._roster)
@@ -76,23 +107,49 @@ class Core:
             sessions.ListSessions: Route(self._sessions.all),
             sessions.ShowSession: Route(self._sessions.show, OWN_SESSION),
             sessions.RenameSession: Route(self._sessions.rename, OWN_SESSION),
-            sessions.StopSession: Route(self._sessions.stop),
-            sessions.RestartSession: Route(self._sessions.restart),
+            sessions.StopSession: Route(self._lifetime.stop),
+            sessions.RestartSession: Route(self._lifetime.restart),
+            sessions.SleepSession: Route(self._lifetime.sleep),
+            sessions.WakeSession: Route(self._lifetime.wake),
+            sessions.WakeAll: Route(self._lifetime.wake_all),
             sessions.MarkSeen: Route(self._sessions.mark_seen),
             # Not even to itself: an agent could type a command that its own permission prompts never see.
-            sessions.SendMessage: Route(self._sessions.send),
+            sessions.SendMessage: Route(self._lifetime.send),
             sessions.ReleaseMessage: Route(self._sessions.release),
             sessions.CancelMessage: Route(self._sessions.cancel),
             settings.ListSettings: Route(self._settings.list),
             settings.GetSetting: Route(self._settings.get),
             settings.SetSetting: Route(self._settings.set),
             system.ListCrashes: Route(self._crashes),
+            system.RestartHost: Route(self._lifetime.restart_host),
             system.StopCore: Route(self._stop),
             terminal.Attach: Route(self._terminals.attach),
             terminal.WriteInput: Route(self._terminals.steer),
             terminal.Resize: Route(self._terminals.steer),
             terminal.ReadScreen: Route(self._terminals.read, OWN_SESSION),
             terminal.OpenViewer: Route(self._sockets.open),
+            undo.ListCheckpoints: Route(self._checkpoints.all, OWN_SESSION),
+            undo.SaveCheckpoint: Route(self._checkpoints.save),
+            undo.ListTurnChanges: Route(self._checkpoints.changes, OWN_SESSION),
+            undo.ReadTurnPatch: Route(self._checkpoints.patch, OWN_SESSION),
+            undo.ReadTurnDiff: Route(self._checkpoints.diff, OWN_SESSION),
+            undo.RewindSession: Route(self._checkpoints.rewind),
+            undo.InspectSession: Route(self._removals.inspect),
+            undo.RemoveSession: Route(self._removals.remove),
+            undo.RestoreSession: Route(self._removals.restore),
+            undo.RepairSession: Route(self._removals.repair),
+            undo.ForgetSession: Route(self._removals.forget),
+            undo.ListLanded: Route(self._cleanup.landed),
+            undo.CleanProject: Route(self._cleanup.clean),
+            undo.ListKeptBranches: Route(self._cleanup.branches),
+            undo.DeleteBranch: Route(self._cleanup.delete_branch),
+            workspace.OpenTerminal: Route(self._sides.open),
+            workspace.CloseTerminal: Route(self._sides.close),
+            workspace.RunSetup: Route(self._setups.run),
+            workspace.SkipSetup: Route(self._setups.skip),
+            workspace.ListPorts: Route(self._sides.ports),
+            workspace.WatchPorts: Route(self._sides.watch_ports),
+            workspace.OpenInEditor: Route(self._sides.open_editor),
         }
 
     async def start(self) -> None:
@@ -101,6 +158,10 @@ class Core:
         self._supervisor.start("host link", lambda: self._target.host.run(self._serve_agent))
         self._supervisor.start("terminal sockets", self._sockets.run)
         await self._creator.undo_interrupted()
+        await self._removals.settle_interrupted()
+        self._setups.follow_unfinished()
+        self._supervisor.start("auto-sleep", self._sleeper.run)
+        self._supervisor.start("expiry", self._cleanup.run)
 
     def admit(self, secret: str) -> Handlers | None:
         return self._persons if self._daemon.is_secret(secret) else None
@@ -123,6 +184,5 @@ class Core:
 
     async def _stop(self, request: system.StopCore) -> None:
         if request.everything:
-            await self._sessions.stop_all()
-            await self._target.host.stop_host()
+            await self._lifetime.stop_host()
         self._daemon.stop()

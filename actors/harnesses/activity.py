@@ -40,6 +40,8 @@ class Agent:
     refused: bool = False  # the last dialog was refused, so the turn's end is no success
     unread: bool = False
     conversation: str | None = None
+    spoken: bool = False  # that conversation has had a prompt, so the agent has stored it
+    background: int = 0  # jobs that the last turn left running
     turn: str | None = None
     turn_ended: bool = False
     past_turns: tuple[str, ...] = ()
@@ -94,11 +96,9 @@ def after_status(agent: Agent, status: Status) -> Agent:
 def after_hook(agent: Agent, hook: Hook, clock: float) -> Agent:
     if _is_late(agent, hook, clock):
         return agent
-    after = evolve(
-        agent,
-        latest_hook=max(clock, agent.latest_hook or clock),
-        conversation=one_line(hook.conversation, 200) if hook.conversation else agent.conversation,
-    )
+    after = evolve(agent, latest_hook=max(clock, agent.latest_hook or clock))
+    if hook.conversation and (named := one_line(hook.conversation, 200)) != agent.conversation:
+        after = evolve(after, conversation=named, spoken=hook.signal != Ready(resumed=False))
     new_turn = hook.turn not in (None, agent.turn)
     if new_turn:
         past = (*agent.past_turns, agent.turn) if agent.turn else agent.past_turns
@@ -110,7 +110,7 @@ def after_hook(agent: Agent, hook: Hook, clock: float) -> Agent:
 
 def after_exit(agent: Agent, result: Activity | None, text: str = "") -> Agent:
     """A finished turn stays finished, unless the exit itself has a `result`."""
-    after = evolve(agent, dialogs={}, tool=None)
+    after = evolve(agent, dialogs={}, tool=None, background=0)
     if result and result != agent.activity:
         after = evolve(after, phase=result, outcome=text)
     elif agent.activity not in ("done", "failed"):
@@ -149,16 +149,17 @@ def _moved_by(agent: Agent, signal: Signal, new_turn: bool) -> Agent:
 def _detailed_by(agent: Agent, signal: Signal) -> Agent:
     match signal:
         case Prompted():
-            return evolve(agent, refused=False)
+            return evolve(agent, refused=False, spoken=True)
         case ToolStarted(name):
             return evolve(agent, tool=one_line(name, 80) or None, used_tool=True, refused=False)
         case ToolEnded():
             return evolve(agent, tool=None, question=agent.question if agent.dialogs else None)
         case Asked(dialog, vague=vague) if agent.sends_status and not (vague and agent.question):
             return evolve(agent, question=Dialog(dialog.kind, _detail(dialog.text)))
-        case TurnEnded(outcome, text):
+        case TurnEnded(outcome, text, background):
             keep = not text or (agent.phase == "failed" and outcome != "failed")
-            return evolve(agent, turn_ended=True, tool=None, outcome=agent.outcome if keep else _detail(text))
+            ended = evolve(agent, turn_ended=True, tool=None, outcome=agent.outcome if keep else _detail(text))
+            return evolve(ended, background=background) if outcome == "done" else ended
     return agent
 
 

@@ -22,6 +22,7 @@ class Context:
     prompt: str | None
     model: str | None
     bypass_permissions: bool
+    conversation: str | None = None  # to resume
 
 
 @frozen
@@ -51,6 +52,8 @@ class Adapter:
     ready_at_cursor: bool = False  # its warm-up also ends when it shows its cursor
     restores_prompt: bool = False  # an early interrupt puts the prompt back into the input box
     has_permissions: bool = False  # it has permission prompts that iCode knows how to bypass
+    resumes: bool = False  # its launches can resume a conversation by its id
+    home_variables: tuple[str, ...] = ()  # those that say where it keeps its conversations
 
 
 def option(name: str, value: str | None) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ def launches(context: Context) -> list[Launch]:
     hook = [{"hooks": [{"type": "command", "command": context.helpers.hook_command, "timeout": 5}]}]
     settings = ("--settings", json.dumps({"hooks": dict.fromkeys(EVENTS, hook)}))
     asked_for = (
+        *option("--resume", context.conversation),
         *option("--model", context.model),
         *(["--dangerously-skip-permissions"] if context.bypass_permissions else []),
         *(["--", _not_a_subcommand(context.prompt)] if context.prompt else []),
@@ -53,4 +54,6 @@ CLAUDE = Adapter(
     warm_up=3,
     restores_prompt=True,
     has_permissions=True,
+    resumes=True,
+    home_variables=("CLAUDE_CONFIG_DIR",),
 )

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 import tomlkit
+from attrs import evolve
 
 from actors.harnesses.adapter import Adapter, Context, Launch, option
 from actors.harnesses.hooks import read_hook
@@ -20,7 +21,7 @@ def launches(context: Context) -> list[Launch]:
     asked_for = (
         *option("--model", context.model),
         *(["--ask-for-approval=never"] if context.bypass_permissions else []),
-        *(["--", context.prompt] if context.prompt else []),
+        *(["--", last_word] if (last_word := context.conversation or context.prompt) else []),
     )
     writable = (context.git.own, *(f"{context.git.common}/{name}" for name in SHARED_GIT_FOLDERS))
     commits = tuple(f"--add-dir={folder}" for folder in writable)
@@ -29,13 +30,15 @@ def launches(context: Context) -> list[Launch]:
         *_config("projects", {context.checkout.path: {"trust_level": "trusted"}}),
     )
     hooks = _hooks(context.helpers.hook_command)
-    return [
+    choices = [
         Launch((*own_process, *commits, *hooks, *asked_for), hooked=True),
         Launch((*own_process, *hooks, *asked_for), hooked=True),  # a read-only sandbox refuses --add-dir
         Launch((*own_process, *commits, *asked_for)),
         Launch(("--no-daemon", *asked_for)),
         Launch(asked_for),
     ]
+    command = ("resume",) if context.conversation else ()
+    return [evolve(launch, arguments=(*command, *launch.arguments)) for launch in choices]
 
 
 def _hooks(command: str) -> list[str]:
@@ -76,4 +79,6 @@ CODEX = Adapter(
     takes_model=True,
     warm_up=3,
     has_permissions=True,
+    resumes=True,
+    home_variables=("CODEX_HOME",),
 )

@@ -1,6 +1,8 @@
-"""The harnesses that are only a command: the person's shell, and any program from the settings."""
+"""The harnesses that are only a command: the person's shell, a recipe's commands, and any program from the settings."""
 
 from collections.abc import Sequence
+
+from attrs import evolve
 
 from actors.harnesses.adapter import Adapter, Launch
 
@@ -8,6 +10,14 @@ PROMPT = "{prompt}"
 
 # The environment is already that of a login shell.
 SHELL = Adapter("shell", "Shell", None, lambda _: [Launch(())], agent=False, takes_prompt=False)
+
+
+# Shows each argument, then runs it in the shell $0. One that fails ends the run with its exit code.
+_IN_ORDER = r"""for line do printf '\033[2m$ %s\033[0m\n' "$line"; "$0" -c "$line" || exit; done"""
+
+
+def in_order(shell: str, lines: Sequence[str]) -> Adapter:
+    return evolve(SHELL, program="/bin/sh", launches=lambda _: [Launch(("-c", _IN_ORDER, shell, *lines))])
 
 
 def from_command(name: str, command: Sequence[str]) -> Adapter:

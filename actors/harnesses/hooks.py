@@ -23,7 +23,7 @@ def _signal(payload: Payload) -> Signal | None:
     tool = text_at(payload, "tool_name")
     match text_at(payload, "hook_event_name"):
         case "SessionStart" if text_at(payload, "source") != "compact":
-            return Ready()
+            return Ready(resumed=text_at(payload, "source") == "resume")
         case "UserPromptSubmit":
             return Prompted(text_at(payload, "prompt"))
         case "PreToolUse" if tool not in QUESTION_TOOLS:
@@ -35,7 +35,9 @@ def _signal(payload: Payload) -> Signal | None:
         case "Notification" if text_at(payload, "notification_type") == "permission_prompt":
             return Asked(Dialog("permission", text_at(payload, "message")), vague=True)
         case "Stop":
-            return TurnEnded("done", text_at(payload, "last_assistant_message"))
+            jobs = [payload.get(name) for name in ("background_tasks", "session_crons")]
+            background = sum(len(each) for each in jobs if isinstance(each, list))
+            return TurnEnded("done", text_at(payload, "last_assistant_message"), background)
         case "StopFailure":
             return TurnEnded("failed", text_at(payload, "last_assistant_message") or text_at(payload, "error"))
         case "Interrupt":

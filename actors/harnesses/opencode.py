@@ -23,6 +23,7 @@ CONFIG = "OPENCODE_CONFIG_CONTENT"
 
 def launches(context: Context) -> list[Launch]:
     asked_for = (
+        *option("--session", context.conversation),
         *option("--model", context.model),
         *(["--auto"] if context.bypass_permissions else []),
         *option("--prompt", context.prompt),
@@ -85,4 +86,6 @@ OPENCODE = Adapter(
     warm_up=30,
     ready_at_cursor=True,
     has_permissions=True,
+    resumes=True,
+    home_variables=("XDG_DATA_HOME",),
 )

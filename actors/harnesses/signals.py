@@ -23,7 +23,9 @@ class Status:
 
 @frozen
 class Ready:
-    """The agent has started, or has begun a new conversation."""
+    """The agent has started, or has gone over to another conversation."""
+
+    resumed: bool = False  # that one is not new
 
 
 @frozen
@@ -63,6 +65,7 @@ class Answered:
 class TurnEnded:
     outcome: Activity  # done, failed, or idle after an interrupt
     text: str = ""
+    background: int = 0  # jobs that go on
 
 
 Signal = Ready | Prompted | Busy | ToolStarted | ToolEnded | Asked | Answered | TurnEnded

@@ -4,14 +4,30 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import cast
 
 import trio
 from attrs import evolve, frozen
 
 from actors.harnesses.catalog import built_in_or_command
-from actors.sessions import delivery, lifecycle, table
+from actors.sessions import delivery, lifecycle, sleep, table
+from actors.sessions.commands import (
+    Amend,
+    Cancel,
+    Command,
+    Perform,
+    Release,
+    Restart,
+    Send,
+    Sleep,
+    Start,
+    Stop,
+    Sync,
+    Wake,
+)
 from actors.sessions.launcher import Launcher
-from actors.sessions.record import Draft, Outgoing, Record
+from actors.sessions.record import Draft, Outgoing, Record, require_usable
+from actors.sessions.turns import Checkpointer
 from actors.sessions.view import message_view, session_view
 from actors.store.events import NewEvent
 from actors.store.store import Store
@@ -27,66 +43,31 @@ from protocol.machine import EndProcess, ProcessRuns
 from protocol.sessions import Message, Session
 
 MAILBOX = 16
-HOST_LOST = "Its terminal host ended, so its exit code is unknown."
 HOST_OUTLIVED = "Its process outlived the terminal host and cannot be reached. Stop ends it."
 
 
 @frozen
-class Sync:
-    """Answered once the record holds all that the host knows, or the host has failed to answer."""
-
-
-@frozen
-class Start:
-    """The checkout is ready."""
-
-
-@frozen
-class Stop:
-    pass
-
-
-@frozen
-class Restart:
-    pass
-
-
-@frozen
-class Send:
-    message: Outgoing
-
-
-@frozen
-class Release:
-    message: str
-
-
-@frozen
-class Cancel:
-    message: str
-
-
-@frozen
-class Amend:
-    """A change that does not involve the host."""
-
-    change: Callable[[Record], Record]
-    event: NewEvent | None = None
-
-
-Command = Sync | Start | Stop | Restart | Send | Release | Cancel | Amend
+class Services:
+    store: Store
+    target: Target
+    launcher: Launcher
+    checkpointer: Checkpointer
+    changed: Pulse
 
 
 class SessionActor:
-    def __init__(self, record: Record, store: Store, target: Target, launcher: Launcher, changed: Pulse) -> None:
+    def __init__(self, record: Record, services: Services) -> None:
         self.record = record
         self.missing = False  # its worktree, when last looked for
         self.mailbox = Mailbox[Command](MAILBOX)
-        self._store = store
-        self._target = target
-        self._host = target.host
-        self._launcher = launcher
-        self._changed = changed
+        self._store = services.store
+        self._target = services.target
+        self._host = services.target.host
+        self._launcher = services.launcher
+        self._checkpointer = services.checkpointer
+        self._changed = services.changed
+        self._saved = Pulse()
+        self._problem: IcodeError | None = None  # why it cannot keep up, such as a full disk
         self._adapter = built_in_or_command(record.harness)
         self._confirmed_by: Connection | None = None
         self._outlived = False
@@ -95,27 +76,51 @@ class SessionActor:
 
     def view(self) -> Session:
         confirmed = self._confirmed_by is not None and self._confirmed_by is self._host.connection
-        notice = HOST_OUTLIVED if self._outlived else None
+        notice = HOST_OUTLIVED if self._outlived else str(self._problem or "")
+        confirmed = confirmed and not self._problem
         return session_view(self.record, _now(), confirmed=confirmed, missing=self.missing, notice=notice)
 
+    async def until(self, reached: Callable[[Record], bool]) -> Record:
+        while not reached(self.record):
+            await self._saved.next().wait()
+        return self.record
+
+    async def send(self, message: Outgoing) -> Message:
+        return cast(Message, await self.mailbox.ask(Send(message)))
+
     async def run(self) -> None:
-        while True:
-            with suppress(Unreachable):
-                await self._sync()
+        while not self.mailbox.drained:
+            await self._try_to_sync()
             if letter := await self.mailbox.next_or(self._wait_for_news):
                 await letter.answer(self._handle)
 
-    async def _handle(self, command: Command) -> Session | Message:
+    async def _try_to_sync(self) -> None:
+        problem = None
+        try:
+            await self._sync()
+        except IcodeError as error:
+            problem = None if isinstance(error, Unreachable) else error
+        if str(problem) != str(self._problem):
+            self._problem = problem
+            self._changed.notify()
+
+    async def _handle(self, command: Command) -> object:
         match command:
             case Sync():
-                with suppress(Unreachable):
-                    await self._sync()
+                await self._try_to_sync()
             case Start():
                 await self._start(evolve(self.record, state="starting"))
-            case Stop():
-                await self._stop()
+            case Stop(interrupted):
+                await self._stop(interrupted=interrupted)
+            case Sleep(only_if):
+                await self._sleep(only_if)
             case Restart():
                 await self._restart()
+            case Wake():
+                await self._wake()
+            case Perform(work):
+                await self._try_to_sync()
+                return await work(self.record)
             case Send(message):
                 return await self._send(message)
             case Release(id):
@@ -133,10 +138,10 @@ class SessionActor:
         return self.view()
 
     async def _wait_for_news(self) -> None:
-        if self.record.state in ("preparing", "exited"):
-            await trio.sleep_forever()
-        elif self._outlived:
+        if self._problem or self._outlived:
             await self._retry.wait()
+        elif not self.record.running:
+            await trio.sleep_forever()
         elif not (connection := self._host.connection):
             await self._host.changed.next().wait()
         elif connection is self._confirmed_by and self.record.state == "live":
@@ -153,11 +158,20 @@ class SessionActor:
             await self._retry.wait()
 
     async def _sync(self) -> None:
-        while self.record.state in ("starting", "live"):
+        while self.record.running:
             if self.record.state == "starting":
                 await self._finish_starting()
-            elif not await self._read_journal() and (self._outlived or not await self._deliver()):
+            elif await self._read_journal():
+                continue
+            elif self.record.turn.due:  # before the next message, so that two turns never blur
+                await self._checkpoint()
+            elif self._outlived or not await self._deliver():
                 return
+        if self.record.turn.due == "turn":
+            await self._checkpoint()
+
+    async def _checkpoint(self) -> None:
+        await self._save(await self._checkpointer.settle(self.record))
 
     async def _read_journal(self) -> bool:
         """True if there was news."""
@@ -185,7 +199,7 @@ class SessionActor:
         self._outlived = run.pid is not None and await self._target.call(ProcessRuns(run.pid, run.started_at))
         self._confirm(None)
         if not self._outlived:
-            await self._save(lifecycle.ended(self.record, _now(), None if run.stopped else HOST_LOST))
+            await self._save(lifecycle.host_lost(self.record, _now()))
         return not self._outlived
 
     async def _deliver(self) -> bool:
@@ -220,6 +234,7 @@ class SessionActor:
 
     async def _start(self, intent: Record) -> None:
         run, spawn = await self._launcher.plan(intent)
+        intent = await self._checkpointer.settle(intent)
         self._confirm(self._host.connection)
         await self._save(evolve(intent, run=run))
         try:
@@ -231,40 +246,59 @@ class SessionActor:
             raise
         await self._save(lifecycle.started(self.record, terminal, _now()))
 
-    async def _stop(self) -> None:
-        self.require_prepared()
+    async def _stop(self, *, sleeping: bool = False, interrupted: bool = False) -> None:
+        if self.record.state == "preparing":
+            require_usable(self.record)
         await self._sync()
         if self.record.state != "live":
+            if self.record.interrupted and not interrupted:  # the person does not want it back
+                await self._save(evolve(self.record, run=evolve(self.record.run, interrupted=False)))
             return
-        await self._save(evolve(self.record, run=evolve(self.record.run, stopped=True)))
-        run = self.record.run
+        run = evolve(self.record.run, stopped=True, sleeping=sleeping, interrupted=interrupted)
+        await self._save(evolve(self.record, run=run))
         if self._outlived and run.pid:
             await self._target.call(EndProcess(run.pid, run.started_at))
         else:
             await self._host.call(Kill(self.record.id, run.incarnation), PROCESS_SECONDS)
         await self._sync()
 
+    async def _sleep(self, only_if: Callable[[Record], bool]) -> None:
+        self._require_set_up()
+        await self._sync()
+        if only_if(self.record):
+            await self._stop(sleeping=True)
+            if self.record.state == "exited":
+                await self._save(evolve(self.record, state="asleep", since=_now()))
+
     async def _restart(self) -> None:
-        self.require_prepared()
+        self._require_set_up()
         # What would keep it from starting again must not cost the running process.
         await self._launcher.plan(lifecycle.restarting(self.record, _now()))
         await self._stop()
         await self._start(lifecycle.restarting(self.record, _now()))
 
+    async def _wake(self) -> None:
+        self._require_set_up()
+        await self._sync()
+        if not self.record.running:
+            await self._start(sleep.waking(self.record, self._adapter, _now()))
+
+    def _require_set_up(self) -> None:
+        require_usable(self.record)
+        if self.record.state in ("setting_up", "setup_failed"):
+            remedy = "Wait for it, retry it with `icode session setup`, or start anyway with its --skip."
+            raise IcodeError("SESSION_PREPARING", f"The setup of {self.record.id} has not succeeded yet.", remedy)
+
     async def _send(self, message: Outgoing) -> Message:
         await self._sync()
         if self.record.state != "live" or self._outlived:
-            raise IcodeError("SESSION_NOT_LIVE", f"{self.record.id} is not running.", "Restart it first.")
+            raise IcodeError("SESSION_NOT_LIVE", f"{self.record.id} is not running.", "Wake or restart it first.")
         if len(self.record.messages) >= delivery.MAX_OPEN:
             raise IcodeError("TOO_MANY_MESSAGES", f"{delivery.MAX_OPEN} messages are waiting.", "Cancel some first.")
         await self._save(evolve(self.record, messages=(*self.record.messages, message)))
         with suppress(Unreachable):
             await self._sync()
         return self._message_view(message.id)
-
-    def require_prepared(self) -> None:
-        if self.record.state == "preparing":
-            raise IcodeError("SESSION_PREPARING", "The session's worktree is still being made.", "Try again shortly.")
 
     def _open_message(self, id: str) -> Outgoing:
         for message in self.record.messages:
@@ -287,10 +321,12 @@ class SessionActor:
 
     async def _commit(self, record: Record, events: list[NewEvent]) -> None:
         changed = [message for message in record.messages if message not in self.record.messages]
-        await self._store.write(table.save, record, changed, events)
+        if not self.mailbox.closed:  # or it would bring back a record that was deleted
+            await self._store.write(table.save, record, changed, events)
         shown = self.view(), self.record.active_at
         self._closed.extend(each for each in record.messages if not each.open)
         self.record = evolve(record, messages=tuple(each for each in record.messages if each.open))
+        self._saved.notify()
         if shown != (self.view(), record.active_at):
             self._changed.notify()
 

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 import trio
 from attrs import evolve
 
-from actors.sessions.actor import Amend
+from actors.sessions.commands import Amend
+from actors.sessions.record import require_checkout, require_usable
 from actors.sessions.roster import Roster
 from actors.store.events import NewEvent
 from actors.targets.target import Target
@@ -40,7 +41,8 @@ class SessionChanges:
             return await self._target.call(checkout.CheckoutPatch(where))
 
     async def commit(self, request: changes.CommitSession) -> Commit:
-        actor = self._roster.find(request.session)
+        actor = self._roster.owner(request.session)
+        require_usable(actor.record)
         async with self._checkout(request.session) as where:
             commit = await self._target.call(checkout.CommitCheckout(where, request.message, request.everything))
         details = {"commit": commit.commit, "subject": commit.subject}
@@ -51,8 +53,8 @@ class SessionChanges:
 
     @asynccontextmanager
     async def _checkout(self, session: str) -> AsyncIterator[Checkout]:
-        actor = self._roster.find(session)
-        actor.require_prepared()
+        actor = self._roster.owner(session)
+        require_checkout(actor.record)
         try:
             yield actor.record.checkout
         except (IcodeError, ExceptionGroup):

@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from actors.harnesses.adapter import Adapter
 from actors.sessions.record import Draft, Outgoing, Record
+from actors.toolkit.ids import new_id
 from actors.toolkit.text import printable
 from protocol.errors import IcodeError
 from protocol.host import Key
@@ -36,6 +37,17 @@ def checked_text(text: str) -> str:
     return printable(text).strip("\n")
 
 
+def outgoing(text: str, sender: str, now: datetime) -> Outgoing:
+    if not (text := checked_text(text)).strip():
+        raise IcodeError("BAD_VALUE", "The message is empty.", "To press Enter alone, use the terminal.")
+    return Outgoing(new_id("msg"), sender, text, now)
+
+
+def warms_up(record: Record, now: datetime) -> bool:
+    ready_by = _ready_by(record)
+    return ready_by is not None and now < ready_by
+
+
 def hold(record: Record, message: Outgoing, now: datetime) -> Hold | None:
     """Why a held message cannot go now."""
     earlier = record.messages[: record.messages.index(message)]
@@ -48,7 +60,7 @@ def hold(record: Record, message: Outgoing, now: datetime) -> Hold | None:
         return Hold("An earlier message goes first.")
     if activity == "unknown" and message.sender != "person":
         return Hold("The agent's activity is unknown.")
-    if (ready_by := _ready_by(record)) and now < ready_by:
+    if warms_up(record, now):
         return Hold("The agent is still starting.")
     if not record.run.draft.empty:
         return Hold("The terminal may hold a draft or a menu.", releasable=True)

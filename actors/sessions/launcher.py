@@ -8,6 +8,7 @@ from attrs import evolve
 
 from actors.harnesses.adapter import Context
 from actors.harnesses.catalog import Harnesses
+from actors.harnesses.command import in_order
 from actors.projects.service import Projects
 from actors.sessions.record import Record, Run
 from actors.targets.target import Target
@@ -32,12 +33,16 @@ class Launcher:
     async def plan(self, record: Record) -> tuple[Run, Spawn]:
         """The run to record, and the request that starts it."""
         git = await self._target.call(LocateCheckout(record.checkout))
-        adapter = await self._harnesses.find(record.harness)
+        side, shell = record.side, (await self._target.call(ReadEnvironment())).shell
+        adapter = in_order(shell, side.lines) if side and side.lines else await self._harnesses.find(record.harness)
         program = await self._harnesses.locate(adapter)
-        inherited = (await self._target.call(ReadEnvironment())).variables
+        login = await self._target.call(ReadEnvironment())  # looking for the program may have read it anew
+        # A conversation is only found where it was stored, whatever the login environment says by now.
+        inherited = {name: value for name, value in (login.variables | record.run.home).items() if value is not None}
         helpers = await self._target.host.call(InstallHelpers())
         bypass = adapter.has_permissions and (await self._projects.find(record.project)).bypass_permissions
-        context = Context(record.checkout, git, helpers, inherited, record.run.prompt, record.model, bypass)
+        resumed = record.agent.conversation if record.run.resumes else None
+        context = Context(record.checkout, git, helpers, inherited, record.run.prompt, record.model, bypass, resumed)
         launches = adapter.launches(context)
         launch = launches[min(record.run.launch, len(launches) - 1)]
 
@@ -55,11 +60,14 @@ class Launcher:
             **TERMINAL,
             **launch.environment,
             "PWD": record.checkout.path,  # OpenCode obeys it over the real working directory
+            "ICODE_PORT": str(record.port),
+            "ICODE_PROJECT_ROOT": record.checkout.repository,
             "PATH": os.pathsep.join([inherited.get("PATH", os.defpath), helpers.bin]),
         }
-        token = secrets.token_hex(32) if adapter.agent else None
+        token = secrets.token_hex(32) if adapter.agent or (side and side.lines) else None
         if token:
-            environment |= {"ICODE_SESSION": record.id, "ICODE_SOCKET": helpers.socket, "ICODE_TOKEN": token}
+            session = side.parent if side else record.id
+            environment |= {"ICODE_SESSION": session, "ICODE_SOCKET": helpers.socket, "ICODE_TOKEN": token}
         run = evolve(
             record.run,
             launches=len(launches),
@@ -67,6 +75,7 @@ class Launcher:
             warm_up=adapter.warm_up,
             token_hash=token and hash_token(token),
             bypass_permissions=bypass,
+            home={name: inherited.get(name) for name in adapter.home_variables},
             notice=notice,
         )
         argv = (program, *launch.arguments)

@@ -10,7 +10,7 @@ from actors.harnesses.activity import Agent
 from actors.harnesses.adapter import Adapter
 from actors.harnesses.signals import Prompted, Ready, Status
 from actors.harnesses.status import read_status
-from actors.sessions import delivery
+from actors.sessions import delivery, sleep, turns
 from actors.sessions.record import Draft, Record, Run
 from actors.store.events import NewEvent
 from actors.toolkit.text import one_line
@@ -18,11 +18,12 @@ from protocol.host import Entry, TerminalInfo
 
 MAX_TITLE = 80
 REFUSES_WITHIN = timedelta(seconds=30)  # a later exit is no verdict on the command line
+ENDED_BY_SYSTEM = (129, 143)  # SIGHUP and SIGTERM
 ACTIVE_PRECISION = timedelta(seconds=10)  # so that typing does not redraw every list
 
 
 def restarting(record: Record, now: datetime) -> Record:
-    return evolve(record, state="starting", run=Run(record.run.incarnation), agent=Agent(), since=now)
+    return evolve(record, state="starting", run=Run(record.run.incarnation), agent=Agent(), since=now, remarks=())
 
 
 def started(record: Record, terminal: TerminalInfo, now: datetime) -> Record:
@@ -34,20 +35,27 @@ def started(record: Record, terminal: TerminalInfo, now: datetime) -> Record:
         started_at=terminal.started_at,
         draft=Draft(submitted=record.run.hooked and bool(record.run.prompt)),
     )
-    return evolve(record, state="live", run=run, since=now, active_at=now)
+    return turns.after_prompt(evolve(record, state="live", run=run, since=now, active_at=now), run.prompt or "")
 
 
 def ended(record: Record, now: datetime, notice: str | None) -> Record:
     """Without an exit status: it could not start, or its host is gone."""
     run = evolve(record.run, pid=None, notice=notice)
     agent = activity.after_exit(record.agent, None)
-    return delivery.after_exit(evolve(record, state="exited", run=run, agent=agent, since=now))
+    return turns.after_change(record, _without_process(evolve(record, run=run, agent=agent), now))
+
+
+def host_lost(record: Record, now: datetime) -> Record:
+    run = record.run
+    lost = evolve(record, run=evolve(run, interrupted=run.interrupted or not run.stopped))
+    return ended(lost, now, None if run.stopped else "Its terminal host ended, so its exit code is unknown.")
 
 
 def after_gap(record: Record) -> Record:
     """The journal overflowed, so what was known may be false, and anything may have been typed."""
     known = record.agent
-    agent = Agent(conversation=known.conversation, sends_status=known.sends_status, latest_hook=known.latest_hook)
+    agent = Agent(sends_status=known.sends_status, latest_hook=known.latest_hook)
+    agent = evolve(agent, conversation=known.conversation, spoken=known.conversation is not None)
     return evolve(record, agent=agent, run=evolve(record.run, draft=Draft(edited=True)))
 
 
@@ -56,6 +64,7 @@ def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:
         return record
     at = time_of(entry)
     after = _interpret(evolve(record, run=evolve(record.run, position=entry.number)), adapter, entry, at)
+    after = turns.after_change(record, after)
     was, now = record.agent.activity, after.agent.activity
     if now == "working" and was not in ("working", "waiting"):
         after = delivery.after_turn_began(after)
@@ -68,6 +77,8 @@ def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:
 
 
 def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent]:
+    if after.side:
+        return []
     found: list[tuple[str, dict[str, object]]] = []
     if before.state == "preparing" != after.state:
         found.append(("session.created", {"harness": after.harness, "branch": after.checkout.branch}))
@@ -75,7 +86,11 @@ def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent
         found.append(("session.started", {"incarnation": after.run.incarnation}))
     if after.agent.activity not in (before.agent.activity, "unknown"):
         found.append(("session.activity", {"activity": after.agent.activity, "detail": after.agent.detail}))
-    if after.state == "exited" != before.state:
+    if after.state == "setup_failed" != before.state:
+        found.append(("session.setup_failed", {"detail": after.setup_failure}))
+    if after.state == "asleep" and before.state not in ("asleep", "removed"):
+        found.append(("session.asleep", {}))
+    if after.state == "exited" and before.active:
         found.append(("session.exited", {"exit_code": after.run.exit_code, "stopped": after.run.stopped}))
     statuses = {message.id: message.status for message in before.messages}
     found += [
@@ -106,6 +121,8 @@ def _interpret(record: Record, adapter: Adapter, entry: Entry, at: datetime) -> 
             return delivery.after_keys(record, adapter, entry.text)
         case "delivery":
             return delivery.after_typed(record, entry.text, at)
+        case "closing":
+            return evolve(record, run=evolve(record.run, stopped=True, interrupted=not record.run.stopped))
         case "exit":
             return _after_exit(record, adapter, int(entry.text) if entry.text else None, at)
     return record
@@ -122,7 +139,8 @@ def _after_hook(record: Record, adapter: Adapter, entry: Entry) -> Record:
     after = evolve(record, agent=activity.after_hook(record.agent, hook, entry.clock))
     match hook.signal:
         case Prompted(text):  # true however late it comes
-            return delivery.after_prompt(evolve(after, title=after.title or title_from(text)), text)
+            titled = evolve(after, title=after.title or title_from(text))
+            return delivery.after_prompt(turns.after_prompt(titled, text), text)
         case Ready() if record.agent.conversation not in (None, after.agent.conversation):
             return delivery.after_prompt(delivery.after_box_emptied(after), "")  # a command such as /clear
     return after
@@ -131,14 +149,26 @@ def _after_hook(record: Record, adapter: Adapter, entry: Entry) -> Record:
 def _after_exit(record: Record, adapter: Adapter, exit_code: int | None, at: datetime) -> Record:
     run = record.run
     failed = bool(exit_code) and not run.stopped
-    at_once = failed and not (record.agent.heard or run.touched) and at < record.since + REFUSES_WITHIN
-    if at_once and run.launch + 1 < run.launches and exit_code and exit_code < 128:
-        return evolve(record, state="starting", run=Run(run.incarnation, run.prompt, run.launch + 1), since=at)
+    # An agent may report before it finds out that it has no such conversation.
+    unready = not record.agent.heard or (run.resumes and run.warm_up > 0)
+    if failed and unready and not run.touched and at < record.since + REFUSES_WITHIN and (exit_code or 0) < 128:
+        if run.launch + 1 < run.launches:
+            again = Run(run.incarnation, run.prompt, run.launch + 1, resumes=run.resumes, home=run.home)
+            agent = Agent(conversation=record.agent.conversation, spoken=record.agent.spoken)
+            return evolve(record, state="starting", run=again, agent=agent, since=at)
+        if run.resumes:
+            return delivery.after_exit(sleep.not_resumed(record, adapter, at))
     if failed and adapter.agent:
         agent = activity.after_exit(record.agent, "failed", f"{adapter.title} exited with code {exit_code}.")
     elif exit_code == 0 and adapter.agent and not (adapter.read_hook or run.stopped or record.agent.phase == "failed"):
         agent = activity.after_exit(record.agent, "done")
     else:
         agent = activity.after_exit(record.agent, None)
-    run = evolve(run, pid=None, exit_code=exit_code, notice=None)
-    return delivery.after_exit(evolve(record, state="exited", run=run, agent=agent, since=at))
+    # At a logout or a shutdown the system may signal the agent before it signals the host.
+    interrupted = run.interrupted or (failed and exit_code in ENDED_BY_SYSTEM)
+    run = evolve(run, pid=None, exit_code=exit_code, notice=None, interrupted=interrupted)
+    return _without_process(evolve(record, run=run, agent=agent), at)
+
+
+def _without_process(record: Record, now: datetime) -> Record:
+    return delivery.after_exit(evolve(record, state="asleep" if record.run.sleeping else "exited", since=now))

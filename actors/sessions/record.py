@@ -3,14 +3,19 @@
 from datetime import datetime
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from actors.harnesses.activity import Agent
 from protocol.checkout import Checkout
-from protocol.sessions import MessageStatus
+from protocol.checkpoints import Reason
+from protocol.errors import IcodeError
+from protocol.sessions import MessageStatus, SideKind
 
-# There is no "unavailable" here: that is what any state but "exited" shows as until the host has confirmed it.
-StoredState = Literal["preparing", "starting", "live", "exited"]
+# "preparing" is while git makes the worktree; clients see "setting_up" as that too.
+# There is no "unavailable": that is what a running session shows as until the host has confirmed it.
+StoredState = Literal["preparing", "setting_up", "setup_failed", "starting", "live", "asleep", "exited", "removed"]
+RUNNING = ("starting", "live")
+ACTIVE = ("preparing", "setting_up", *RUNNING)
 
 
 @frozen
@@ -44,7 +49,11 @@ class Run:
     position: int = 0  # in its journal
     touched: bool = False  # someone has typed in it
     draft: Draft = Draft()
+    resumes: bool = False  # the agent's conversation, from an earlier incarnation
+    home: dict[str, str | None] = field(factory=dict)  # the adapter's `home_variables` as it got them
     stopped: bool = False
+    sleeping: bool = False  # the stop is a sleep
+    interrupted: bool = False  # it ends with its host
     exit_code: int | None = None
     notice: str | None = None
 
@@ -62,6 +71,25 @@ class Outgoing:
 
 
 @frozen
+class Turn:
+    prompt: str = ""  # of the turn under way
+    under_way: bool = False
+    due: Reason | None = None  # a checkpoint is owed
+    due_prompt: str = ""
+    saved: int = 0  # checkpoints so far
+    problem: str | None = None  # why the last one was not taken
+
+
+@frozen
+class Side:
+    """Makes a record a side terminal in its parent's checkout."""
+
+    parent: str
+    kind: SideKind
+    lines: tuple[str, ...]  # shell commands, run in order until one fails; none for an interactive shell
+
+
+@frozen
 class Record:
     id: str
     project: str
@@ -76,3 +104,42 @@ class Record:
     active_at: datetime
     created_at: datetime
     messages: tuple[Outgoing, ...] = ()  # oldest first; closed ones leave once they are saved
+    port: int = 0
+    side: Side | None = None
+    turn: Turn = Turn()
+    remarks: tuple[str, ...] = ()  # on how it was made or brought back, until it is started again
+    setup_failure: str = ""
+    setup_skipped: bool = False
+    removing: bool = False
+    kept_until: datetime | None = None
+
+    @property
+    def running(self) -> bool:
+        return self.state in RUNNING
+
+    @property
+    def active(self) -> bool:
+        """It runs, or is on its way there."""
+        return self.state in ACTIVE
+
+    @property
+    def usable(self) -> bool:
+        return self.state not in ("preparing", "removed") and not self.removing
+
+    @property
+    def interrupted(self) -> bool:
+        return self.state == "exited" and self.run.interrupted and not self.side
+
+
+def require_checkout(record: Record) -> None:
+    if record.state == "preparing":
+        raise IcodeError("SESSION_PREPARING", "The session's worktree is still being made.", "Try again shortly.")
+    if record.state == "removed":
+        raise IcodeError("SESSION_REMOVED", f"{record.id} was removed.", "Bring it back with `icode session restore`.")
+
+
+def require_usable(record: Record) -> None:
+    """For whatever starts a process in the checkout, or changes it."""
+    require_checkout(record)
+    if record.removing:
+        raise IcodeError("SESSION_BUSY", f"{record.id} is being removed.", "Wait for that to end.")

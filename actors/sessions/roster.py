@@ -1,17 +1,18 @@
 """The session actors of this core: starting them, finding one, and their combined state."""
 
+from collections import defaultdict
 from contextlib import suppress
 
 import trio
+from attrs import evolve
 
 from actors.sessions import table
-from actors.sessions.actor import SessionActor, Sync
-from actors.sessions.launcher import Launcher, hash_token
+from actors.sessions.actor import Services, SessionActor
+from actors.sessions.commands import Sync
+from actors.sessions.launcher import hash_token
 from actors.sessions.record import Record
-from actors.store.store import Store
-from actors.targets.target import Target
+from actors.sessions.view import side_view
 from actors.toolkit.ids import matching
-from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import FindMissing
 from protocol.errors import IcodeError
@@ -21,34 +22,45 @@ SYNC_SECONDS = 5  # a reader waits no longer for an actor that is busy, say with
 
 
 class Roster:
-    def __init__(
-        self, store: Store, target: Target, launcher: Launcher, supervisor: Supervisor, changed: Pulse
-    ) -> None:
-        self._store = store
-        self._target = target
-        self._launcher = launcher
+    def __init__(self, services: Services, supervisor: Supervisor) -> None:
+        self._services = services
+        self._target = services.target
+        self._changed = services.changed
         self._supervisor = supervisor
-        self._changed = changed
-        self._actors: dict[str, tuple[SessionActor, trio.CancelScope]] = {}
+        self._actors: dict[str, SessionActor] = {}
 
     @property
     def actors(self) -> list[SessionActor]:
-        return sorted((actor for actor, _ in self._actors.values()), key=lambda actor: actor.record.created_at)
+        return sorted(self._actors.values(), key=lambda actor: actor.record.created_at)
+
+    @property
+    def owners(self) -> list[SessionActor]:
+        """Without the side terminals."""
+        return [actor for actor in self.actors if not actor.record.side]
+
+    def sides(self, owner: SessionActor) -> list[SessionActor]:
+        return [actor for actor in self.actors if actor.record.side and actor.record.side.parent == owner.record.id]
+
+    def family(self, owner: SessionActor) -> list[SessionActor]:
+        return [owner, *self.sides(owner)]
 
     async def load(self) -> None:
         """Gives an actor to each stored session that has none."""
-        for record in await self._store.read(table.load_all):
+        for record in await self._services.store.read(table.load_all):
             if record.id not in self._actors:
                 self.add(record)
 
     def add(self, record: Record) -> SessionActor:
-        actor = SessionActor(record, self._store, self._target, self._launcher, self._changed)
-        self._actors[record.id] = actor, self._supervisor.start(f"session {record.id}", actor.run)
+        actor = SessionActor(record, self._services)
+        self._actors[record.id] = actor
+        self._supervisor.start(f"session {record.id}", actor.run)
         self._changed.notify()
         return actor
 
     def drop(self, id: str) -> None:
-        self._actors.pop(id)[1].cancel()
+        """Its actor first answers what it has been asked, and refuses whatever comes later."""
+        if dropped := self._actors.pop(id, None):
+            dropped.mailbox.close(IcodeError("SESSION_NOT_FOUND", f"{id} is gone.", "See `icode session list`."))
         self._changed.notify()
 
     def find(self, text: str) -> SessionActor:
@@ -57,33 +69,53 @@ class Roster:
             raise IcodeError("SESSION_NOT_FOUND", f"There is no session {text[:100]!r}.", "See `icode session list`.")
         if len(found) > 1:
             raise IcodeError("AMBIGUOUS", f"{text!r} fits {', '.join(found)}.", "Give more of the id.")
-        return self._actors[found[0]][0]
+        return self._actors[found[0]]
+
+    def owner(self, text: str) -> SessionActor:
+        """A side terminal stands for the session that it belongs to."""
+        actor = self.find(text)
+        return self.find(actor.record.side.parent) if actor.record.side else actor
 
     def holder_of(self, token: str) -> str | None:
         """The running session that an agent's token belongs to."""
         wanted = hash_token(token)
-        running = (actor.record for actor in self.actors if actor.record.state != "exited")
-        return next((record.id for record in running if record.run.token_hash == wanted), None)
+        holders = (actor.record for actor in self.actors if actor.record.running)
+        holder = next((record for record in holders if record.run.token_hash == wanted), None)
+        return self.owner(holder.id).record.id if holder else None
 
-    def views(self) -> list[Session]:
-        return [actor.view() for actor in self.actors]
+    def view(self, actor: SessionActor) -> Session:
+        return self.views([actor])[0]
+
+    def views(self, actors: list[SessionActor] | None = None) -> list[Session]:
+        """By default, of all sessions but the removed."""
+        terminals = defaultdict(list)
+        for each in self.actors:
+            if side := each.record.side:
+                terminals[side.parent].append(side_view(side, each.view()))
+        actors = self._present() if actors is None else actors
+        return [evolve(actor.view(), terminals=terminals[actor.record.id]) for actor in actors]
+
+    def _present(self) -> list[SessionActor]:
+        return [actor for actor in self.owners if actor.record.state != "removed"]
 
     async def look_afresh(self, actors: list[SessionActor] | None = None) -> list[Session]:
         """Asks the host and the disk, which do not announce a hang or a deleted worktree."""
-        actors = self.actors if actors is None else actors
-        if any(actor.record.state != "exited" for actor in actors):
+        actors = self._present() if actors is None else actors
+        ids = {actor.record.id for actor in actors}
+        sides = [each for each in self.actors if each.record.side and each.record.side.parent in ids]
+        running = {actor for actor in (*actors, *sides) if actor.record.running}
+        if running:
             with suppress(IcodeError):
                 await self._target.host.terminals()
         with trio.move_on_after(SYNC_SECONDS):
             async with trio.open_nursery() as nursery:
-                for actor in actors:
-                    if actor.record.state in ("starting", "live"):
-                        nursery.start_soon(_sync, actor)
+                for actor in running:
+                    nursery.start_soon(_sync, actor)
         await self.look_for_worktrees(actors)
-        return [actor.view() for actor in actors]
+        return self.views(actors)
 
     async def look_for_worktrees(self, actors: list[SessionActor]) -> None:
-        made = [actor for actor in actors if actor.record.state != "preparing"]
+        made = [actor for actor in actors if actor.record.state not in ("preparing", "removed")]
         missing = set(await self._target.call(FindMissing([actor.record.checkout for actor in made])))
         for actor in made:
             if actor.missing != (actor.record.checkout.path in missing):

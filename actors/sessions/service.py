@@ -1,6 +1,5 @@
 """The requests about sessions, and the two about projects that depend on their sessions."""
 
-from datetime import UTC, datetime
 from typing import cast
 
 import trio
@@ -9,14 +8,12 @@ from attrs import evolve
 from actors.projects import table as project_table
 from actors.projects.service import Projects
 from actors.sessions import table
-from actors.sessions.actor import Amend, Cancel, Command, Release, Restart, Send, Stop
-from actors.sessions.delivery import checked_text
+from actors.sessions.commands import Amend, Cancel, Command, Release
 from actors.sessions.lifecycle import title_from
-from actors.sessions.record import Outgoing
 from actors.sessions.roster import Roster
 from actors.store.store import Db, Store
 from actors.targets.target import Target
-from actors.toolkit.ids import matching, new_id
+from actors.toolkit.ids import matching
 from actors.toolkit.pulse import Pulse
 from protocol import sessions
 from protocol.errors import IcodeError
@@ -34,8 +31,9 @@ class Sessions:
 
     async def all(self, request: sessions.ListSessions) -> list[Session]:
         project = request.project and (await self._projects.find(request.project)).id
+        actors = [actor for actor in self._roster.owners if not project or actor.record.project == project]
         return await self._roster.look_afresh(
-            [actor for actor in self._roster.actors if not project or actor.record.project == project]
+            [actor for actor in actors if request.removed_too or actor.record.state != "removed"]
         )
 
     async def show(self, request: sessions.ShowSession) -> Session:
@@ -46,27 +44,8 @@ class Sessions:
             raise IcodeError("BAD_VALUE", "A title cannot be empty.")
         return await self._ask(request.session, Amend(lambda record: evolve(record, title=title)))
 
-    async def stop(self, request: sessions.StopSession) -> Session:
-        return await self._ask(request.session, Stop())
-
-    async def restart(self, request: sessions.RestartSession) -> Session:
-        await self._roster.look_for_worktrees([self._roster.find(request.session)])
-        return await self._ask(request.session, Restart())
-
-    async def stop_all(self) -> None:
-        async with trio.open_nursery() as nursery:
-            for actor in self._roster.actors:
-                if actor.record.state in ("starting", "live"):
-                    nursery.start_soon(actor.mailbox.ask, Stop())
-
     async def mark_seen(self, request: sessions.MarkSeen) -> None:
         await self._ask(request.session, Amend(lambda record: evolve(record, agent=evolve(record.agent, unread=False))))
-
-    async def send(self, request: sessions.SendMessage) -> Message:
-        if not (text := checked_text(request.text)).strip():
-            raise IcodeError("BAD_VALUE", "The message is empty.", "To press Enter alone, use the terminal.")
-        message = Outgoing(new_id("msg"), "person", text, datetime.now(UTC))
-        return cast(Message, await self._roster.find(request.session).mailbox.ask(Send(message)))
 
     async def release(self, request: sessions.ReleaseMessage) -> Message:
         return await self._ask_about_message(Release, request.session, request.message)
@@ -82,10 +61,11 @@ class Sessions:
     async def remove_project(self, request: RemoveProject) -> Project:
         project = await self._projects.find(request.project)
         running = {terminal.session for terminal in await self._target.host.terminals() if terminal.running}
-        ids = [session.id for session in await self.all(sessions.ListSessions(project.id))]
+        await self.all(sessions.ListSessions(project.id))
+        ids = [actor.record.id for actor in self._roster.actors if actor.record.project == project.id]
 
         def remove(db: Db) -> Project:
-            if live := sorted({*table.not_exited(db, project.id), *running.intersection(ids)}):
+            if live := sorted({*table.active(db, project.id), *running.intersection(ids)}):
                 message = f"{project.name} has live sessions: {', '.join(live)}."
                 raise IcodeError("SESSION_LIVE", message, "Stop them first.", sessions=live)
             return project_table.save(db, evolve(project_table.load(db, project.id), removed=True), "project.removed")
@@ -99,7 +79,9 @@ class Sessions:
         return removed
 
     async def _ask(self, session: str, command: Command) -> Session:
-        return cast(Session, await self._roster.find(session).mailbox.ask(command))
+        actor = self._roster.find(session)
+        await actor.mailbox.ask(command)
+        return self._roster.view(actor)
 
     async def _ask_about_message(self, command: type[Release | Cancel], session: str, message: str) -> Message:
         actor = self._roster.find(session)

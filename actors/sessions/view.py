@@ -3,19 +3,22 @@
 from datetime import datetime
 
 from actors.harnesses.catalog import built_in_or_command
-from actors.sessions import delivery
-from actors.sessions.record import Outgoing, Record
-from protocol.sessions import Message, Session, State
+from actors.sessions import delivery, sleep
+from actors.sessions.record import Outgoing, Record, Side
+from protocol.sessions import Message, Session, SideTerminal, State
 
 
 def session_view(
     record: Record, now: datetime, *, confirmed: bool, missing: bool, notice: str | None = None
 ) -> Session:
     """`confirmed`: the host, which still answers, has vouched for the record. Nothing stored proves that it runs."""
-    state: State = record.state if confirmed or record.state in ("preparing", "exited") else "unavailable"
+    state: State = "preparing" if record.state == "setting_up" else record.state
+    state = "unavailable" if record.running and not confirmed else state
     known = state != "unavailable"
     agent, run = record.agent, record.run
-    harness_title = built_in_or_command(record.harness).title
+    adapter = built_in_or_command(record.harness)
+    harness_title = adapter.title
+    notices = [notice or run.notice, *record.remarks, record.turn.problem]
     return Session(
         id=record.id,
         project=record.project,
@@ -26,7 +29,7 @@ def session_view(
         bypass_permissions=run.bypass_permissions,
         branch=record.checkout.branch,
         worktree=record.checkout.path,
-        worktree_state="missing" if missing else "ok",
+        worktree_state="missing" if missing and state != "removed" else "ok",
         base_branch=record.checkout.base.branch,
         start_commit=record.checkout.base.start_commit,
         state=state,
@@ -37,13 +40,28 @@ def session_view(
         activity=agent.activity if known else "unknown",
         tool=agent.tool if known and agent.activity == "working" else None,
         waiting_for=agent.waiting_for if known else None,
-        detail=agent.detail if known else "",
+        detail=record.setup_failure if state == "setup_failed" else agent.detail if known else "",
         unread=agent.unread and known,
         since=record.since,
-        notice=notice or run.notice,
+        notice="\n".join(filter(None, notices)) or None,
         conversation=agent.conversation,
         messages=[message_view(record, message, now) for message in record.messages],
         created_at=record.created_at,
+        port=record.port,
+        background=agent.background if known else 0,
+        interrupted=record.interrupted,
+        resumable=sleep.is_resumable(record, adapter),
+        setup_skipped=record.setup_skipped,
+        removing=record.removing,
+        checkpoints_taken=record.turn.saved,
+        kept_until=record.kept_until,
+        parent=record.side.parent if record.side else None,
+    )
+
+
+def side_view(side: Side, shown: Session) -> SideTerminal:
+    return SideTerminal(
+        shown.id, side.kind, shown.title, shown.state, shown.incarnation, shown.exit_code, shown.stopped
     )
 
 

@@ -1,5 +1,6 @@
 """Which settings there are, and what a text of them means. No fault in the text is fatal."""
 
+import json
 import re
 from typing import Any
 
@@ -42,6 +43,11 @@ KEYS = {
             "the name of a harness",
             lambda value: isinstance(value, str) and (not value or bool(HARNESS_NAME.fullmatch(value))),
         ),
+    ),
+    "sessions.sleep_after": Key(
+        0,
+        "The minutes after which an idle agent is put to sleep. 0 means never.",
+        Rule("a number of minutes, or 0", lambda value: type(value) in (int, float) and 0 <= value <= 1e6, json.loads),
     ),
     "ui.port": Key(
         4263,

@@ -24,7 +24,8 @@ MIGRATIONS = (
         path TEXT NOT NULL,
         branch TEXT NOT NULL,
         start_commit TEXT NOT NULL,
-        base_branch TEXT
+        base_branch TEXT,
+        port INTEGER NOT NULL
     ) STRICT;
 
     CREATE TABLE sessions (
@@ -37,6 +38,7 @@ MIGRATIONS = (
         state TEXT NOT NULL,
         run TEXT NOT NULL,    -- JSON: the latest incarnation
         agent TEXT NOT NULL,  -- JSON: its activity, as of the journal position in `run`
+        facts TEXT NOT NULL,  -- JSON: the rest of the record, which no query asks about
         since TEXT NOT NULL,
         active_at TEXT NOT NULL,
         created_at TEXT NOT NULL

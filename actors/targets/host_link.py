@@ -1,6 +1,8 @@
 """The actor that keeps the core connected to a host, and knows when that host does not answer."""
 
 import math
+import os
+import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -48,7 +50,7 @@ class HostLink:
             except IcodeError as problem:
                 self._set(None, problem)
             await first_of(backoff.wait, self._wanted.next().wait)
-            if not self._hung:
+            if not self.hung:
                 self._set(None, None)
 
     async def call(self, request: Request[T], seconds: float = ANSWER_SECONDS) -> T:
@@ -63,7 +65,7 @@ class HostLink:
 
     async def terminals(self) -> list[TerminalInfo]:
         """Someone is asking now, so a host that could not start is tried again at once."""
-        if self.problem and not self._hung:
+        if self.problem and not self.hung:
             changed = self.changed.next()
             self._wanted.notify()
             with trio.move_on_after(ANSWER_SECONDS):
@@ -83,8 +85,23 @@ class HostLink:
         await connection.call(StopHost())
         await connection.closed.wait()
 
+    async def replace_host(self) -> None:
+        """Only ever at the person's word. The link then starts a new host by itself."""
+        card = self._endpoint.read_card()
+        if self.connection:
+            with suppress(IcodeError):
+                await self.call(StopHost(), PROCESS_SECONDS)
+        if card and self.hung and self._endpoint.is_held_by(card.pid):
+            os.kill(card.pid, signal.SIGKILL)
+        with trio.move_on_after(PROCESS_SECONDS):
+            while not self.connection or (card and self.connection.welcome.pid == card.pid):
+                changed = self.changed.next()
+                self._wanted.notify()
+                await changed.wait()
+        await self.terminals()
+
     @property
-    def _hung(self) -> bool:
+    def hung(self) -> bool:
         return bool(self.problem and self.problem.details.get("hung"))
 
     async def _connected(self) -> Connection:

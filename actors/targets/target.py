@@ -19,6 +19,7 @@ LOCAL = "local"
 class Target(Protocol):
     host: HostLink
     worktrees: str  # the folder for its checkouts
+    trash: str
 
     async def call(self, request: Request[T]) -> T:
         """A request of `protocol.checkout` or `protocol.machine`."""
@@ -32,6 +33,7 @@ class LocalTarget:
     def __init__(self, profile: Profile) -> None:
         self.host = HostLink(Endpoint.host(profile))
         self.worktrees = str(profile.worktrees)
+        self.trash = str(profile.trash)
         machine = Machine()
         self._handlers = {**machine.handlers, **Checkouts(machine).handlers}
 

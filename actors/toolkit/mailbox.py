@@ -1,6 +1,7 @@
 """How an actor is asked for something."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import trio
@@ -42,19 +43,39 @@ class Mailbox(Generic[M]):
 
     def __init__(self, size: int) -> None:
         self._post, self._letters = trio.open_memory_channel[Letter[M]](size)
+        self._refusal: IcodeError | None = None
+
+    @property
+    def closed(self) -> bool:
+        return self._refusal is not None
+
+    @property
+    def drained(self) -> bool:
+        """It is closed, and every letter has been taken."""
+        return self.closed and not self._letters.statistics().current_buffer_used
+
+    def close(self, refusal: IcodeError) -> None:
+        """Letters already posted can still be taken. Later askers get `refusal`."""
+        self._refusal = refusal
+        self._post.close()
 
     async def ask(self, message: M) -> Any:
         """Once posted, the message is handled even if the asker is cancelled."""
         letter = Letter(message)
-        await self._post.send(letter)
+        try:
+            await self._post.send(letter)
+        except trio.ClosedResourceError:
+            assert self._refusal
+            raise IcodeError.from_json(self._refusal.to_json()) from None
         return await letter.result()
 
     async def next_or(self, other: Callable[[], Awaitable[object]]) -> Letter[M] | None:
-        """The next letter, or None if `other` returns first."""
+        """The next letter, or None if `other` returns first or the mailbox is drained."""
         letters = []
 
         async def receive() -> None:
-            letters.append(await self._letters.receive())
+            with suppress(trio.EndOfChannel):
+                letters.append(await self._letters.receive())
 
         await first_of(receive, other)
         return letters[0] if letters else None

@@ -33,19 +33,16 @@ class Supervisor:
         self.crashes: deque[Crash] = deque(maxlen=50)
         self._nursery = nursery
 
-    def start(self, name: str, actor: Callable[[], Awaitable[None]]) -> trio.CancelScope:
-        """Runs `actor` until it returns or the scope is cancelled. A crash restarts it, and harms no other."""
-        scope = trio.CancelScope()
-        self._nursery.start_soon(self._keep_running, name, actor, scope, name=name)
-        return scope
+    def start(self, name: str, actor: Callable[[], Awaitable[None]]) -> None:
+        """Runs `actor` until it returns. A crash restarts it, and harms no other."""
+        self._nursery.start_soon(self._keep_running, name, actor, name=name)
 
-    async def _keep_running(self, name: str, actor: Callable[[], Awaitable[None]], scope: trio.CancelScope) -> None:
+    async def _keep_running(self, name: str, actor: Callable[[], Awaitable[None]]) -> None:
         backoff = Backoff()
-        with scope:
-            while True:
-                try:
-                    return await actor()
-                except Exception as error:
-                    log.exception("%s crashed and will be restarted", name)
-                    self.crashes.append(Crash(name, repr(error), datetime.now(UTC)))
-                await backoff.wait()
+        while True:
+            try:
+                return await actor()
+            except Exception as error:
+                log.exception("%s crashed and will be restarted", name)
+                self.crashes.append(Crash(name, repr(error), datetime.now(UTC)))
+            await backoff.wait()

@@ -81,6 +81,17 @@ class Display:
         while self._backlog:
             self._emulate(MAX_BACKLOG)
 
+    @property
+    def position(self) -> int:
+        return self._received
+
+    async def output_after(self, position: int) -> None:
+        await self._emulated_up_to(position + 1)
+
+    async def snapshot(self) -> Snapshot:
+        await self.settle()
+        return self._snapshot()
+
     async def text(self) -> ScreenText:
         await self.settle()
         text, truncated = self._emulator.text()

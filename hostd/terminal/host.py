@@ -7,6 +7,7 @@ from functools import partial
 
 import trio
 
+from hostd.terminal.archive import Archive, Keeper, Remains
 from hostd.terminal.backend import Backend
 from hostd.terminal.helpers import install_helpers
 from hostd.terminal.journal import Journal
@@ -28,6 +29,8 @@ class Host:
         self._backend = backend
         self._nursery = nursery
         self._terminals: dict[str, Terminal] = {}  # the latest incarnation of each session
+        self._keepers: dict[Terminal, Keeper] = {}  # until its last state is saved
+        self._archive = Archive(daemon.endpoint.folder / "screens")
         self._spawning: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
         self._runs: dict[bytes, Journal] = {}  # by the hash of a running agent's token
         self._switchboard = Switchboard()
@@ -36,6 +39,7 @@ class Host:
             host.Spawn: self._spawn,
             host.ListTerminals: self._list,
             host.Kill: self._kill,
+            host.ForgetTerminal: self._forget,
             host.ReadJournal: self._read_journal,
             host.Deliver: self._deliver,
             host.InstallHelpers: self._install_helpers,
@@ -60,8 +64,18 @@ class Host:
 
     async def end_sessions(self) -> None:
         async with trio.open_nursery() as nursery:
-            for each in self._terminals.values():
-                nursery.start_soon(each.kill)
+            for each in list(self._keepers):
+                if each.running:
+                    each.journal.add("closing", "")
+                nursery.start_soon(self._end, each)
+
+    async def _end(self, doomed: Terminal) -> None:
+        keeper = self._keepers.get(doomed)
+        if keeper and doomed.running:
+            await keeper.before_kill()
+        await doomed.kill()
+        if keeper:
+            await keeper.finished.wait()
 
     async def _spawn(self, request: host.Spawn) -> host.TerminalInfo:
         _check_size(request.columns, request.rows)
@@ -70,6 +84,8 @@ class Host:
         async with self._spawning[request.session]:
             last = self._terminals.get(request.session)
             if last is None or not last.running:
+                if last in self._keepers:
+                    await self._keepers[last].finished.wait()  # its picture must not replace the new one's
                 incarnation = max(request.after, last.incarnation if last else 0) + 1
                 with trio.CancelScope(shield=True):  # a caller that hangs up must not leave an unlisted process
                     await self._nursery.start(self._run, request, incarnation)
@@ -83,13 +99,19 @@ class Host:
         try:
             started = Terminal(request, incarnation, await self._backend.spawn(request), journal)
             self._terminals[request.session] = started
+            keeper = self._keepers[started] = Keeper(started, self._archive)
             task_status.started()
             try:
-                await started.run()
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(keeper.run)
+                    await started.run()
+                    nursery.cancel_scope.cancel()
             except Exception:
                 log.exception("the terminal of %s failed", request.session)
         finally:
             self._runs.pop(run, None)
+        await keeper.finish()
+        del self._keepers[started]
 
     async def _list(self, _: host.ListTerminals) -> list[host.TerminalInfo]:
         return [each.info() for each in self._terminals.values()]
@@ -97,10 +119,20 @@ class Host:
     async def _kill(self, request: host.Kill) -> host.TerminalInfo:
         doomed = self._find(request.session, request.incarnation)
         with trio.CancelScope(shield=True):
-            await doomed.kill()
+            await self._end(doomed)
         return doomed.info()
 
+    async def _forget(self, request: host.ForgetTerminal) -> None:
+        async with self._spawning[request.session]:
+            with trio.CancelScope(shield=True):
+                if doomed := self._terminals.get(request.session):
+                    await self._end(doomed)
+                    del self._terminals[request.session]
+                await self._archive.delete(request.session)
+
     async def _read_journal(self, request: host.ReadJournal) -> host.JournalPage:
+        if request.session not in self._terminals:
+            return (await self._remains(request.session, request.incarnation)).read_journal(request.after)
         return await self._find(request.session, request.incarnation).journal.read(request.after, wait=request.wait)
 
     async def _deliver(self, request: host.Deliver) -> None:
@@ -115,7 +147,7 @@ class Host:
         self._daemon.stop()
 
     async def _attach(self, request: terminal.Attach, emit: Emit[terminal.TerminalItem]) -> None:
-        await self._find(request.session, request.incarnation).show(emit)
+        await (await self._to_show(request.session, request.incarnation)).show(emit)
 
     async def _write_input(self, request: terminal.WriteInput) -> None:
         self._find(request.session, request.incarnation).type(request.data)
@@ -125,7 +157,8 @@ class Host:
         self._find(request.session, request.incarnation).resize(request.columns, request.rows)
 
     async def _read_screen(self, request: terminal.ReadScreen) -> terminal.ScreenText:
-        return await self._find(request.session, request.incarnation).display.text()
+        shown = await self._to_show(request.session, request.incarnation)
+        return await (shown.display.text() if isinstance(shown, Terminal) else shown.text())
 
     async def _report(self, token: str, request: host.Report) -> None:
         if journal := self._runs.get(_hash(token)):
@@ -134,14 +167,36 @@ class Host:
     def _find(self, session: str, incarnation: int | None) -> Terminal:
         found = self._terminals.get(session)
         if found is None:
-            raise IcodeError("NO_TERMINAL", f"The host has no terminal for {session}.", "Restart the session.")
-        if incarnation not in (None, found.incarnation):
-            raise IcodeError(
-                "STALE_INCARNATION",
-                f"{session} is in incarnation {found.incarnation}, not {incarnation}.",
-                "Attach to it again.",
-            )
+            raise _no_terminal(session)
+        _check_incarnation(found.info(), incarnation)
         return found
+
+    async def _remains(self, session: str, incarnation: int | None) -> Remains:
+        if (found := await self._archive.load(session)) is None:
+            raise _no_terminal(session)
+        _check_incarnation(found.info, incarnation)
+        return found
+
+    async def _to_show(self, session: str, incarnation: int | None) -> Terminal | Remains:
+        """The saved picture of one that has ended, which may be from before it wiped its screen."""
+        if session not in self._terminals:
+            return await self._remains(session, incarnation)
+        found = self._find(session, incarnation)
+        saved = None if found in self._keepers else await self._archive.load(session)
+        return saved if saved and saved.info == found.info() else found
+
+
+def _no_terminal(session: str) -> IcodeError:
+    return IcodeError("NO_TERMINAL", f"The host has no terminal for {session}.", "Wake or restart the session.")
+
+
+def _check_incarnation(found: host.TerminalInfo, wanted: int | None) -> None:
+    if wanted not in (None, found.incarnation):
+        raise IcodeError(
+            "STALE_INCARNATION",
+            f"{found.session} is in incarnation {found.incarnation}, not {wanted}.",
+            "Attach to it again.",
+        )
 
 
 def _hash(token: str) -> bytes:

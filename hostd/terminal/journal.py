@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Iterable
 
 import trio
 
@@ -19,7 +20,7 @@ class Journal:
         self.position = 0
         self._entries: deque[Entry] = deque()
         self._characters = 0
-        self._lost_through = 0
+        self.lost_through = 0
         self._readers = trio.lowlevel.ParkingLot()
 
     def add(self, kind: str, text: str, at: float | None = None) -> None:
@@ -29,7 +30,7 @@ class Journal:
         self._entries.append(Entry(self.position, kind, text, now - age, time.monotonic() - age))
         self._characters += len(text)
         while len(self._entries) > MAX_ENTRIES or self._characters > MAX_CHARACTERS:
-            self._lost_through = self._drop_oldest()
+            self.lost_through = self._drop_oldest()
         self._readers.unpark_all()
 
     async def read(self, after: int, *, wait: bool) -> JournalPage:
@@ -37,14 +38,21 @@ class Journal:
             self._drop_oldest()
         while wait and not self._entries:
             await self._readers.park()
-        page, characters = [], 0
-        for entry in self._entries:
-            page.append(entry)
-            if (characters := characters + len(entry.text)) > PAGE_CHARACTERS:
-                break
-        return JournalPage(page, lost=self._lost_through > after)
+        return page_of(self._entries, lost=self.lost_through > after)
+
+    def unread(self) -> list[Entry]:
+        return list(self._entries)
 
     def _drop_oldest(self) -> int:
         entry = self._entries.popleft()
         self._characters -= len(entry.text)
         return entry.number
+
+
+def page_of(entries: Iterable[Entry], *, lost: bool) -> JournalPage:
+    page, characters = [], 0
+    for entry in entries:
+        page.append(entry)
+        if (characters := characters + len(entry.text)) > PAGE_CHARACTERS:
+            break
+    return JournalPage(page, lost)

@@ -16,9 +16,11 @@ SUBJECTS = {
     "events": "attention",
     "project": "project",
     "session": "session",
+    "branch": "branch",
     "harness": "harness",
     "config": "config",
     "diag": "diag",
+    "host": "host",
     "stop": "processes",
 }
 

@@ -16,7 +16,7 @@ def test_removal_is_refused_while_a_session_may_be_live_and_deletes_nothing(sand
     os.kill(sandbox.pid("host"), signal.SIGSTOP)
     assert workbench.refusal(RemoveProject(project.id)).code == "HOST_UNREACHABLE"
     os.kill(sandbox.pid("host"), signal.SIGCONT)
-    eventually(lambda: not workbench.call(GetOverview()).warnings)
+    eventually(lambda: not workbench.call(GetOverview()).hung_host)
 
     workbench.call(RemoveProject(project.id))
     assert (workbench.call(ListProjects()), workbench.call(ListSessions())) == ([], [])

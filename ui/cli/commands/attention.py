@@ -46,6 +46,10 @@ def events(follow: bool, limit: int) -> None:
 
 def _show_overview(overview: Overview) -> None:
     output.warn(overview.warnings)
+    if hung := overview.hung_host:
+        output.warn([f"{hung.problem} Wait for it, or run `icode host restart --yes`. {hung.cost}"])
+    if interrupted := sum(session.interrupted for session in overview.sessions):
+        output.warn([f"{count(interrupted, 'session')} ended with the terminal host. Run `icode session wake --all`."])
     if not overview.projects:
         output.say("No projects yet. Add one with `icode project add PATH`, or open `icode ui`.")
         return
@@ -55,7 +59,9 @@ def _show_overview(overview: Overview) -> None:
     if overview.needs:
         output.say()
         _show_needs(overview.needs)
-    if current := [session for session in overview.sessions if session.state != "exited" or session.unread]:
+    if current := [
+        session for session in overview.sessions if session.state != "exited" or session.unread or session.interrupted
+    ]:
         output.say()
         session_table(current, [row.project for row in overview.projects])
 

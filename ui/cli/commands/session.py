@@ -8,25 +8,26 @@ from protocol import sessions
 from protocol.changes import Commit, CommitSession, ListChanges, ReadPatch
 from protocol.harnesses import ListHarnesses
 from protocol.projects import ListProjects
-from protocol.sessions import Message, Session
+from protocol.sessions import Message
 from protocol.terminal import Attach, ReadScreen, ScreenText, Snapshot
+from protocol.undo import ListTurnChanges, ReadTurnPatch
 from ui.cli import output
 from ui.cli.arguments import ask_about_project, completer, text_or_stdin
 from ui.cli.attach.keys import DetachKey
 from ui.cli.command import Group
+from ui.cli.commands import undo, workspace
 from ui.cli.commands.project import complete_project
 from ui.cli.core import ask, connection, require_person
 from ui.cli.diffs import show_changes, show_patch
-from ui.cli.output import Coloured
-from ui.cli.tables import session_table
-from ui.cli.wording import clock, session_state
-from ui.states import base_name
-
-_session = click.argument(
-    "name",
-    metavar="SESSION",
-    shell_complete=completer(sessions.ListSessions(), lambda found: [(each.id, each.title) for each in found]),
+from ui.cli.sessions import (
+    answer_for_several,
+    complete_session,
+    message_state,
+    session_argument,
+    show_briefly,
+    show_session,
 )
+from ui.cli.tables import session_table
 
 
 @click.group(cls=Group)
@@ -35,6 +36,10 @@ def session() -> None:
 
     SESSION is an id, or a start of one that is unique. A TEXT of - is read from stdin.
     """
+
+
+for _command in (*workspace.COMMANDS, *undo.COMMANDS):
+    session.add_command(_command)
 
 
 @session.command()
@@ -46,7 +51,7 @@ def session() -> None:
     help="By default the sessions.harness setting, or else the first agent installed.",
 )
 @click.option("--prompt", callback=text_or_stdin, help="The agent's first message.")
-@click.option("--base", metavar="REF", help="Where to start; by default the repository's HEAD.")
+@click.option("--base", metavar="REF", help="Where to start; by default the project's base, or else HEAD.")
 @click.option("--branch", metavar="NAME", help="The new branch; by default icode/ and the session's id.")
 @click.option("--model", metavar="M", help="Passed on to the agent.")
 def new(
@@ -54,45 +59,50 @@ def new(
 ) -> None:
     """Start a harness in a new worktree, on a new branch."""
     request = partial(sessions.NewSession, harness=harness, prompt=prompt, base=base, branch=branch, model=model)
-    output.answer(ask_about_project(project, request, "Making the worktree"), _show)
+    output.answer(ask_about_project(project, request, "Making the worktree"), show_session)
 
 
 @session.command("list")
 @click.argument("project", required=False, shell_complete=complete_project)
-def list_sessions(project: str | None) -> None:
+@click.option("--all", "removed_too", is_flag=True, help="Include removed ones that can be restored.")
+def list_sessions(project: str | None, removed_too: bool) -> None:
     """List the sessions, of all projects or of one."""
-    found = ask_about_project(project, sessions.ListSessions) if project else ask(sessions.ListSessions())
+    request = partial(sessions.ListSessions, removed_too=removed_too)
+    found = ask_about_project(project, request) if project else ask(request())
     output.answer(found, lambda _: session_table(found, ask(ListProjects())))
 
 
 @session.command()
-@_session
+@session_argument
 def show(name: str) -> None:
     """Show one session."""
-    output.answer(ask(sessions.ShowSession(name)), _show)
+    output.answer(ask(sessions.ShowSession(name)), show_session)
 
 
 @session.command()
-@_session
+@session_argument
 @click.argument("title", callback=text_or_stdin)
 def rename(name: str, title: str) -> None:
     """Give a session a title."""
-    output.answer(ask(sessions.RenameSession(name, title)), _show_briefly)
+    output.answer(ask(sessions.RenameSession(name, title)), show_briefly)
 
 
 @session.command()
-@_session
+@session_argument
 @click.option("--stat", is_flag=True, help="Only the list of files.")
-def diff(name: str, stat: bool) -> None:
+@click.option("--turn", metavar="CHECKPOINT", help="Only the turn that ended with this checkpoint.")
+def diff(name: str, stat: bool, turn: str | None) -> None:
     """Show all changes against the base, committed or not."""
-    changes = ask(ListChanges(name), "Comparing")
+    changes = ask(ListTurnChanges(name, turn) if turn else ListChanges(name), "Comparing")
+    if turn and not output.mode.json:
+        undo.show_prompt(name, turn)
     output.answer(changes, show_changes)
     if changes.files and not (stat or output.mode.json):
-        show_patch(ask(ReadPatch(name), "Comparing"))
+        show_patch(ask(ReadTurnPatch(name, turn) if turn else ReadPatch(name), "Comparing"))
 
 
 @session.command()
-@_session
+@session_argument
 @click.option("--all", "-a", "everything", is_flag=True, help="Stage every change first, new files too.")
 @click.option("--message", "-m", required=True, callback=text_or_stdin, help="The commit message.")
 def commit(name: str, everything: bool, message: str) -> None:
@@ -105,7 +115,7 @@ def commit(name: str, everything: bool, message: str) -> None:
 
 
 @session.command()
-@_session
+@session_argument
 @click.argument("text", callback=text_or_stdin)
 def send(name: str, text: str) -> None:
     """Type TEXT and Enter into a session.
@@ -116,7 +126,7 @@ def send(name: str, text: str) -> None:
 
 
 @session.command()
-@_session
+@session_argument
 @click.argument("message")
 def release(name: str, message: str) -> None:
     """Send a message that only a possible draft holds."""
@@ -124,7 +134,7 @@ def release(name: str, message: str) -> None:
 
 
 @session.command()
-@_session
+@session_argument
 @click.argument("message")
 def unsend(name: str, message: str) -> None:
     """Drop a held message, or dismiss an unconfirmed one."""
@@ -132,7 +142,7 @@ def unsend(name: str, message: str) -> None:
 
 
 @session.command()
-@_session
+@session_argument
 @click.option("--ansi", is_flag=True, help="Print the bytes that rebuild the terminal, with colours and modes.")
 def read(name: str, ansi: bool) -> None:
     """Print a session's scrollback and screen."""
@@ -146,7 +156,7 @@ def read(name: str, ansi: bool) -> None:
 
 
 @session.command()
-@_session
+@session_argument
 @click.option("--detach-key", type=DetachKey.parse, default="ctrl-]", metavar="KEY", help="By default ctrl-].")
 def attach(name: str, detach_key: DetachKey) -> None:
     """Use a session's terminal from this one.
@@ -164,50 +174,42 @@ def attach(name: str, detach_key: DetachKey) -> None:
 
 
 @session.command()
-@_session
+@session_argument
 def stop(name: str) -> None:
     """End a session's processes. Its worktree stays."""
-    output.answer(ask(sessions.StopSession(name), "Stopping"), _show_briefly)
+    output.answer(ask(sessions.StopSession(name), "Stopping"), show_briefly)
 
 
 @session.command()
-@_session
+@session_argument
 def restart(name: str) -> None:
     """Start the harness afresh in the same worktree."""
-    output.answer(ask(sessions.RestartSession(name), "Restarting"), _show_briefly)
+    output.answer(ask(sessions.RestartSession(name), "Restarting"), show_briefly)
 
 
-def _show(shown: Session) -> None:
-    output.fields(
-        {
-            "Session": shown.id,
-            "Title": shown.title,
-            "State": session_state(shown),
-            "Detail": shown.detail,
-            "Notice": Coloured(shown.notice, "yellow") if shown.notice else None,
-            "Harness": shown.harness_title,
-            "Model": shown.model,
-            "Prompts": Coloured("△ bypassed", "red") if shown.bypass_permissions else None,
-            "Project": shown.project,
-            "Branch": f"{shown.branch}, from {base_name(shown)}",
-            "Worktree": shown.worktree,
-            "Process": f"{shown.pid} (incarnation {shown.incarnation})" if shown.pid else None,
-            "Created": clock(shown.created_at),
-            "Messages": "\n".join(f"{_message_state(each)}\n  {each.text[:200]}" for each in shown.messages),
-        }
-    )
+@session.command()
+@session_argument
+def sleep(name: str) -> None:
+    """End the agent's processes, and keep its conversation for `wake`."""
+    output.answer(ask(sessions.SleepSession(name), "Putting it to sleep"), show_briefly)
 
 
-def _show_briefly(shown: Session) -> None:
-    output.say(f"{shown.id}  ", session_state(shown), f"  {shown.title}")
-
-
-def _message_state(message: Message) -> str:
-    return " · ".join(filter(None, [f"{message.id}  {message.status.capitalize()}", message.reason]))
+@session.command()
+@click.argument("name", metavar="[SESSION]", required=False, shell_complete=complete_session)
+@click.option("--all", "everything", is_flag=True, help="All that are asleep or were interrupted, one by one.")
+def wake(name: str | None, everything: bool) -> None:
+    """Start an agent again, in the conversation that it had."""
+    if bool(name) == everything:
+        raise click.UsageError("Give either SESSION or --all.")
+    if name:
+        output.answer(ask(sessions.WakeSession(name), "Waking"), show_briefly)
+    else:
+        result = ask(sessions.WakeAll(), "Waking")
+        answer_for_several(result.woken, result.failed, "Nothing was asleep.")
 
 
 def _show_message(message: Message) -> None:
-    output.say(_message_state(message))
+    output.say(message_state(message))
     if message.releasable:
         output.note(f"If there is no draft: icode session release {message.session} {message.id}")
 

@@ -1,43 +1,66 @@
 """Makes a session: the record first, then its checkout, then its process. A failure takes all of it back."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import PurePosixPath
 
 import trio
+from attrs import evolve
 
+from actors.checkouts.ports import Ports
+from actors.checkouts.setup import Setups
 from actors.harnesses.activity import Agent
 from actors.harnesses.adapter import Adapter
 from actors.harnesses.catalog import Harnesses
 from actors.projects.service import Projects
 from actors.sessions import lifecycle, table
-from actors.sessions.actor import Amend, SessionActor, Start
+from actors.sessions.actor import SessionActor
+from actors.sessions.commands import Amend
 from actors.sessions.delivery import checked_text
-from actors.sessions.record import Record, Run
+from actors.sessions.record import Record, Run, Turn
 from actors.sessions.roster import Roster
 from actors.store.store import Store
 from actors.targets.target import Target
 from actors.toolkit.ids import new_id
-from protocol.checkout import Checkout, CreateCheckout, PlanCheckout, UndoCheckout
+from actors.toolkit.supervisor import Supervisor
+from protocol.checkout import Checkout, CreateCheckout, FetchBase, PlanCheckout, SettleCheckout, UndoCheckout
 from protocol.errors import IcodeError, Unreachable
 from protocol.projects import Project
+from protocol.removal import ForgetCheckout
 from protocol.sessions import NewSession, Session
 
 MAX_MODEL = 200
 
 
 class Creator:
-    def __init__(self, store: Store, target: Target, harnesses: Harnesses, projects: Projects, roster: Roster) -> None:
+    def __init__(
+        self,
+        store: Store,
+        target: Target,
+        harnesses: Harnesses,
+        projects: Projects,
+        roster: Roster,
+        setups: Setups,
+        ports: Ports,
+        supervisor: Supervisor,
+    ) -> None:
         self._store = store
         self._target = target
         self._harnesses = harnesses
         self._projects = projects
         self._roster = roster
+        self._setups = setups
+        self._ports = ports
+        self._supervisor = supervisor
 
     async def create(self, request: NewSession) -> Session:
         record = await self._plan(request)
-        with trio.CancelScope(shield=True):
-            await self._store.write(table.insert, record)
+        async with self._ports.block() as port:
+            record = evolve(record, port=port)
+            with trio.CancelScope(shield=True):
+                await self._store.write(table.save, record)
         actor = self._roster.add(record)
         try:
             await self._target.call(CreateCheckout(record.checkout))  # cancelled or failed, it takes itself back
@@ -47,16 +70,21 @@ class Creator:
             raise
         with trio.CancelScope(shield=True):  # from here on it is made whole, whether the client stays or not
             try:
-                await actor.mailbox.ask(Start())
+                await self._setups.begin(actor)
             except IcodeError as error:
                 if not (isinstance(error, Unreachable) and actor.record.state == "starting"):  # else it may be running
                     await self._undo(actor)
                 raise
-        return actor.view()
+        self._supervisor.start(f"index of {record.id}", partial(self._settle, record.checkout))
+        return self._roster.view(actor)
+
+    async def _settle(self, checkout: Checkout) -> None:
+        with suppress(IcodeError):  # it only makes git faster
+            await self._target.call(SettleCheckout(checkout))
 
     async def undo_interrupted(self) -> None:
         """At start-up, takes back what a crash left half made."""
-        for actor in self._roster.actors:
+        for actor in self._roster.owners:
             if actor.record.state == "preparing":
                 await self._undo(actor)
 
@@ -68,7 +96,9 @@ class Creator:
         _check_options(adapter, prompt, request.model)
         id = new_id("ses")
         branch = request.branch or f"icode/{id}"
-        base = await self._target.call(PlanCheckout(project.path, branch, request.base or None))
+        start = request.base or (await self._projects.recipe(project)).base
+        stale = await self._target.call(FetchBase(project.path, start)) if start else None
+        base = await self._target.call(PlanCheckout(project.path, branch, start))
         await self._harnesses.locate(adapter)
         await self._target.host.terminals()
         worktree, now = PurePosixPath(self._target.worktrees, _folder(project), id), datetime.now(UTC)
@@ -85,6 +115,8 @@ class Creator:
             since=now,
             active_at=now,
             created_at=now,
+            turn=Turn(due="start"),
+            remarks=(stale,) if stale else (),
         )
 
     async def _undo(self, actor: SessionActor) -> None:
@@ -93,6 +125,7 @@ class Creator:
         except IcodeError as error:
             kept = str(error)
         if kept is None:
+            await self._target.call(ForgetCheckout(actor.record.checkout, self._target.trash))  # its first checkpoint
             await self._forget(actor.record)
         else:
             notice = f"It was never started, and could not be taken back. {kept}"
@@ -100,7 +133,7 @@ class Creator:
 
     async def _forget(self, record: Record) -> None:
         self._roster.drop(record.id)
-        await self._store.write(table.delete, record)
+        await self._store.write(table.delete_with_checkout, record)
 
 
 def _check_options(adapter: Adapter, prompt: str | None, model: str | None) -> None:

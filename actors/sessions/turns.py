@@ -1,0 +1,46 @@
+"""The checkpoint that a session is owed at its start and after each turn."""
+
+from attrs import evolve
+
+from actors.projects.service import Projects
+from actors.sessions.record import Record
+from actors.targets.target import Target
+from actors.toolkit.text import printable, shorten
+from protocol.checkpoints import TakeCheckpoint
+from protocol.errors import IcodeError
+
+MAX_PROMPT = 4000
+IN_TURN = ("working", "waiting")
+
+
+def after_prompt(record: Record, prompt: str) -> Record:
+    return evolve(record, turn=evolve(record.turn, prompt=shorten(printable(prompt).strip(), MAX_PROMPT)))
+
+
+def after_change(before: Record, after: Record) -> Record:
+    """A dialog at start-up is no turn. Turns that ended while no core ran share one checkpoint."""
+    was, now, turn = before.agent.activity, after.agent.activity, after.turn
+    if now == "working":
+        return evolve(after, turn=evolve(turn, under_way=True))
+    if (turn.under_way and now not in IN_TURN) or (was != now and now in ("done", "failed") and not after.running):
+        prompts = shorten("\n\n".join(filter(None, [turn.due_prompt, turn.prompt])), MAX_PROMPT)
+        return evolve(after, turn=evolve(turn, prompt="", under_way=False, due="turn", due_prompt=prompts))
+    return after
+
+
+class Checkpointer:
+    def __init__(self, target: Target, projects: Projects) -> None:
+        self._target = target
+        self._projects = projects
+
+    async def settle(self, record: Record) -> Record:
+        """Takes the checkpoint that is due. A failure is told, and holds up nothing."""
+        turn, problem = record.turn, None
+        if turn.due is None:
+            return record
+        try:
+            if (await self._projects.recipe(await self._projects.find(record.project))).checkpoints:
+                await self._target.call(TakeCheckpoint(record.checkout, turn.due, turn.due_prompt or None))
+        except IcodeError as error:
+            problem = None if error.code == "WORKTREE_MISSING" else f"The last checkpoint was not taken. {error}"
+        return evolve(record, turn=evolve(turn, due=None, due_prompt="", saved=turn.saved + 1, problem=problem))
