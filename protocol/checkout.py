@@ -133,7 +133,7 @@ class FurnishCheckout(Request[Furnished]):
 
 @frozen
 class SettleCheckout(Request[None]):
-    """Refreshes a new checkout's index, which makes each later status about four times faster.
+    """Refreshes a new checkout's index, so that each later status need not read its files again.
 
     It first waits a second or so, so ask in the background, once. An agent may already be at work there.
     """

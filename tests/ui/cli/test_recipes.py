@@ -51,6 +51,11 @@ def test_a_script_approves_by_digest_the_example_in_the_manual(sandbox, repo, pr
     assert sandbox.json("events", "--limit", "1")[0]["details"]["commands"] == waiting["commands"]
 
 
+def test_a_command_of_several_lines_comes_from_stdin(sandbox, project):
+    record = sandbox.json("project", "set", "repo", "setup", "-", stdin="echo '$é'\n\tmake\n")
+    assert record["recipe"]["setup"] == "echo '$é'\n\tmake"
+
+
 def test_the_editor_is_a_setting(sandbox):
     assert sandbox.json("config", "set", "editor.command", "'my editor' -n {path}")["value"][0] == "my editor"
     assert sandbox.json("config", "set", "editor.command", "")["value"] == []

@@ -8,7 +8,7 @@ from protocol.messages import to_json
 from protocol.projects import AddProject, ListProjects, Project, RemoveProject, SetProject, ShowProject, UnsetProject
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, SuggestRecipe
 from ui.cli import output, recipes
-from ui.cli.arguments import absolute, ask_about_project, completer
+from ui.cli.arguments import absolute, ask_about_project, completer, text_or_stdin
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.output import Coloured
@@ -74,12 +74,12 @@ def remove(name: str) -> None:
 @project.command("set")
 @_project
 @click.argument("key")
-@click.argument("value")
+@click.argument("value", callback=text_or_stdin)
 def set_project(name: str, key: str, value: str) -> None:
     """Change a setting of the project.
 
     KEY is name, pinned, bypass_permissions, or one of the recipe: setup, teardown, run, check, base, copy, submodules
-    or checkpoints. A setting wins over the repository's .icode.toml.
+    or checkpoints. A setting wins over the repository's .icode.toml. A VALUE of - is read from stdin.
     """
     _answer(ask_about_project(name, lambda found: SetProject(found, key, value)))
 
