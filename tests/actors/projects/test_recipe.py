@@ -1,31 +1,28 @@
 """A recipe from the settings and from .icode.toml, on a real repository."""
 
 import os
+from pathlib import Path
 
 import pytest
 
-from protocol.errors import IcodeError
-from protocol.projects import AddProject, SetProject, UnsetProject
+from protocol.projects import SetProject, UnsetProject
 from protocol.recipes import ApproveRecipe, ShowRecipe
+from tests.support.sandbox import eventually
+from tests.support.workbench import Workbench
 
 
-class Project:
+class Project(Workbench):
     def __init__(self, sandbox):
-        self.path = sandbox.repo(files={"setup.sh": "echo one\n", "app.py": ""})
+        super().__init__(sandbox)
+        self.path = Path(self.project(files={"setup.sh": "echo one\n", "app.py": ""}).path)
         self.file = self.path / ".icode.toml"
-        self.call = sandbox.client().call
-        self.call(AddProject(str(self.path)))
+        eventually(lambda: sandbox.pid("host"))  # the sandbox cannot stop one that is still starting
 
     def recipe(self, worktree=None):
         return self.call(ShowRecipe("repo", worktree))
 
     def approve(self, worktree=None):
         return self.call(ApproveRecipe("repo", self.recipe(worktree).unapproved.digest, worktree))
-
-    def refusal(self, request):
-        with pytest.raises(IcodeError) as caught:
-            self.call(request)
-        return caught.value
 
 
 @pytest.fixture
@@ -56,7 +53,7 @@ def test_a_wrong_setting_is_refused(project):
     assert project.refusal(UnsetProject("repo", "name")).code == "BAD_VALUE"
 
 
-def test_a_command_needs_approval_again_after_it_or_its_script_changes(sandbox, project):
+def test_a_command_needs_approval_again_after_it_or_its_script_changes(project):
     project.file.write_text('setup = "sh setup.sh"\nrun = "python app.py"\n')
     assert (project.recipe().setup, project.recipe().run) == (None, None)
     assert [script.text for script in project.recipe().unapproved.scripts] == ["echo one\n"]
@@ -64,8 +61,7 @@ def test_a_command_needs_approval_again_after_it_or_its_script_changes(sandbox, 
 
     project.file.write_text('# Reworded\nrun = "python app.py"\nsetup = "sh setup.sh"\nbase = "main"\n')
     (project.path / "app.py").write_text("print()")
-    sandbox.kill("core")
-    project.call = sandbox.client().call
+    project.kill_core()
     assert project.recipe().unapproved is None
 
     (project.path / "setup.sh").write_text("echo two\n")

@@ -1,7 +1,8 @@
 import pytest
 
-from actors.settings.file import MAX_BYTES, SettingsFile
+from actors.settings.file import SettingsFile
 from actors.toolkit.pulse import Pulse
+from hostd.machine.config_files import MAX_BYTES
 from protocol.errors import IcodeError
 from protocol.settings import SetSetting
 
