@@ -10,7 +10,8 @@ A prompt is a script of steps, separated by semicolons:
     fail TEXT          ends the turn with an error
     exit CODE          ends the process
 
-Any other step is only echoed. `install(sandbox)` puts it on PATH as `claude`.
+Any other step is only echoed. `/clear` begins a new conversation, and `--resume=ID` goes on with one.
+`install(sandbox)` puts it on PATH as `claude`.
 """
 
 import base64
@@ -52,7 +53,9 @@ class Agent:
         settings = json.loads(arguments[arguments.index("--settings") + 1]) if "--settings" in arguments else {}
         self.hooks = {event: groups[0]["hooks"][0]["command"] for event, groups in settings.get("hooks", {}).items()}
         self.sends_status = "--no-status" not in arguments
-        self.ids = {"session_id": str(uuid.uuid4())}
+        self.resumed = next((word.partition("=")[2] for word in arguments if word.startswith("--resume=")), None)
+        self.ids = {"session_id": self.resumed or str(uuid.uuid4())}
+        self.conversations = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
     def show(self, text):
         os.write(1, text.replace("\n", "\r\n").encode())
@@ -113,6 +116,11 @@ class Agent:
     def turn(self, prompt):
         with open(f"{os.getcwd()}.prompts", "a") as log:
             print(json.dumps(prompt), file=log)
+        if prompt == "/clear":
+            self.ids = {"session_id": str(uuid.uuid4())}
+            return self.hook("SessionStart", source="clear")
+        self.conversations.mkdir(exist_ok=True)
+        (self.conversations / self.ids["session_id"]).touch()
         self.ids["prompt_id"] = str(uuid.uuid4())
         self.show("\n")
         self.status("working")
@@ -130,9 +138,11 @@ class Agent:
         return self.status("done")
 
     def run(self, prompt):
+        if self.resumed and not (self.conversations / self.resumed).exists():
+            sys.exit(f"No conversation found with session ID: {self.resumed}")
         tty.setraw(0)
         self.show("\x1b[?2004hScripted agent\n")
-        self.hook("SessionStart", source="startup")
+        self.hook("SessionStart", source="resume" if self.resumed else "startup")
         self.status("idle")
         while True:
             try:

@@ -4,7 +4,7 @@ import pytest
 
 from protocol.attention import ListEvents, ListNeeds
 from protocol.errors import IcodeError, Unreachable
-from protocol.projects import AddProject
+from protocol.projects import AddProject, SetProject
 from protocol.sessions import NewSession, SendMessage, ShowSession
 from protocol.terminal import ReadScreen, WriteInput
 from tests.support import fake_agent
@@ -75,6 +75,13 @@ class Workbench:
 
     def send(self, session, text):
         return self.call(SendMessage(session.id, text))
+
+    def set(self, project="repo", **values):
+        for key, value in values.items():
+            self.call(SetProject(self.project(project).id, key, value))
+
+    def side(self, session, kind):
+        return next(terminal for terminal in self.show(session).terminals if terminal.kind == kind)
 
     def needs(self):
         return [(need.kind, need.session, need.summary) for need in self.call(ListNeeds())]

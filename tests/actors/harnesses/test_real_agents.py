@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from protocol.sessions import WakeSession
 from tests.support.agents import HARNESSES
 from tests.support.model_server import Ask, Fail, Hold, Plan, Say, Shell, Write
 from tests.support.sandbox import eventually
@@ -125,3 +126,33 @@ def test_with_bypass_nothing_is_asked(sandbox, workbench, agents, harness):
     session = workbench.session("touch", harness)
     workbench.wait(session, PATIENCE, activity="done", bypass_permissions=True)
     assert Path(session.worktree, "made").exists()
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_wake_continues_the_very_conversation_or_says_that_it_is_gone(sandbox, workbench, agents, harness):
+    agents.model.on("remember the walrus", Write("walrus.txt", "tusks\n"), Say("I will remember."))
+    agents.model.on("which animal", Say("You know which."))
+    session = workbench.session("remember the walrus", harness)
+    if harness == "claude":
+        workbench.wait(session, PATIENCE, activity="waiting")
+        answer(workbench, session, "walrus.txt")
+    conversation = workbench.wait(session, PATIENCE, activity="done", resumable=True).conversation
+    workbench.shows(session, "I will remember.")
+    start, turn = sandbox.json("session", "checkpoints", session.id)
+    assert (start["prompt"], turn["prompt"]) == (None, "remember the walrus")
+
+    assert sandbox.json("session", "sleep", session.id)["state"] == "asleep"
+    assert "I will remember." in workbench.screen(session)
+    assert [process for process in sandbox.processes() if "ICODE_SESSION" in process.environ()] == []
+    assert workbench.call(WakeSession(session.id)).state == "live"
+    workbench.send(session, "which animal")
+    workbench.wait(session, PATIENCE, detail="You know which.", conversation=conversation, notice=None)
+    asked = next(request for request in agents.model.requests if "which animal" in (request.prompt or ""))
+    assert "I will remember." in json.dumps(asked.body)
+
+    sandbox.json("session", "sleep", session.id)
+    stores = {"claude": [".claude/projects"], "codex": [".codex/sessions", ".codex/*.sqlite*"]}
+    for pattern in stores.get(harness, [".local/share/opencode"]):
+        sandbox.run("sh", "-c", f"rm -r {pattern}")
+    assert workbench.refusal(WakeSession(session.id)).code == "CANNOT_RESUME"
+    assert workbench.show(session).state == "asleep"

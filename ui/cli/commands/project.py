@@ -71,6 +71,22 @@ def remove(name: str) -> None:
     output.answer(removed, lambda _: output.say(f"Removed {removed.name}. Adding it again brings back its sessions."))
 
 
+@project.command()
+@_project
+@click.option("--stop", is_flag=True, help="Also those whose agent still runs, if it is not in a turn.")
+@click.option("--dry-run", is_flag=True, help="Only list them.")
+def clean(name: str, stop: bool, dry_run: bool) -> None:
+    """Remove every session whose work is all committed and merged."""
+    from protocol.undo import CleanProject, ListLanded
+    from ui.cli.sessions import answer_for_several
+
+    if dry_run:
+        answer_for_several(ask_about_project(name, ListLanded, "Comparing"), [], "Nothing has landed.")
+    else:
+        cleaned = ask_about_project(name, lambda text: CleanProject(text, stop), "Removing")
+        answer_for_several(cleaned.removed, cleaned.failed, "Nothing has landed.")
+
+
 @project.command("set")
 @_project
 @click.argument("key")
