@@ -20,6 +20,8 @@ class Access:
     def __init__(self, machine: Machine) -> None:
         # One writer for each git folder: git fails, and does not wait, when it meets another's lock.
         self.writers: defaultdict[Path, trio.Lock] = defaultdict(trio.Lock)
+        # One checkpoint, rewind or removal at a time, by checkout id. It is taken before any writer's lock.
+        self.keepers: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
         self._machine = machine
         self._found: tuple[Environment, Git] | None = None
 

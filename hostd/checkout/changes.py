@@ -14,12 +14,12 @@ from hostd.machine.commands import MAX_OUTPUT, Finished
 from protocol.changes import MAX_FILES, ChangedFile, Changes, Patch
 
 # Each of these overrides a setting of the user's. Git calls a file above the threshold binary without reading it.
-_DIFF_CONFIG = ("core.bigFileThreshold=16m", "diff.autoRefreshIndex=true", "diff.suppressBlankEmpty=false")
-_DIFF = (
+DIFF_CONFIG = ("core.bigFileThreshold=16m", "diff.autoRefreshIndex=true", "diff.suppressBlankEmpty=false")
+DIFF = (
     *("diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "-O/dev/null", "--submodule=short"),
     *("--find-renames", "-l1000", "--diff-algorithm=myers", "--src-prefix=a/", "--dst-prefix=b/"),
 )
-_STATUS_WORDS: dict[str, Literal["added", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
+STATUS_WORDS: dict[str, Literal["added", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
 
 Counts = tuple[int | None, int | None]
 
@@ -48,16 +48,16 @@ async def _diff_from(base: str, worktree: Worktree, status: Status, *form: str, 
         entries = [f"100644 {base}\t{path}\0" for path in status.untracked[:MAX_FILES] if not path.endswith("/")]
         if entries:
             await git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(entries)))
-        return await git.with_config(*_DIFF_CONFIG).run(*_DIFF, *form, base, "--", limit=limit)
+        return await git.with_config(*DIFF_CONFIG).run(*DIFF, *form, base, "--", limit=limit)
 
 
 def _summarise(base: str, commits: int, status: Status, diff: bytes) -> Changes:
     changed = status.changed
-    entries, counts = _parse_diff(diff)
+    entries, counts = parse_diff(diff)
     files = {
         path: ChangedFile(
             path,
-            "conflicted" if path in status.conflicted else _STATUS_WORDS.get(letter, "modified"),
+            "conflicted" if path in status.conflicted else STATUS_WORDS.get(letter, "modified"),
             *counts.get(path, (None, None)),
             uncommitted=path in changed,
             old_path=old_path,
@@ -71,21 +71,26 @@ def _summarise(base: str, commits: int, status: Status, diff: bytes) -> Changes:
 
     # Where some must go, a flood of untracked files does not push out the edits.
     untracked = set(status.untracked)
-    wanted = sorted(files.values(), key=lambda file: file.path in untracked)[:MAX_FILES]
-    sizes = accumulate(wire_size(file.path, file.old_path) for file in wanted)
-    shown = [file for file, size in zip(wanted, sizes, strict=True) if size <= MAX_REPLY]
+    shown = files_that_fit(sorted(files.values(), key=lambda file: file.path in untracked))
     renames = sum(file.uncommitted and file.old_path in changed for file in files.values())
     return Changes(
         base_commit=base,
         branch=status.branch,
         commits=commits,
         uncommitted=len(changed) - renames,
-        files=sorted(shown, key=lambda file: file.path),
+        files=shown,
         truncated=len(shown) < len(files) or len(untracked) > MAX_FILES,
     )
 
 
-def _parse_diff(output: bytes) -> tuple[list[tuple[str, str, str | None]], dict[str, Counts]]:
+def files_that_fit(files: list[ChangedFile]) -> list[ChangedFile]:
+    """As many of the first ones as a reply can hold, sorted by path."""
+    sizes = accumulate(wire_size(file.path, file.old_path) for file in files[:MAX_FILES])
+    shown = (file for file, size in zip(files, sizes, strict=False) if size <= MAX_REPLY)
+    return sorted(shown, key=lambda file: file.path)
+
+
+def parse_diff(output: bytes) -> tuple[list[tuple[str, str, str | None]], dict[str, Counts]]:
     """Reads `--raw --numstat -z`: each file's status letter, path and former path, and the line counts by path."""
     entries: list[tuple[str, str, str | None]] = []
     counts: dict[str, Counts] = {}

@@ -30,9 +30,9 @@ TOO_LARGE = Side(0o100644, None)
 
 
 async def read_diff(worktree: Worktree, path: str, old_path: str | None) -> FileDiff:
-    _require_inside(path)
-    _require_inside(old_path or path)
-    before = await _committed(worktree, await worktree.base_commit(), old_path or path)
+    require_inside(path)
+    require_inside(old_path or path)
+    before = await stored(worktree.git, await worktree.base_commit(), old_path or path)
     return compare(path, before, await _current(worktree, path))
 
 
@@ -67,32 +67,32 @@ def _note(before: int, after: int) -> str | None:
     return None
 
 
-def _require_inside(path: str) -> None:
+def require_inside(path: str) -> None:
     if {"", ".", "..", ".git"} & set(path.lower().split("/")) or "\0" in path:
         raise IcodeError(
             "BAD_PATH", f"{path!r} is not the path of a file in the checkout.", "Give it as the list of changes does."
         )
 
 
-async def _committed(worktree: Worktree, commit: str, path: str) -> Side:
-    for record in records((await worktree.git.run("ls-tree", "-z", "--long", commit, "--", path)).output):
+async def stored(git: Git, tree: str, path: str) -> Side:
+    for record in records((await git.run("ls-tree", "-z", "--long", tree, "--", path)).output):
         mode, kind, blob, size = record.split("\t")[0].split()
         if kind == "commit":
             return SUBMODULE
         if kind == "blob":
-            return TOO_LARGE if int(size) > MAX_FILE_BYTES else Side(int(mode, 8), await _read_blob(worktree, blob))
+            return TOO_LARGE if int(size) > MAX_FILE_BYTES else Side(int(mode, 8), await _read_blob(git, blob))
     return ABSENT
 
 
-async def _read_blob(worktree: Worktree, blob: str) -> bytes | None:
+async def _read_blob(git: Git, blob: str) -> bytes | None:
     def with_dulwich() -> bytes:
-        with Repo(worktree.path) as repository:
+        with Repo(git.folder) as repository:
             return repository.object_store[ObjectID(blob.encode())].as_raw_string()
 
     try:
         return await trio.to_thread.run_sync(with_dulwich)
     except Exception:  # dulwich has no one error for a repository that it cannot read
-        return await _cat_blob(worktree.git, blob)
+        return await _cat_blob(git, blob)
 
 
 async def _cat_blob(git: Git, blob: str) -> bytes | None:

@@ -1,7 +1,7 @@
 """The one way in which iCode runs git."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +16,7 @@ from protocol.machine import Environment
 OLDEST_VERSION = (2, 38)
 SECONDS = 120.0
 HOOK_SECONDS = 30 * 60.0  # a hook may install dependencies or run the tests
+MAX_LISTING = 256 * 2**20  # some two million files
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "GIT_EDITOR": ":"}
 _PREDICTABLE = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
@@ -51,6 +52,9 @@ class Git:
     def with_config(self, *settings: str) -> Self:
         return evolve(self, options=(*self.options, *(word for setting in settings for word in ("-c", setting))))
 
+    def without_hooks(self) -> Self:
+        return self.with_config("core.hooksPath=/dev/null", "core.fsmonitor=false")
+
     async def run(self, *arguments: str, stdin: bytes = b"", limit: int = MAX_OUTPUT) -> Finished:
         """With literal pathspecs and no optional locks. A failure raises GIT_FAILED; output past `limit` is none."""
         finished = await self._execute(_PREDICTABLE, arguments, SECONDS, stdin, limit)
@@ -58,8 +62,17 @@ class Git:
             raise self._failure(arguments[0], finished)
         return finished
 
-    async def line(self, *arguments: str) -> str:
-        return _line((await self.run(*arguments)).output)
+    async def listing(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        """All the records of `-z` output, for callers to whom a list cut short would be a lie."""
+        finished = await self.run(*arguments, stdin=stdin, limit=MAX_LISTING)
+        if finished.truncated:
+            raise IcodeError(
+                "TOO_MANY_FILES", f"{self.folder} holds too many files to list.", "Ignore or delete the generated ones."
+            )
+        return await trio.to_thread.run_sync(records, finished.output)
+
+    async def line(self, *arguments: str, stdin: bytes = b"") -> str:
+        return _line((await self.run(*arguments, stdin=stdin)).output)
 
     async def ask(self, *arguments: str) -> str | None:
         """For a question that git answers with "no" by exit code 1, which gives None."""
@@ -112,6 +125,11 @@ def refusal(
 def records(output: bytes) -> list[str]:
     """The records of `-z` output, without one that a limit cut short."""
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def as_records(items: Iterable[str]) -> bytes:
+    """The input of a command with `-z`."""
+    return os.fsencode("".join(f"{item}\0" for item in items))
 
 
 def _line(output: bytes) -> str:

@@ -20,7 +20,7 @@ def repository_folders(repository: str) -> Folders:
         own = _git_folder(Path(repository))
         if (own / "HEAD").exists():
             return Folders(own, _follow(own / "commondir") if (own / "commondir").exists() else own)
-    except OSError:
+    except (OSError, ValueError):
         pass
     raise IcodeError(
         "REPOSITORY_MISSING",
@@ -41,6 +41,22 @@ def worktree_folders(checkout: Checkout) -> Folders | None:
     except (OSError, ValueError, IcodeError):
         pass
     return None
+
+
+def registered_path(own: Path) -> Path | None:
+    """The worktree that a registration names, whether or not it is there."""
+    try:
+        return _follow(own / "gitdir").parent
+    except (OSError, ValueError):
+        return None
+
+
+def pointed_at(top: Path) -> Path | None:
+    """The git folder that a folder's `.git` file names, whether or not it is there."""
+    try:
+        return _follow(top / ".git", "gitdir: ")
+    except (OSError, ValueError):
+        return None
 
 
 def _git_folder(top: Path) -> Path:

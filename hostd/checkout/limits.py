@@ -1,14 +1,29 @@
 """Keeps replies inside one frame. JSON spends up to six bytes on one byte of text."""
 
 import json
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from protocol.framing import MAX_FRAME
+from protocol.removal import MAX_NAMED
 
 MAX_REPLY = MAX_FRAME - 512 * 1024  # the rest is for field names and the envelope
 
 
 def wire_size(*texts: str | None) -> int:
     return sum(len(json.dumps(text)) for text in texts)
+
+
+def named(paths: Iterable[str]) -> list[str]:
+    """The first of them in order, so few that a reply can hold several such lists."""
+    first = sorted(paths)[:MAX_NAMED]
+    return [path for path, size in zip(first, accumulate(map(wire_size, first)), strict=True) if size <= MAX_REPLY // 8]
+
+
+def in_words(paths: Sequence[str], count: int | None = None) -> str:
+    """For a sentence. `count` is how many there are, if `paths` was cut."""
+    more = (count or len(paths)) - len(paths[:5])
+    return ", ".join(paths[:5]) + (f" and {more:,} more" if more else "")
 
 
 def whole_lines_that_fit(text: str) -> str:

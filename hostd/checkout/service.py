@@ -7,6 +7,7 @@ import trio
 
 from hostd.checkout.access import Access
 from hostd.checkout.changes import list_changes, read_patch
+from hostd.checkout.checkpoints.service import Checkpoints
 from hostd.checkout.commits import commit
 from hostd.checkout.creation import create_checkout, undo_checkout
 from hostd.checkout.discovery import find_repository
@@ -14,6 +15,7 @@ from hostd.checkout.file_diff import read_diff
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
+from hostd.checkout.removal.service import Removals
 from hostd.checkout.watching import Watch
 from hostd.checkout.worktree import locate
 from hostd.machine.service import Machine
@@ -43,6 +45,8 @@ class Checkouts:
             requests.CheckoutDiff: self._diff,
             requests.CheckoutPatch: self._patch,
             requests.CommitCheckout: self._commit,
+            **Checkpoints(self._access).handlers,
+            **Removals(self._access).handlers,
         }
         self.handlers: Handlers = {kind: _explaining_os_errors(handler) for kind, handler in handlers.items()}
 

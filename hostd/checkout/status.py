@@ -5,6 +5,8 @@ from attrs import Factory, define
 
 from hostd.checkout.git import Git, records
 
+_STATUS = "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"
+
 
 @define
 class Status:
@@ -23,16 +25,19 @@ class Status:
 
 async def read_status(git: Git, *, ignored: bool = False) -> Status:
     """Beyond some hundred thousand files the runner's limit cuts it short, the untracked ones first."""
-    finished = await git.run(
-        *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"),
-        f"--ignored={'matching' if ignored else 'no'}",
-    )
-    return await trio.to_thread.run_sync(parse_status, finished.output)
+    finished = await git.run(*_STATUS, f"--ignored={'matching' if ignored else 'no'}")
+    return await trio.to_thread.run_sync(lambda: _parse(records(finished.output)))
 
 
-def parse_status(output: bytes) -> Status:
+async def read_whole_status(git: Git) -> Status:
+    """With the ignored files, and never cut short. Of a submodule it compares only the commit, whatever the config."""
+    listed = await git.listing(*_STATUS, "--ignored=matching", "--ignore-submodules=dirty")
+    return await trio.to_thread.run_sync(_parse, listed)
+
+
+def _parse(listed: list[str]) -> Status:
     status = Status()
-    for record in records(output):
+    for record in listed:
         match record.split(" ", 1):
             case "#", header:
                 name, _, value = header.partition(" ")

@@ -55,11 +55,16 @@ class Worktree:
         (objects / "info" / "alternates").write_bytes(bytes(self.folders.common / "objects"))
 
 
+async def is_there(checkout: Checkout) -> bool:
+    folders = await trio.to_thread.run_sync(worktree_folders, checkout)
+    return folders is not None
+
+
 async def locate(checkout: Checkout) -> Folders:
     if folders := await trio.to_thread.run_sync(worktree_folders, checkout):
         return folders
     raise IcodeError(
         "WORKTREE_MISSING",
         f"{checkout.path} is gone, or is no longer a worktree of {checkout.repository}.",
-        f"Move it back, or run `git worktree repair` on it. Its commits are on the branch {checkout.branch}.",
+        f"Move it back, or repair or forget its session. Its commits are on the branch {checkout.branch}.",
     )

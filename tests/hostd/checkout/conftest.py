@@ -1,3 +1,6 @@
+import os
+import stat
+import time
 from pathlib import Path
 
 import pytest
@@ -5,6 +8,7 @@ import pytest
 from hostd.checkout.service import Checkouts
 from hostd.machine.service import Machine
 from protocol.checkout import Checkout, CheckoutChanges, CreateCheckout, PlanCheckout
+from protocol.checkpoints import RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.framing import Frame
 from protocol.messages import to_json
@@ -15,6 +19,7 @@ class Target:
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
+        self.trash = str(sandbox.profile.home / "trash")
         self.handlers = Checkouts(Machine()).handlers
 
     async def ask(self, request):
@@ -38,6 +43,12 @@ class Target:
         checkout = await self.plan(repo, name, base)
         await self.ask(CreateCheckout(checkout))
         return checkout, Path(checkout.path)
+
+    async def take(self, checkout, prompt=None):
+        return await self.ask(TakeCheckpoint(checkout, "turn", prompt))
+
+    async def rewind(self, checkout, checkpoint, seen=()):
+        return await self.ask(RewindCheckout(checkout, checkpoint.id, self.trash, list(seen)))
 
     async def files(self, checkout):
         changes = await self.ask(CheckoutChanges(checkout))
@@ -71,3 +82,58 @@ def commit_file(sandbox):
         return sandbox.git(folder, "rev-parse", "HEAD")
 
     return commit
+
+
+@pytest.fixture
+def write():
+    def write(folder, files):
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    return write
+
+
+@pytest.fixture
+def state(sandbox):
+    """All that a checkpoint promises to bring back, and the ignored files too."""
+
+    def on_disk(path):
+        if path.is_symlink():
+            return os.readlink(path)
+        return path.read_bytes(), oct(stat.S_IMODE(path.stat().st_mode))
+
+    def state(folder):
+        paths = (path for path in folder.rglob("*") if ".git" not in path.relative_to(folder).parts)
+        intents = "diff", "--cached", "--name-status", "--no-renames"  # which hides an intent to add
+        return {
+            "files": {
+                str(path.relative_to(folder)): on_disk(path) for path in paths if path.is_symlink() or path.is_file()
+            },
+            "index": sandbox.git(folder, "ls-files", "--stage", "-v").splitlines(),
+            "staged": sandbox.git(folder, *intents),
+            "head": sandbox.git(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
+        }
+
+    return state
+
+
+@pytest.fixture
+def days_pass(monkeypatch):
+    def advance(days):
+        clock = time.time
+        monkeypatch.setattr(time, "time", lambda: clock() + days * 86400)
+
+    return advance
+
+
+@pytest.fixture
+async def with_submodule(sandbox, target, repo):
+    """A checkout and its path, with the submodule `lib` checked out."""
+    sandbox.git(repo, "config", "--global", "protocol.file.allow", "always")
+    library = sandbox.repo("library", {"lib.py": "one\n", ".gitignore": "*.db\n"})
+    sandbox.git(repo, "submodule", "add", library, "lib")
+    sandbox.git(repo, "commit", "-m", "Add the library")
+    checkout, path = await target.checkout(repo)
+    sandbox.git(path, "submodule", "update", "--init")
+    return checkout, path

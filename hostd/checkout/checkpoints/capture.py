@@ -1,0 +1,104 @@
+"""Writes a checkout's state as git objects. It takes no lock of git's, and changes nothing that the person sees."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+import trio
+from attrs import frozen
+
+from hostd.checkout.checkpoints.head import read_head
+from hostd.checkout.checkpoints.index import save_index
+from hostd.checkout.checkpoints.listing import list_all, private_index, require_few_untracked
+from hostd.checkout.checkpoints.mirror import Mirror, mirror_folder
+from hostd.checkout.checkpoints.operation import save_operation
+from hostd.checkout.checkpoints.snapshot import Head, Snapshot
+from hostd.checkout.disk import delete
+from hostd.checkout.parts import Part
+from protocol.errors import IcodeError
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+@frozen
+class Capture:
+    """No ref keeps its objects yet."""
+
+    snapshot: Snapshot
+    parts: dict[str, Part]  # by prefix
+
+
+async def capture(top: Part) -> Capture:
+    parts: dict[str, Part] = {}
+    with explaining_failure():
+        return Capture(await _capture_with_retry(top, parts), parts)
+
+
+@contextmanager
+def explaining_failure() -> Iterator[None]:
+    try:
+        yield
+    except (IcodeError, OSError, ValueError) as error:
+        if isinstance(error, IcodeError) and not error.code.startswith("GIT_"):
+            raise
+        cause = error.message if isinstance(error, IcodeError) else error
+        raise IcodeError(
+            "CHECKPOINT_FAILED",
+            f"The checkout could not be saved, and was left as it is. {cause}",
+            "Fix that, check the free space on the repository's disk, and try again.",
+        ) from None
+
+
+async def _capture_with_retry(part: Part, parts: dict[str, Part]) -> Snapshot:
+    """A working agent can change a file while git reads it, and the mirror can be damaged."""
+    try:
+        return await _capture(part, parts)
+    except (IcodeError, OSError, ValueError) as error:
+        if isinstance(error, IcodeError) and error.code != "GIT_FAILED":
+            raise
+    await trio.to_thread.run_sync(delete, mirror_folder(part.folders.own, part.worktree.checkout))
+    return await _capture(part, parts)
+
+
+async def _capture(part: Part, parts: dict[str, Part]) -> Snapshot:
+    parts[part.prefix] = part
+    mirror = await Mirror.open(part)
+
+    async def quick_questions() -> tuple[list[str], Head]:
+        return await mirror.touched(), await read_head(part)
+
+    async with private_index(part) as (git, copy):
+        listing, answers = await _both(partial(list_all, git), quick_questions)
+        touched, head = answers
+        require_few_untracked(listing, part.path)
+        submodules = await part.submodules(sorted(listing.gitlinks))
+        files, index = await _both(
+            partial(mirror.save, listing, touched, set(submodules)), partial(save_index, git, copy, listing)
+        )
+    own, top = part.folders.own, part.worktree.folders.own
+    return Snapshot(
+        head,
+        index,
+        files,
+        await save_operation(part),
+        git_folder=own.relative_to(top).as_posix() if own.is_relative_to(top) else None,
+        submodules={path: await _capture_with_retry(submodule, parts) for path, submodule in submodules.items()},
+    )
+
+
+async def _both(first: Callable[[], Awaitable[A]], second: Callable[[], Awaitable[B]]) -> tuple[A, B]:
+    """Side by side. A failure is raised bare, not in a group."""
+    results: list[Any] = [None, None]
+
+    async def run(place: int, step: Callable[[], Awaitable[object]]) -> None:
+        results[place] = await step()
+
+    try:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(run, 0, first)
+            nursery.start_soon(run, 1, second)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return results[0], results[1]

@@ -1,0 +1,63 @@
+"""Answers the requests of protocol.checkpoints."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from hostd.checkout.access import Access
+from hostd.checkout.checkpoints.capture import capture
+from hostd.checkout.checkpoints.rewind import rewind
+from hostd.checkout.checkpoints.store import find, keep, read_checkpoints
+from hostd.checkout.checkpoints.turns import Turn
+from hostd.checkout.parts import Part
+from hostd.checkout.trash import trash_of
+from protocol import checkpoints as requests
+from protocol.changes import Changes, FileDiff, Patch
+from protocol.checkout import Checkout
+from protocol.checkpoints import Checkpoint, Rewound
+from protocol.server import Handlers
+
+
+class Checkpoints:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+        self.handlers: Handlers = {
+            requests.TakeCheckpoint: self._take,
+            requests.ReadCheckpoints: self._read,
+            requests.TurnChanges: self._changes,
+            requests.TurnPatch: self._patch,
+            requests.TurnDiff: self._diff,
+            requests.RewindCheckout: self._rewind,
+        }
+
+    async def _take(self, request: requests.TakeCheckpoint) -> Checkpoint:
+        async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
+            return (await keep(await capture(Part.top(worktree)), request.reason, request.prompt)).checkpoint
+
+    async def _read(self, request: requests.ReadCheckpoints) -> list[Checkpoint]:
+        git, _ = await self._access.repository(request.checkout.repository)
+        return [stored.checkpoint for stored in await read_checkpoints(git, request.checkout)]
+
+    async def _changes(self, request: requests.TurnChanges) -> Changes:
+        async with self._turn(request.checkout, request.checkpoint) as turn:
+            return await turn.changes()
+
+    async def _patch(self, request: requests.TurnPatch) -> Patch:
+        async with self._turn(request.checkout, request.checkpoint) as turn:
+            return await turn.patch()
+
+    async def _diff(self, request: requests.TurnDiff) -> FileDiff:
+        async with self._turn(request.checkout, request.checkpoint) as turn:
+            return await turn.file_diff(request.path, request.old_path or request.path)
+
+    async def _rewind(self, request: requests.RewindCheckout) -> Rewound:
+        access, checkout = self._access, request.checkout
+        trash = trash_of(request.trash, checkout)
+        async with access.keepers[checkout.id], access.worktree(checkout) as worktree:
+            to = find(await read_checkpoints(worktree.git, checkout), request.checkpoint)
+            async with access.writers[worktree.folders.own]:
+                return await rewind(Part.top(worktree), to, trash, request.seen)
+
+    @asynccontextmanager
+    async def _turn(self, checkout: Checkout, checkpoint: str) -> AsyncIterator[Turn]:
+        async with self._access.worktree(checkout) as worktree:
+            yield await Turn.ending_at(Part.top(worktree), checkpoint)

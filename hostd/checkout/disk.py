@@ -1,0 +1,107 @@
+"""Moving and deleting files without following a link or overwriting anything. All of it blocks."""
+
+import errno
+import os
+import shutil
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+
+def parents(path: str) -> Iterator[str]:
+    """The folders above a repository path, the outermost first."""
+    end = 0
+    while (end := path.find("/", end + 1)) > 0:
+        yield path[:end]
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    nearest = {path.rpartition("/")[0] for path in paths} - {""}
+    return nearest.union(*map(parents, nearest))
+
+
+def is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def is_vacant(path: Path) -> bool:
+    return not os.path.lexists(path) or (is_folder(path) and not any(path.iterdir()))
+
+
+class Prober:
+    """Looks at paths below `top` as git does: whatever lies beyond a symbolic link is not there."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = str(top)
+        self._reachable = {"": True}
+
+    def stat(self, path: str) -> os.stat_result | None:
+        folder = path.rpartition("/")[0]
+        if folder not in self._reachable:
+            self._reachable[folder] = self.is_folder(folder)
+        try:
+            return os.lstat(f"{self._top}/{path}") if self._reachable[folder] else None
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def is_folder(self, path: str) -> bool:
+        found = self.stat(path)
+        return found is not None and stat.S_ISDIR(found.st_mode)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """After a crash the file is the old one or the new one."""
+    partial = path.with_name(f"{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def move(source: Path, destination: Path) -> None:
+    """Across disks too, the destination appears whole or not at all, and only then does the source go."""
+    if os.path.lexists(destination):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(destination))
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        source.rename(destination)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        partial = destination.with_name(".icode-partial")
+        delete(partial)
+        if is_folder(source):
+            shutil.copytree(source, partial, symlinks=True, copy_function=_copy_unless_special)
+        else:
+            shutil.copy2(source, partial, follow_symlinks=False)
+        partial.rename(destination)
+        delete(source)
+
+
+def _copy_unless_special(source: str, destination: str) -> None:
+    if os.path.isfile(source):  # a socket or a pipe has no content
+        shutil.copy2(source, destination)
+
+
+def delete(path: Path) -> None:
+    """A file, or a folder with all that is in it."""
+    if not is_folder(path):
+        path.unlink(missing_ok=True)
+        return
+    try:
+        shutil.rmtree(path)
+    except PermissionError:  # some package managers make their folders read-only
+        path.chmod(0o700)
+        for above, folders, _ in os.walk(path):
+            for folder in filter(is_folder, (Path(above, name) for name in folders)):
+                folder.chmod(0o700)
+        shutil.rmtree(path)
+
+
+def prune_folders(top: Path, paths: Iterable[str]) -> None:
+    """Removes the folders that are empty now that these paths have gone."""
+    for folder in sorted(folders_of(paths), reverse=True):
+        with suppress(OSError):
+            (top / folder).rmdir()

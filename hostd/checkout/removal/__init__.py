@@ -1,0 +1,1 @@
+"""Removes checkouts in a way that can be undone, and looks after the branches that they leave."""
