@@ -62,6 +62,7 @@ class Entry:
     keys        one letter of `Key` for each key pressed
     delivery    the id of the message that was typed
     closing     none: the host is about to end, and ends the process first
+    gap         none: it only carries the number of the last entry, which is gone
     exit        the exit code, if it is known
     foreground  none: the job in a shell that printed the last status has given up the terminal
     cursor      none: for the first time, the program shows its cursor after hiding it
@@ -89,7 +90,7 @@ class Key:
 @frozen
 class JournalPage:
     entries: list[Entry]
-    lost: bool  # the journal overflowed, and entries before these are gone
+    lost: bool  # entries before these are gone
 
 
 @frozen

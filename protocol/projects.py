@@ -44,7 +44,7 @@ class ShowProject(Request[Project]):
 
 @frozen
 class SetProject(Request[Project]):
-    """`key` is name, pinned, bypass_permissions or a key of the recipe; `value` is as a person types it."""
+    """`key` is name, path, pinned, bypass_permissions or a key of the recipe; `value` is as a person types it."""
 
     project: str
     key: str

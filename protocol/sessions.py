@@ -25,7 +25,7 @@ class Message:
     text: str
     status: MessageStatus
     reason: str  # why it is held or unconfirmed
-    releasable: bool  # only a possible draft holds it, so ReleaseMessage would send it
+    releasable: bool  # only a possible draft or start-up dialog holds it, so ReleaseMessage would send it
     created_at: datetime
 
 
@@ -71,6 +71,7 @@ class Session:
     conversation: str | None  # the harness's own id
     messages: list[Message]  # those held, sent or unconfirmed
     created_at: datetime
+    stalled: bool = False  # it has reported nothing since it started; `detail` is the end of its screen
     port: int = 0  # the first of its checkout's ten
     background: int = 0  # jobs that the agent's last turn left running, where it says
     interrupted: bool = False  # it ended with its host or the machine, and nobody has attended to it since
@@ -178,7 +179,7 @@ class SendMessage(Request[Message]):
 
 @frozen
 class ReleaseMessage(Request[Message]):
-    """The person says that the terminal holds no draft. A busy or waiting agent still holds the message."""
+    """The person says that there is no draft or start-up dialog. A busy or waiting agent still holds the message."""
 
     session: str
     message: str

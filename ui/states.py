@@ -26,6 +26,7 @@ NEEDS = {
     "question": Look("◆", "Question", "need"),
     "plan": Look("◆", "Plan", "need"),
     "auth": Look("◆", "Sign-in", "need"),
+    "stalled": Look("◆", "Start-up", "need"),
     "failed": Look("✕", "Failed", "bad"),
     "setup_failed": Look("✕", "Setup failed", "bad"),
     "worktree_missing": Look("✕", "Worktree missing", "bad"),
@@ -46,6 +47,8 @@ def session_look(session: "Session") -> Look:
     if session.worktree_state == "missing":
         return NEEDS["worktree_missing"]
     match session.state:
+        case "live" if session.stalled:
+            return Look("◆", "May need you", "need")
         case "live" if session.activity == "working" and session.tool:
             return ACTIVITIES["working"]._replace(word=f"Working · {session.tool}")
         case "live" if session.activity == "unknown" and not is_agent(session):

@@ -117,18 +117,19 @@ class Lifetime:
                 sessions=[actor.record.id for actor in running],
             )
         with trio.CancelScope(shield=True):
-            with suppress(IcodeError):
-                await self._interrupt_all()
+            await self._interrupt_all()
             await self._host.replace_host()
         return await self._roster.look_afresh(running)
 
     async def _interrupt_all(self) -> None:
-        await self._host.terminals()
+        """In good order, if the host answers. It ends them anyway."""
 
         async def interrupt(actor: SessionActor) -> None:
-            with suppress(IcodeError):  # the host ends it anyway
+            with suppress(IcodeError):
                 await actor.mailbox.ask(Stop(interrupted=True))
 
+        with suppress(IcodeError):
+            await self._host.terminals()
         async with trio.open_nursery() as nursery:
             for actor in self._roster.actors:
                 if actor.record.running:

@@ -1,7 +1,6 @@
 """Removing a session's checkout, and every way back: restore, repair and forget."""
 
 import logging
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -19,11 +18,9 @@ from actors.sessions.roster import Roster
 from actors.store import events
 from actors.store.events import NewEvent
 from actors.store.store import Store
-from actors.targets.host_link import PROCESS_SECONDS
 from actors.targets.target import Target
 from protocol import removal, undo
 from protocol.errors import IcodeError
-from protocol.host import Kill
 from protocol.removal import Inspection, Removed, Restored
 from protocol.sessions import Session
 
@@ -161,8 +158,6 @@ class Removals:
         """Those too that a terminal which has ended left running, as a setup does that starts a server."""
         for each in self._roster.family(actor):
             await self._lifetime.halt(each)
-            with suppress(IcodeError):  # what survives is named when git is about to delete
-                await self._target.host.call(Kill(each.record.id, each.record.run.incarnation), PROCESS_SECONDS)
         await self._require_ended(actor, or_stop=False)
 
     async def _tear_down(self, actor: SessionActor, command: str) -> None:

@@ -19,7 +19,7 @@ from actors.store.store import Store
 from actors.targets.host_link import PROCESS_SECONDS
 from actors.targets.target import Target
 from actors.toolkit.ids import new_id
-from actors.toolkit.text import printable
+from actors.toolkit.text import last_lines
 from protocol import workspace
 from protocol.errors import IcodeError
 from protocol.host import ForgetTerminal
@@ -30,7 +30,6 @@ from protocol.sessions import Session, SideKind
 from protocol.terminal import ReadScreen
 
 MAX_SHELLS = 8
-LAST_LINES, LAST_CHARACTERS = 15, 1500
 
 
 def command_of(recipe: Recipe, kind: SideKind, record: Record) -> str | None:
@@ -116,8 +115,7 @@ class SideTerminals:
         ending = "was stopped" if record.run.stopped else f"exited with code {record.run.exit_code}"
         said = ""
         with suppress(IcodeError):
-            said = printable((await self._target.host.call(ReadScreen(record.id))).text).rstrip()
-        said = "\n".join(said.split("\n")[-LAST_LINES:])[-LAST_CHARACTERS:]
+            said = last_lines((await self._target.host.call(ReadScreen(record.id))).text)
         return f"{record.title} {'was cut short' if record.run.exit_code is None else ending}.\n{said}".strip()
 
     async def drop(self, actor: SessionActor) -> None:

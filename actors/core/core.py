@@ -96,7 +96,7 @@ class Core:
             projects.RemoveProject: Route(self._sessions.remove_project),
             projects.ListProjects: Route(self._projects.all),
             projects.ShowProject: Route(self._projects.show),
-            projects.SetProject: Route(self._projects.set),
+            projects.SetProject: Route(self._sessions.set_project),
             projects.UnsetProject: Route(self._projects.unset),
             recipes.ShowRecipe: Route(self._projects.show_recipe),
             recipes.ApproveRecipe: Route(self._projects.approve),
@@ -157,6 +157,7 @@ class Core:
         await self._roster.load()
         self._supervisor.start("host link", lambda: self._target.host.run(self._serve_agent))
         self._supervisor.start("terminal sockets", self._sockets.run)
+        self._supervisor.start("catching up", self._roster.catch_up)
         await self._creator.undo_interrupted()
         await self._removals.settle_interrupted()
         self._setups.follow_unfinished()

@@ -15,6 +15,8 @@ ACTIVITIES: dict[str, Activity] = {
     "error": "failed",
     "clear": "unknown",
 }
+# Codex names these dialogs and gives no text.
+UNTOLD = {"startup/hooks": "Hooks need review.", "startup/trust": "Do you trust this folder?"}
 
 
 def read_status(body: str) -> Status | None:
@@ -26,4 +28,5 @@ def read_status(body: str) -> Status | None:
     except (binascii.Error, ValueError):
         text = ""
     kind = next((kind for kind in get_args(Question) if kind == fields.get("kind")), None)
-    return Status(activity, text, kind, fields.get("id", "")[:100])
+    part = fields.get("id", "")[:100]
+    return Status(activity, text or UNTOLD.get(part, ""), kind, part)

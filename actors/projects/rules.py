@@ -9,7 +9,7 @@ from protocol.errors import IcodeError
 from protocol.projects import Project
 
 MAX_NAME = 100
-OWN_KEYS = ("name", "pinned", "bypass_permissions")
+OWN_KEYS = ("name", "path", "pinned", "bypass_permissions")
 
 
 def with_value(project: Project, key: str, value: str) -> Project:
@@ -19,6 +19,8 @@ def with_value(project: Project, key: str, value: str) -> Project:
             if not name or len(name) > MAX_NAME or "/" in name:
                 raise IcodeError("BAD_VALUE", f"A project's name has 1 to {MAX_NAME} characters and no slash.")
             return evolve(project, name=name)
+        case "path":
+            return evolve(project, path=value)
         case "pinned" | "bypass_permissions":
             return evolve(project, **{key: SWITCH.typed(key, value)})
     raise unknown_key(key, [*OWN_KEYS, *KEYS])

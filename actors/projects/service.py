@@ -64,10 +64,14 @@ class Projects:
     async def set(self, request: SetProject) -> Project:
         if rule := recipe.KEYS.get(request.key):
             return await self._set_in_recipe(request.project, request.key, rule.typed(request.key, request.value))
-        id = (await self.find(request.project)).id
+        id, value = (await self.find(request.project)).id, request.value
+        if request.key == "path":
+            value = (await self._target.call(FindRepository(value))).path
 
         def change(db: Db) -> Project:
-            project = with_value(table.load(db, id), request.key, request.value)
+            project = with_value(table.load(db, id), request.key, value)
+            if any(each.path == project.path and each.id != id for each in table.load_all(db)):
+                raise IcodeError("BAD_VALUE", f"Another project, perhaps a removed one, is at {project.path}.")
             return table.save(db, project, "project.changed", **{request.key: getattr(project, request.key)})
 
         project = await self._store.write(change)

@@ -26,7 +26,7 @@ from actors.sessions.commands import (
     Wake,
 )
 from actors.sessions.launcher import Launcher
-from actors.sessions.record import Draft, Outgoing, Record, require_usable
+from actors.sessions.record import Outgoing, Record, require_usable
 from actors.sessions.turns import Checkpointer
 from actors.sessions.view import message_view, session_view
 from actors.store.events import NewEvent
@@ -36,11 +36,13 @@ from actors.targets.target import Target
 from actors.toolkit.mailbox import Mailbox, first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff
+from actors.toolkit.text import last_lines
 from protocol.connection import Connection
 from protocol.errors import IcodeError, Unreachable
 from protocol.host import Deliver, Kill, ReadJournal
 from protocol.machine import EndProcess, ProcessRuns
 from protocol.sessions import Message, Session
+from protocol.terminal import ReadScreen
 
 MAILBOX = 16
 HOST_OUTLIVED = "Its process outlived the terminal host and cannot be reached. Stop ends it."
@@ -125,7 +127,7 @@ class SessionActor:
                 return await self._send(message)
             case Release(id):
                 self._open_message(id)
-                await self._save(evolve(self.record, run=evolve(self.record.run, draft=Draft())))
+                await self._save(delivery.released(self.record))
                 await self._sync()
                 return self._message_view(id)
             case Cancel(id):
@@ -165,7 +167,12 @@ class SessionActor:
                 continue
             elif self.record.turn.due:  # before the next message, so that two turns never blur
                 await self._checkpoint()
-            elif self._outlived or not await self._deliver():
+            elif self._outlived:
+                return
+            elif delivery.has_stalled(self.record, _now()):
+                screen = await self._host.call(ReadScreen(self.record.id))
+                await self._save(evolve(self.record, run=evolve(self.record.run, stalled=last_lines(screen.text))))
+            elif not await self._deliver():
                 return
         if self.record.turn.due == "turn":
             await self._checkpoint()
@@ -181,7 +188,7 @@ class SessionActor:
         except IcodeError as error:
             if error.code not in ("NO_TERMINAL", "STALE_INCARNATION"):
                 raise
-            return await self._look_for_process()
+            return await self._catch_up() or await self._look_for_process()
         if not page.entries:
             self._confirm(self._host.connection)
             return False
@@ -208,10 +215,9 @@ class SessionActor:
         record = self.record
         if (message := delivery.next_to_send(record, _now())) is None:
             return False
+        text = delivery.keystrokes(message, self._adapter)
         try:
-            await self._host.call(
-                Deliver(record.id, record.run.incarnation, record.run.position, message.id, message.text)
-            )
+            await self._host.call(Deliver(record.id, record.run.incarnation, record.run.position, message.id, text))
         except Unreachable:
             raise
         except IcodeError as error:
@@ -219,12 +225,15 @@ class SessionActor:
                 await self._save(delivery.closed(record, message.id, "unconfirmed", f"It was not typed. {error}"))
         return True
 
+    async def _catch_up(self) -> bool:
+        before = self.record
+        await self._save(lifecycle.caught_up(before, await self._host.terminals(), _now()))
+        return self.record != before
+
     async def _finish_starting(self) -> None:
         """After a refused launch, or a crash between the intent and its result."""
-        known = self.record.run.incarnation
-        for terminal in await self._host.terminals():
-            if terminal.session == self.record.id and terminal.incarnation > known:
-                return await self._save(lifecycle.started(self.record, terminal, _now()))
+        if await self._catch_up():
+            return None
         try:
             return await self._start(self.record)
         except Unreachable:
@@ -251,6 +260,9 @@ class SessionActor:
             require_usable(self.record)
         await self._sync()
         if self.record.state != "live":
+            with suppress(IcodeError):  # what it has left running, if the host still knows it
+                await self._host.terminals()
+                await self._host.call(Kill(self.record.id, self.record.run.incarnation), PROCESS_SECONDS)
             if self.record.interrupted and not interrupted:  # the person does not want it back
                 await self._save(evolve(self.record, run=evolve(self.record.run, interrupted=False)))
             return

@@ -18,8 +18,8 @@ from protocol.host import Key
 from protocol.sessions import MAX_PROMPT_BYTES, MessageStatus
 
 CONFIRM_WITHIN = timedelta(seconds=15)
-# An agent that will report drops an Enter that comes before its first report. One at a sign-in screen never reports.
-STARTS_WITHIN = timedelta(seconds=60)
+# An agent that should report and has not is at a sign-in or consent screen, or is merely slow.
+SILENT_AFTER = timedelta(seconds=15)
 MAX_OPEN = 20
 
 
@@ -62,9 +62,28 @@ def hold(record: Record, message: Outgoing, now: datetime) -> Hold | None:
         return Hold("The agent's activity is unknown.")
     if warms_up(record, now):
         return Hold("The agent is still starting.")
+    if _is_silent(record):
+        return Hold("The agent has not reported yet, and may show a dialog that Enter would answer.", releasable=True)
     if not record.run.draft.empty:
         return Hold("The terminal may hold a draft or a menu.", releasable=True)
     return None
+
+
+def released(record: Record) -> Record:
+    """The person has looked, and vouches for what iCode cannot see."""
+    warm_up = 0.0 if _is_silent(record) else record.run.warm_up
+    return evolve(record, run=evolve(record.run, draft=Draft(), warm_up=warm_up, stalled=None))
+
+
+def has_stalled(record: Record, now: datetime) -> bool:
+    """True until the screen that it stalled on is recorded. Someone who has typed in it has seen that."""
+    return _may_stall(record) and not warms_up(record, now)
+
+
+def keystrokes(message: Outgoing, adapter: Adapter) -> str:
+    """To an agent, Enter after a backslash is a line break, and Enter after @name picks a file from a menu."""
+    unfinished = message.text.endswith("\\") or message.text.split()[-1].startswith("@")
+    return f"{message.text} " if unfinished and adapter.read_hook else message.text
 
 
 def next_to_send(record: Record, now: datetime) -> Outgoing | None:
@@ -75,7 +94,7 @@ def next_to_send(record: Record, now: datetime) -> Outgoing | None:
 def next_deadline(record: Record, now: datetime) -> datetime | None:
     """When time alone will change something."""
     deadlines = [each.sent_at + CONFIRM_WITHIN for each in record.messages if each.status == "sent" and each.sent_at]
-    if record.messages and (ready_by := _ready_by(record)) and now < ready_by:
+    if (ready_by := _ready_by(record)) and (_may_stall(record) or (record.messages and now < ready_by)):
         deadlines.append(ready_by)
     return min(deadlines, default=None)
 
@@ -98,17 +117,17 @@ def after_keys(record: Record, adapter: Adapter, keys: str) -> Record:
                 draft = evolve(draft, edited=draft.edited or (adapter.restores_prompt and not record.agent.used_tool))
             case Key.ESCAPE:
                 draft = evolve(draft, edited=draft.edited or escaped, escaped=True)
-            case Key.CANCEL:
+            case Key.CANCEL if not (draft.edited or draft.submitted):  # else it may only have closed a menu
                 draft = Draft()
             case Key.ENTER:
                 # Enter may only have opened a menu or a new line. Only an agent with hooks would ever say otherwise.
                 draft = Draft(submitted=not draft.empty and _has_hooks(record))
-    return evolve(record, run=evolve(record.run, draft=draft, touched=True))
+    return evolve(record, run=evolve(record.run, draft=draft, touched=True, stalled=None))
 
 
 def after_typed(record: Record, id: str, at: datetime) -> Record:
     """The host has typed a message. Where nothing can confirm it, "sent" is its last status."""
-    confirmable = record.agent.activity != "unknown"
+    confirmable = record.run.hooked or record.agent.activity != "unknown"
     record = _change(record, lambda each: each.id == id, status="sent", sent_at=at, open=confirmable)
     return evolve(record, run=evolve(record.run, touched=True, draft=Draft(submitted=_has_hooks(record))))
 
@@ -160,11 +179,18 @@ def _has_hooks(record: Record) -> bool:
     return record.run.hooked and record.agent.heard
 
 
+def _is_silent(record: Record) -> bool:
+    return record.run.hooked and record.run.warm_up > 0 and not record.agent.heard
+
+
+def _may_stall(record: Record) -> bool:
+    return _is_silent(record) and not record.run.touched and record.run.stalled is None
+
+
 def _ready_by(record: Record) -> datetime | None:
     if not record.run.warm_up:
         return None
-    silent = record.run.hooked and not record.agent.heard
-    return record.since + (STARTS_WITHIN if silent else timedelta(seconds=record.run.warm_up))
+    return record.since + timedelta(seconds=record.run.warm_up) + (SILENT_AFTER if _is_silent(record) else timedelta())
 
 
 def _change(record: Record, which: Callable[[Outgoing], bool], **values: Any) -> Record:

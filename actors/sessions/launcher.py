@@ -46,7 +46,9 @@ class Launcher:
         launches = adapter.launches(context)
         launch = launches[min(record.run.launch, len(launches) - 1)]
 
-        notice = None
+        notice = login.problem and (
+            f"{login.problem} This lacks what its rc files set. Mend that, and run `icode harness list --refresh`."
+        )
         if record.run.launch and not launch.hooked:
             notice = f"{adapter.title} refused iCode's options and runs without them, so its activity may be unknown."
         if adapter.trust:

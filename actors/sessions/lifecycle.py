@@ -52,11 +52,20 @@ def host_lost(record: Record, now: datetime) -> Record:
 
 
 def after_gap(record: Record) -> Record:
-    """The journal overflowed, so what was known may be false, and anything may have been typed."""
+    """Entries are missing, so what was known may be false, and anything may have been typed."""
     known = record.agent
     agent = Agent(sends_status=known.sends_status, latest_hook=known.latest_hook)
     agent = evolve(agent, conversation=known.conversation, spoken=known.conversation is not None)
     return evolve(record, agent=agent, run=evolve(record.run, draft=Draft(edited=True)))
+
+
+def caught_up(record: Record, terminals: list[TerminalInfo], now: datetime) -> Record:
+    """The host may run a later incarnation: the record of its start was cut short, or this one is a backup's."""
+    for terminal in terminals:
+        if terminal.session == record.id and terminal.incarnation > record.run.incarnation:
+            known = record if record.state == "starting" else restarting(record, now)
+            return started(known, terminal, now)
+    return record
 
 
 def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:

@@ -48,6 +48,7 @@ class Run:
     started_at: float = 0.0
     position: int = 0  # in its journal
     touched: bool = False  # someone has typed in it
+    stalled: str | None = None  # the end of its screen, if it has reported nothing for long
     draft: Draft = Draft()
     resumes: bool = False  # the agent's conversation, from an earlier incarnation
     home: dict[str, str | None] = field(factory=dict)  # the adapter's `home_variables` as it got them

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import trio
 from attrs import evolve
 
 from actors.sessions import table
 from actors.sessions.actor import Services, SessionActor
-from actors.sessions.commands import Sync
+from actors.sessions.commands import Amend, Sync
 from actors.sessions.launcher import hash_token
+from actors.sessions.lifecycle import caught_up
 from actors.sessions.record import Record
 from actors.sessions.view import side_view
 from actors.toolkit.ids import matching
@@ -49,6 +51,14 @@ class Roster:
         for record in await self._services.store.read(table.load_all):
             if record.id not in self._actors:
                 self.add(record)
+
+    async def catch_up(self) -> None:
+        """At start-up, for those that the database takes for ended. The others ask the host themselves."""
+        with suppress(IcodeError):
+            running = [terminal for terminal in await self._target.host.terminals() if terminal.running]
+            for terminal in running:
+                if (actor := self._actors.get(terminal.session)) and not actor.record.running:
+                    await actor.mailbox.ask(Amend(lambda record: caught_up(record, running, datetime.now(UTC))))
 
     def add(self, record: Record) -> SessionActor:
         actor = SessionActor(record, self._services)

@@ -1,4 +1,4 @@
-"""The requests about sessions, and the two about projects that depend on their sessions."""
+"""The requests about sessions, and those about projects that depend on their sessions."""
 
 from typing import cast
 
@@ -10,6 +10,7 @@ from actors.projects.service import Projects
 from actors.sessions import table
 from actors.sessions.commands import Amend, Cancel, Command, Release
 from actors.sessions.lifecycle import title_from
+from actors.sessions.record import Record
 from actors.sessions.roster import Roster
 from actors.store.store import Db, Store
 from actors.targets.target import Target
@@ -17,7 +18,7 @@ from actors.toolkit.ids import matching
 from actors.toolkit.pulse import Pulse
 from protocol import sessions
 from protocol.errors import IcodeError
-from protocol.projects import AddProject, Project, RemoveProject
+from protocol.projects import AddProject, Project, RemoveProject, SetProject
 from protocol.sessions import Message, Session
 
 
@@ -56,6 +57,17 @@ class Sessions:
     async def add_project(self, request: AddProject) -> Project:
         project = await self._projects.add(request)
         await self._roster.load()  # those it had before it was removed
+        return project
+
+    async def set_project(self, request: SetProject) -> Project:
+        project = await self._projects.set(request)
+
+        def follow(record: Record) -> Record:
+            return evolve(record, checkout=evolve(record.checkout, repository=project.path))
+
+        for actor in self._roster.actors:
+            if actor.record.project == project.id and actor.record.checkout.repository != project.path:
+                await actor.mailbox.ask(Amend(follow))
         return project
 
     async def remove_project(self, request: RemoveProject) -> Project:

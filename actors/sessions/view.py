@@ -18,6 +18,8 @@ def session_view(
     agent, run = record.agent, record.run
     adapter = built_in_or_command(record.harness)
     harness_title = adapter.title
+    stalled = state == "live" and run.stalled is not None and not agent.heard
+    details = {"setup_failed": record.setup_failure, "unavailable": ""}
     notices = [notice or run.notice, *record.remarks, record.turn.problem]
     return Session(
         id=record.id,
@@ -40,13 +42,14 @@ def session_view(
         activity=agent.activity if known else "unknown",
         tool=agent.tool if known and agent.activity == "working" else None,
         waiting_for=agent.waiting_for if known else None,
-        detail=record.setup_failure if state == "setup_failed" else agent.detail if known else "",
+        detail=(run.stalled or "") if stalled else details.get(state, agent.detail),
         unread=agent.unread and known,
         since=record.since,
         notice="\n".join(filter(None, notices)) or None,
         conversation=agent.conversation,
         messages=[message_view(record, message, now) for message in record.messages],
         created_at=record.created_at,
+        stalled=stalled,
         port=record.port,
         background=agent.background if known else 0,
         interrupted=record.interrupted,

@@ -12,6 +12,7 @@ from protocol.errors import IcodeError
 from protocol.settings import Setting
 
 HARNESS_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
+PROMPT_WORD = re.compile(r"(--?[\w.-]+=)?\{prompt\}")
 
 
 @frozen
@@ -24,6 +25,11 @@ class Key:
 def _is_command(value: Any) -> bool:
     words = value if isinstance(value, list) else []
     return bool(words and words[0]) and all(isinstance(word, str) and "\0" not in word for word in words)
+
+
+def _is_harness(value: Any) -> bool:
+    """Inside a longer text, such as a script for `sh -c`, a prompt would become code."""
+    return _is_command(value) and all(PROMPT_WORD.fullmatch(word) for word in value if "{prompt}" in word)
 
 
 KEYS = {
@@ -63,7 +69,11 @@ KEYS = {
 COMMAND = Key(
     None,
     "The program and arguments of a harness. {prompt} stands for the prompt.",
-    Rule('a list of texts, such as ["aider", "--message", "{prompt}"]', _is_command, words_from_text),
+    Rule(
+        'a list of texts in which {prompt} stands alone or after --option=, such as ["aider", "--message={prompt}"]',
+        _is_harness,
+        words_from_text,
+    ),
 )
 
 

@@ -79,26 +79,29 @@ class HostLink:
             await connection.subscribe(subscription, emit)
 
     async def stop_host(self) -> None:
-        await self.terminals()
-        connection = await self._connected()
         self._stopping = True
-        await connection.call(StopHost())
-        await connection.closed.wait()
+        await self._end_host()
 
     async def replace_host(self) -> None:
-        """Only ever at the person's word. The link then starts a new host by itself."""
+        """The link starts a new host by itself."""
         card = self._endpoint.read_card()
-        if self.connection:
-            with suppress(IcodeError):
-                await self.call(StopHost(), PROCESS_SECONDS)
-        if card and self.hung and self._endpoint.is_held_by(card.pid):
-            os.kill(card.pid, signal.SIGKILL)
+        await self._end_host()
         with trio.move_on_after(PROCESS_SECONDS):
             while not self.connection or (card and self.connection.welcome.pid == card.pid):
                 changed = self.changed.next()
                 self._wanted.notify()
                 await changed.wait()
         await self.terminals()
+
+    async def _end_host(self) -> None:
+        """Only ever at the person's word, which is why one that hangs may be killed."""
+        card = self._endpoint.read_card()
+        if connection := self.connection:
+            with suppress(IcodeError):
+                await self.call(StopHost(), PROCESS_SECONDS)
+                await connection.closed.wait()
+        if card and self.hung and self._endpoint.is_held_by(card.pid):
+            os.kill(card.pid, signal.SIGKILL)
 
     @property
     def hung(self) -> bool:

@@ -16,3 +16,8 @@ def shorten(text: str, limit: int) -> str:
 
 def one_line(text: str, limit: int) -> str:
     return shorten(" ".join(printable(text).split()), limit)
+
+
+def last_lines(screen: str, count: int = 15, limit: int = 1500) -> str:
+    lines = [line.strip() for line in printable(screen).split("\n") if any(map(str.isalnum, line))]
+    return "\n".join(lines[-count:])[-limit:]

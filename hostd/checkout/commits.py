@@ -13,6 +13,8 @@ from hostd.checkout.status import read_status
 from protocol.changes import Commit
 from protocol.errors import IcodeError
 
+REBASING = ("rebase-merge", "rebase-apply")
+
 
 async def commit(git: Git, own: Path, message: str, *, everything: bool, allow_empty: bool = False) -> Commit:
     """`own` is the checkout's own git folder."""
@@ -27,12 +29,16 @@ async def commit(git: Git, own: Path, message: str, *, everything: bool, allow_e
             "Resolve them, and mark each with `git add`.",
             files=files[:100],
         )
+    if status.branch is None and not any([await trio.Path(own, name).exists() for name in REBASING]):
+        remedy = "Switch to a branch in its terminal, or make one with `git switch -c NAME`."
+        raise IcodeError("DETACHED_HEAD", "HEAD is detached, so the commit would be on no branch.", remedy)
     await _require_identity(git)
 
-    async with _index_restored_on_failure(git, own, status.head, needed=everything):
+    async with _index_restored_on_failure(git, own, status.head, needed=everything) as staged:
         if everything:
             if (added := await git.run_with_hooks("add", "--all")).code:
                 raise refusal("COMMIT_FAILED", "The changes could not be staged", added)
+            staged.append(await _entries(git))
             status = await read_status(git)
         # A merge is worth recording even if it changes nothing.
         if not (status.staged or allow_empty or await trio.Path(own, "MERGE_HEAD").exists()):
@@ -70,20 +76,28 @@ def _nothing_to_commit(changed: bool, everything: bool) -> IcodeError:
 
 
 @asynccontextmanager
-async def _index_restored_on_failure(git: Git, own: Path, head: str | None, *, needed: bool) -> AsyncIterator[None]:
-    """What the person had staged is a choice of theirs, which a refused `add --all` and commit must not erase."""
-    if not needed:
-        yield
-        return
+async def _index_restored_on_failure(
+    git: Git, own: Path, head: str | None, *, needed: bool
+) -> AsyncIterator[list[bytes]]:
+    """What the person had staged is a choice of theirs, which a refused `add --all` and commit must not erase.
+
+    The caller lists the entries that it has staged. If an agent or a hook has changed those since, they stay.
+    """
     index = own / "index"
-    saved = await trio.to_thread.run_sync(_read_index, index)
+    saved = await trio.to_thread.run_sync(_read_index, index) if needed else None
+    staged: list[bytes] = []
     try:
-        yield
+        yield staged
     except BaseException:
         with trio.CancelScope(shield=True):
-            if await resolve_commit(git, "HEAD") == head:  # else it was cancelled in a post-commit hook
+            # HEAD has moved if it was cancelled in a post-commit hook.
+            if needed and await resolve_commit(git, "HEAD") == head and staged in ([], [await _entries(git)]):
                 await trio.to_thread.run_sync(_write_index, index, saved)
         raise
+
+
+async def _entries(git: Git) -> bytes:
+    return (await git.run("diff", "--cached", "--raw", "--no-renames", "--no-abbrev", "-z")).output
 
 
 def _read_index(index: Path) -> tuple[bytes, int] | None:

@@ -37,13 +37,18 @@ async def find_repository(git: Git, text: str) -> Repository:
 
 
 async def find_primary(git: Git, folder: Path) -> Path | None:
-    """The primary checkout of the repository around `folder`, or its git folder if it has none."""
+    """The primary checkout of the repository around `folder`, or its git folder if it has none.
+
+    One that holds the whole home folder, as for dotfiles, counts only when it is named itself.
+    """
     try:
-        return await trio.to_thread.run_sync(_with_dulwich, folder)
+        primary = await trio.to_thread.run_sync(_with_dulwich, folder)
     except NotGitRepository:
         return None
     except Exception:  # dulwich has no one error for a repository that it cannot read
-        return await _with_git(evolve(git, folder=folder))
+        primary = await _with_git(evolve(git, folder=folder))
+    home = await trio.to_thread.run_sync(absolute_path, "~")
+    return None if home.is_relative_to(primary) and folder != primary else primary
 
 
 def describe(primary: Path) -> Repository:

@@ -25,7 +25,7 @@ def repository_folders(repository: str) -> Folders:
     raise IcodeError(
         "REPOSITORY_MISSING",
         f"There is no git repository at {repository} any more.",
-        "Move it back, or add it as a project from where it is now.",
+        "Move it back, or say where it is with `icode project set PROJECT path PATH`, then repair its sessions.",
     )
 
 

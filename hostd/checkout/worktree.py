@@ -11,7 +11,7 @@ import trio
 from attrs import frozen
 
 from hostd.checkout.git import Git
-from hostd.checkout.layout import Folders, worktree_folders
+from hostd.checkout.layout import Folders, repository_folders, worktree_folders
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
 
@@ -63,6 +63,7 @@ async def is_there(checkout: Checkout) -> bool:
 async def locate(checkout: Checkout) -> Folders:
     if folders := await trio.to_thread.run_sync(worktree_folders, checkout):
         return folders
+    await trio.to_thread.run_sync(repository_folders, checkout.repository)  # if that is gone, it is the cause
     raise IcodeError(
         "WORKTREE_MISSING",
         f"{checkout.path} is gone, or is no longer a worktree of {checkout.repository}.",

@@ -1,7 +1,11 @@
 """Which environment variables are the user's own, and which only tell how iCode happened to be started."""
 
+import base64
+import json
 import os
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 
 
 def _names(text: str, prefix: str = "") -> frozenset[str]:
@@ -26,6 +30,7 @@ _TERMINAL_PREFIXES = ("ITERM_", "KITTY_", "WEZTERM_", "ALACRITTY_", "GHOSTTY_", 
 
 _PYTHON = _names("PYTHONPATH PYTHONHOME PYTHONSAFEPATH PYTHONEXECUTABLE __PYVENV_LAUNCHER__ UV_RUN_RECURSION_DEPTH")
 _VIRTUAL_ENVIRONMENT = _names("VIRTUAL_ENV VIRTUAL_ENV_PROMPT")
+_DIRENV = _names("DIFF DIR FILE WATCHES", "DIRENV_")
 # By name, never by prefix: people configure these agents through CLAUDE_CODE_* and CODEX_* too.
 _PARENT_AGENT = (
     _names("CLAUDECODE AI_AGENT CLAUDE_PID CLAUDE_EFFORT CLAUDE_PROJECT_DIR OPENCODE OPENCODE_PID")
@@ -62,22 +67,33 @@ def without_circumstances(variables: Mapping[str, str]) -> dict[str, str]:
 
 
 def scrub_inherited(inherited: Mapping[str, str], own_venv: str | None) -> dict[str, str]:
-    """Also drops what came from a parent agent or iCode's Python. The user's rc files may set any of it again."""
-    dropped = set(_PARENT_AGENT | _PYTHON)
+    """Also drops what came from a parent agent, from iCode's Python, or from the project in which iCode was started.
+
+    The user's rc files may set any of it again.
+    """
+    inherited = _before_direnv(inherited)
+    dropped = set(_PARENT_AGENT | _PYTHON | _VIRTUAL_ENVIRONMENT)
     if _PARENT_AGENT & inherited.keys():
         dropped |= {name for name, value in _IMPOSED_BY_AGENTS.items() if inherited.get(name) == value}
     if "ICODE_SESSION" in inherited:
         dropped.add("OPENCODE_CONFIG_CONTENT")
-    if os.path.normpath(inherited.get("VIRTUAL_ENV", "")) == own_venv:
-        dropped |= _VIRTUAL_ENVIRONMENT
     kept = {
         name: value
         for name, value in without_circumstances(inherited).items()
         if name not in dropped and not name.startswith("NICEGUI_")
     }
-    own_programs = own_venv and os.path.join(own_venv, "bin")
-    folders = [folder for folder in os.get_exec_path(inherited) if os.path.normpath(folder) != own_programs]
+    programs = {os.path.normpath(f"{venv}/bin") for venv in (own_venv, inherited.get("VIRTUAL_ENV")) if venv}
+    folders = [folder for folder in os.get_exec_path(inherited) if os.path.normpath(folder) not in programs]
     return {**kept, "PATH": os.pathsep.join(folders)}
+
+
+def _before_direnv(variables: Mapping[str, str]) -> Mapping[str, str]:
+    """direnv records the previous ("p") and the new ("n") values of what it has changed."""
+    with suppress(KeyError, ValueError, TypeError, zlib.error):
+        change = json.loads(zlib.decompress(base64.urlsafe_b64decode(variables["DIRENV_DIFF"])))
+        unchanged = {name: value for name, value in variables.items() if name not in change["n"]}
+        return {name: value for name, value in (unchanged | change["p"]).items() if name not in _DIRENV}
+    return variables
 
 
 def with_inherited_path(login: Mapping[str, str], inherited: Mapping[str, str]) -> dict[str, str]:

@@ -34,7 +34,7 @@ class Remains:
 
     info: TerminalInfo
     entries: list[Entry]
-    lost_through: int
+    position: int  # of the journal
     snapshot: Snapshot
 
     async def show(self, emit: Emit[TerminalItem]) -> None:
@@ -52,8 +52,8 @@ class Remains:
         return evolve(read, truncated=read.truncated or picture.truncated)
 
     def read_journal(self, after: int) -> JournalPage:
-        if unread := [entry for entry in self.entries if entry.number > after]:
-            return page_of(unread, lost=self.lost_through > after)
+        if after < self.position:
+            return page_of(self.entries, after, self.position)
         raise IcodeError("NO_TERMINAL", f"The host that ran {self.info.session} has ended.", "Wake or restart it.")
 
 
@@ -131,4 +131,4 @@ class Keeper:
 
     def _remains(self, snapshot: Snapshot) -> Remains:
         journal = self._terminal.journal
-        return Remains(self._terminal.info(), journal.unread(), journal.lost_through, snapshot)
+        return Remains(self._terminal.info(), journal.unread(), journal.position, snapshot)

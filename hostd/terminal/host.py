@@ -64,7 +64,7 @@ class Host:
 
     async def end_sessions(self) -> None:
         async with trio.open_nursery() as nursery:
-            for each in list(self._keepers):
+            for each in self._terminals.values():
                 if each.running:
                     each.journal.add("closing", "")
                 nursery.start_soon(self._end, each)
@@ -84,8 +84,8 @@ class Host:
         async with self._spawning[request.session]:
             last = self._terminals.get(request.session)
             if last is None or not last.running:
-                if last in self._keepers:
-                    await self._keepers[last].finished.wait()  # its picture must not replace the new one's
+                if last:  # what it left running would be out of reach, and its picture must not be saved last
+                    await self._end(last)
                 incarnation = max(request.after, last.incarnation if last else 0) + 1
                 with trio.CancelScope(shield=True):  # a caller that hangs up must not leave an unlisted process
                     await self._nursery.start(self._run, request, incarnation)

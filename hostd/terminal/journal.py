@@ -20,7 +20,6 @@ class Journal:
         self.position = 0
         self._entries: deque[Entry] = deque()
         self._characters = 0
-        self.lost_through = 0
         self._readers = trio.lowlevel.ParkingLot()
 
     def add(self, kind: str, text: str, at: float | None = None) -> None:
@@ -30,29 +29,30 @@ class Journal:
         self._entries.append(Entry(self.position, kind, text, now - age, time.monotonic() - age))
         self._characters += len(text)
         while len(self._entries) > MAX_ENTRIES or self._characters > MAX_CHARACTERS:
-            self.lost_through = self._drop_oldest()
+            self._drop_oldest()
         self._readers.unpark_all()
 
     async def read(self, after: int, *, wait: bool) -> JournalPage:
         while self._entries and self._entries[0].number <= after:
             self._drop_oldest()
-        while wait and not self._entries:
+        while wait and not self._entries and after >= self.position:
             await self._readers.park()
-        return page_of(self._entries, lost=self.lost_through > after)
+        return page_of(self._entries, after, self.position)
 
     def unread(self) -> list[Entry]:
         return list(self._entries)
 
-    def _drop_oldest(self) -> int:
-        entry = self._entries.popleft()
-        self._characters -= len(entry.text)
-        return entry.number
+    def _drop_oldest(self) -> None:
+        self._characters -= len(self._entries.popleft().text)
 
 
-def page_of(entries: Iterable[Entry], *, lost: bool) -> JournalPage:
+def page_of(entries: Iterable[Entry], after: int, position: int) -> JournalPage:
+    """Entries are gone after an overflow, and also for a core whose database was restored from a backup."""
     page, characters = [], 0
-    for entry in entries:
+    for entry in (entry for entry in entries if entry.number > after):
         page.append(entry)
         if (characters := characters + len(entry.text)) > PAGE_CHARACTERS:
             break
-    return JournalPage(page, lost)
+    if not page and after < position:
+        return JournalPage([Entry(position, "gap", "", time.time(), time.monotonic())], lost=True)
+    return JournalPage(page, lost=bool(page) and page[0].number > after + 1)

@@ -48,7 +48,7 @@ def test_every_activity_of_a_conversation(workbench, agents, harness):
     workbench.wait(session, activity="working", messages=[], notice=None)
     thinking.release()
     assert "touch began" in workbench.wait(session, activity="waiting", waiting_for="permission").detail
-    assert workbench.send(session, "second").status == "held"
+    assert workbench.send(session, "second, see @README.md").status == "held"
     workbench.shows(session, "touch began")
     assert not Path(session.worktree, "began").exists()
     answer(workbench, session, "touch began")
@@ -59,7 +59,7 @@ def test_every_activity_of_a_conversation(workbench, agents, harness):
     answer(workbench, session, "Spaces")
     assert workbench.wait(session, activity="done", detail="Chosen.", unread=True).conversation
 
-    workbench.send(session, "third")
+    workbench.send(session, "third \\")
     workbench.wait(session, activity="failed")
     assert [need[0] for need in workbench.needs()] == ["failed"]
 
@@ -156,3 +156,13 @@ def test_wake_continues_the_very_conversation_or_says_that_it_is_gone(sandbox, w
         sandbox.run("sh", "-c", f"rm -r {pattern}")
     assert workbench.refusal(WakeSession(session.id)).code == "CANNOT_RESUME"
     assert workbench.show(session).state == "asleep"
+
+
+def test_a_consent_screen_that_reports_nothing_is_a_need_and_is_never_answered(sandbox, workbench, agents):
+    repo = workbench.project(files={".mcp.json": json.dumps({"mcpServers": {"db": {"command": "true"}}})}).path
+    session = workbench.session()
+    workbench.send(session, "fix the docs")
+    [(kind, _, summary)] = eventually(workbench.needs, PATIENCE)
+    assert (kind, "MCP server" in summary) == ("stalled", True)
+    assert [(message.status, message.releasable) for message in workbench.show(session).messages] == [("held", True)]
+    assert sandbox.git(repo, "status", "--porcelain", "--ignored") == ""

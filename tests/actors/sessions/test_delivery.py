@@ -34,7 +34,8 @@ def record(phase="idle", sender="person"):
         ("idle", "ttbb", True),
         ("idle", "ttmbb", False),  # the cursor moved, so erasing may have missed
         ("idle", "o", False),
-        ("idle", "toc", True),
+        ("idle", "ttc", True),
+        ("idle", "toc", False),  # Ctrl-C may only have closed a search
         ("idle", "tte", False),  # it may have opened a menu
         ("idle", "e", True),
         ("idle", "x", True),

@@ -6,6 +6,7 @@ import signal
 from pathlib import Path
 
 import psutil
+import pytest
 
 from protocol.changes import ListChanges
 from protocol.client import Client
@@ -128,3 +129,57 @@ def test_diag_tells_the_truth_with_the_core_down_and_an_orphan_is_not_adopted(sa
     assert [each["session"] for each in report["orphans"]] == ["ses_stranger"]
     assert sandbox.profile.database.read_bytes() == stored
     assert [each.id for each in workbench.call(ListSessions())] == [session.id]
+
+
+def test_a_database_restored_from_a_backup_catches_up_with_the_host(sandbox, workbench):
+    asking, restarted, revived = (workbench.wait(workbench.session(), activity="idle") for _ in range(3))
+    workbench.call(StopSession(revived.id))
+    sandbox.json("stop")
+    eventually(lambda: not list(sandbox.profile.home.glob("*-wal")))
+    backup = sandbox.profile.database.read_bytes()
+    workbench.send(asking, "permit touch approved")
+    workbench.wait(asking, detail="Bash: touch approved")
+    later = [workbench.call(RestartSession(each.id)) for each in (restarted, revived)]
+    sandbox.json("stop")
+    eventually(lambda: not list(sandbox.profile.home.glob("*-wal")))
+    sandbox.profile.database.write_bytes(backup)
+
+    workbench.wait(asking, state="live", activity="unknown")
+    assert workbench.send(asking, "hello").status == "held"
+    for session in later:
+        workbench.wait(session, state="live", incarnation=2, pid=session.pid)
+
+
+@pytest.mark.parametrize("action", [["session", "stop"], ["session", "restart"], ["stop", "--all"]], ids=" ".join)
+def test_what_an_exited_agent_left_running_is_ended_too(sandbox, workbench, action):
+    session = workbench.session("run setsid sleep 600 >/dev/null 2>&1 & sleep 0.2; exit 0")
+    workbench.wait(session, state="exited")
+    [left] = [process for process in sandbox.processes() if process.name() == "sleep"]
+    sandbox.json(*action, *([session.id] if "session" in action else []))
+    assert left not in sandbox.processes()
+
+
+@pytest.mark.parametrize("trouble", ["hung host", "damaged database"])
+def test_everything_can_be_stopped_despite(sandbox, workbench, trouble):
+    workbench.wait(workbench.session(), activity="idle")
+    if trouble == "hung host":
+        os.kill(sandbox.pid("host"), signal.SIGSTOP)
+    else:
+        workbench.kill_core()
+        sandbox.profile.database.write_text("not a database")
+    sandbox.json("stop", "--all")
+    eventually(lambda: not sandbox.processes())
+
+
+def test_a_login_shell_that_fails_is_told(sandbox, workbench):
+    (sandbox.home / ".bash_profile").write_text("exit 1\n")
+    assert "Your login shell" in workbench.session().notice
+
+
+def test_a_moved_repository_is_named_as_the_cause_and_can_be_followed(sandbox, workbench):
+    session = workbench.wait(workbench.session("write notes.txt mine"), activity="done")
+    moved = Path(workbench.project().path).rename(sandbox.root / "moved")
+    assert workbench.refusal(ListChanges(session.id)).code == "REPOSITORY_MISSING"
+    sandbox.json("project", "set", "repo", "path", moved)
+    sandbox.json("session", "repair", session.id)
+    assert [file.path for file in workbench.call(ListChanges(session.id)).files] == ["notes.txt"]

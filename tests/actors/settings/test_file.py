@@ -36,6 +36,7 @@ FAULTS = {
     "wrong type": (CLEAN.replace("5000", '"5000"').encode(), ["line 4", "ui.port must be a whole number"]),
     "wrong value": (CLEAN.replace('"dark"', '"drak"').encode(), ["line 3", "ui.theme must be"]),
     "a command as one text": (CLEAN.replace('["aider", "{prompt}"]', '"aider"').encode(), ["line 7", "a list"]),
+    "a prompt as code": (CLEAN.replace('"{prompt}"', '"echo {prompt}"').encode(), ["line 7", "stands alone"]),
     "not TOML": (CLEAN.replace('"dark"', "“dark”").encode(), ["not valid TOML", "line 3"]),
     "UTF-16": (CLEAN.encode("utf-16"), ["Save it as UTF-8"]),
     "too large": (b"#" * (MAX_BYTES + 1), ["64 KiB"]),

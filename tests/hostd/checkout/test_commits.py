@@ -66,3 +66,14 @@ async def test_conflict_markers_are_not_committed_and_a_resolved_merge_is(sandbo
     sandbox.git(path, "checkout", "HEAD", "a.txt")
     await target.ask(CommitCheckout(checkout, "Merge"))
     assert len(sandbox.git(path, "log", "-1", "--format=%p").split()) == 2
+
+
+async def test_what_an_agent_stages_during_a_refused_commit_stays_staged(sandbox, target, hook, edited):
+    hook("pre-commit", "git mv new renamed; exit 1")
+    await target.refusal(CommitCheckout(edited, "Work", everything=True))
+    assert "A  renamed" in sandbox.git(edited.path, "status", "--short")
+
+
+async def test_a_commit_that_would_be_on_no_branch_is_refused(sandbox, target, edited):
+    sandbox.git(edited.path, "switch", "--detach")
+    assert (await target.refusal(CommitCheckout(edited, "Work"))).code == "DETACHED_HEAD"

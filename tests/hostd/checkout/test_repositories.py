@@ -110,3 +110,12 @@ async def test_a_failed_init_leaves_nothing(sandbox, target):
     (sandbox.home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")
     assert (await target.refusal(InitRepository("~/new/app"))).code == "NO_IDENTITY"
     assert not (sandbox.home / "new").exists()
+
+
+async def test_a_repository_of_dotfiles_does_not_swallow_a_new_folder(sandbox, target):
+    sandbox.git(sandbox.home, "init")
+    sandbox.git(sandbox.home, "commit", "--allow-empty", "-m", "Dotfiles")
+    (folder := sandbox.home / "code/new").mkdir(parents=True)
+    assert (await target.refusal(FindRepository(str(folder)))).code == "NOT_A_REPOSITORY"
+    assert (await target.ask(InitRepository(str(folder)))).path == str(folder)
+    assert (await target.ask(FindRepository("~"))).path == str(sandbox.home)

@@ -1,4 +1,7 @@
+import base64
+import json
 import os
+import zlib
 
 import pytest
 import trio
@@ -88,7 +91,7 @@ async def test_what_the_users_rc_file_sets_survives_the_scrub(sandbox):
         ({"GIT_SSH_COMMAND": "ssh"}, {"GIT_DIR": "/x", "GIT_INDEX_FILE": "i", "GIT_CONFIG_PARAMETERS": "'a.b=c'"}),
         ({"DISPLAY": ":0"}, {"TMUX": "x", "TERM_PROGRAM": "x", "COLUMNS": "80", "KITTY_WINDOW_ID": "1"}),
         ({}, {"VIRTUAL_ENV": "/own/", "PYTHONPATH": "/icode", "NICEGUI_PORT": "1"}),
-        ({"VIRTUAL_ENV": "/theirs"}, {}),
+        ({}, {"VIRTUAL_ENV": "/another/project"}),
     ],
 )
 def test_scrubbing(kept, dropped):
@@ -98,3 +101,13 @@ def test_scrubbing(kept, dropped):
 def test_inherited_path_entries_that_the_login_shell_lost_come_first():
     merged = with_inherited_path({"PATH": "/managed:/bin"}, {"PATH": "/bin:/mine:.:/mine"})
     assert merged["PATH"] == "/mine:/managed:/bin"
+
+
+def test_the_project_in_which_icode_was_started_is_left_behind():
+    change = {
+        "p": {"PATH": "/venv/bin:/bin", "MODE": "mine"},
+        "n": {"PATH": "/a/bin:/venv/bin:/bin", "DATABASE_URL": "a"},
+    }
+    record = base64.urlsafe_b64encode(zlib.compress(json.dumps(change).encode())).decode()
+    inherited = change["n"] | {"DIRENV_DIFF": record, "DIRENV_DIR": "-/a", "VIRTUAL_ENV": "/venv"}
+    assert scrub_inherited(inherited, None) == {"PATH": "/bin", "MODE": "mine"}

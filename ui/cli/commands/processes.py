@@ -4,8 +4,10 @@ import os
 
 import click
 
-from protocol.client import connect_core
-from protocol.errors import Unreachable
+from protocol.client import Client, connect_core
+from protocol.endpoint import Endpoint
+from protocol.errors import IcodeError, Unreachable
+from protocol.profile import Profile
 from protocol.projects import AddProject
 from protocol.system import StopCore
 from ui.cli import output
@@ -48,6 +50,11 @@ def stop(everything: bool) -> None:
         if everything or error.code != "CORE_UNREACHABLE" or error.details.get("hung"):
             raise
         words = "The core was not running."
+    except IcodeError as error:
+        if not error.code.startswith("DB_"):
+            raise
+        _stop_host()
+        words = "Stopped the host and all sessions. The core cannot start: see `icode diag`."
     else:
         with client, output.progress("Stopping"):
             client.call(StopCore(everything))
@@ -57,3 +64,15 @@ def stop(everything: bool) -> None:
             "Stopped the core, the host and all sessions." if everything else "Stopped the core. Agents keep running."
         )
     output.answer({"stopped": pid is not None, "pid": pid, "all": everything}, lambda _: output.say(words))
+
+
+def _stop_host() -> None:
+    from protocol.host import StopHost
+
+    try:
+        with Client.connect(Endpoint.host(Profile.current()), start=False) as host:
+            host.call(StopHost())
+            host.wait_closed()
+    except Unreachable as error:
+        if error.details.get("hung"):
+            raise

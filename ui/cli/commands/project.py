@@ -94,9 +94,11 @@ def clean(name: str, stop: bool, dry_run: bool) -> None:
 def set_project(name: str, key: str, value: str) -> None:
     """Change a setting of the project.
 
-    KEY is name, pinned, bypass_permissions, or one of the recipe: setup, teardown, run, check, base, copy, submodules
-    or checkpoints. A setting wins over the repository's .icode.toml. A VALUE of - is read from stdin.
+    KEY is name, path (after moving the repository), pinned, bypass_permissions, or one of the recipe: setup, teardown,
+    run, check, base, copy, submodules or checkpoints. A setting wins over the repository's .icode.toml. A VALUE of -
+    is read from stdin.
     """
+    value = absolute(value) if key == "path" else value
     _answer(ask_about_project(name, lambda found: SetProject(found, key, value)))
 
 

@@ -129,7 +129,7 @@ def send(name: str, text: str) -> None:
 @session_argument
 @click.argument("message")
 def release(name: str, message: str) -> None:
-    """Send a message that only a possible draft holds."""
+    """Send a message that only a possible draft or start-up dialog holds."""
     output.answer(ask(sessions.ReleaseMessage(name, message), "Sending"), _show_message)
 
 
@@ -211,7 +211,7 @@ def wake(name: str | None, everything: bool) -> None:
 def _show_message(message: Message) -> None:
     output.say(message_state(message))
     if message.releasable:
-        output.note(f"If there is no draft: icode session release {message.session} {message.id}")
+        output.note(f"If you see neither draft nor dialog: icode session release {message.session} {message.id}")
 
 
 def _show_screen(screen: ScreenText) -> None:
