@@ -67,7 +67,7 @@ async def _capture(part: Part, parts: dict[str, Part]) -> Snapshot:
     mirror = await Mirror.open(part)
 
     async def quick_questions() -> tuple[list[str], Head]:
-        return await mirror.touched(), await read_head(part)
+        return await _both(mirror.touched, partial(read_head, part))
 
     async with private_index(part) as (git, copy):
         listing, answers = await _both(partial(list_all, git), quick_questions)

@@ -164,7 +164,7 @@ def _survey(top: Path, listing: Listing, touched: list[str], submodules: set[str
     survey = Survey(paths={*listing.entries, *listing.untracked} - submodules, nested=list(listing.nested))
     suspects = (survey.paths - known).union(touched)
     memory.recent = {}
-    for path in suspects.union(recent) & survey.paths:
+    for path in sorted(suspects.union(recent) & survey.paths):  # the kernel is faster in order
         memory.permissions.pop(path, None)
         found = disk.stat(path)
         if found is None or not (stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)):
@@ -172,10 +172,11 @@ def _survey(top: Path, listing: Listing, touched: list[str], submodules: set[str
             if found and disk.stat(f"{path}/.git"):  # git lists no repository that stands where an entry is
                 survey.nested.append(path)
             continue
-        if path in recent and recent[path] != found.st_ctime_ns:
-            survey.stale.add(path)
-        if path in suspects or path in survey.stale:
+        if path in suspects:
             survey.fresh[path] = found
+        elif recent[path] != found.st_ctime_ns:  # git saw no change, and would not read it
+            survey.fresh[path] = found
+            survey.stale.add(path)
         if found.st_ctime_ns > recent_since:
             memory.recent[path] = found.st_ctime_ns
         permissions = stat.S_IMODE(found.st_mode)

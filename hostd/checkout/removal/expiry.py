@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import trio
+from cattrs import BaseValidationError
 
 from hostd.checkout.access import Access
 from hostd.checkout.checkpoints.retention import now
@@ -20,7 +21,7 @@ from protocol.errors import IcodeError
 from protocol.removal import KEPT_DAYS
 
 KEPT = timedelta(days=KEPT_DAYS)
-_FAILURES = IcodeError, OSError, ValueError
+_FAILURES = IcodeError, OSError, ValueError, BaseValidationError  # the last two of a damaged record
 
 
 async def forget(access: Access, checkout: Checkout, trash: Path) -> None:

@@ -149,10 +149,8 @@ def _holders(path: Path) -> list[Holder]:
 
 
 def _is_our_git(process: psutil.Process) -> bool:
-    """It only reads, for a list of changes that someone has open."""
-    if process.ppid() == os.getpid():
-        return process.name() == "git"
-    return process.name() == "git" and (parent := process.parent()) is not None and _is_our_git(parent)
+    """Or a filter that it runs. It only reads, for a list of changes that someone has open."""
+    return any(each.ppid() == os.getpid() and each.name() == "git" for each in (process, *process.parents()))
 
 
 async def has_own_commits(top: Part) -> bool:

@@ -67,6 +67,58 @@ async def test_an_ignored_folder_that_holds_tracked_files_is_taken_apart(sandbox
     assert state(path) == before
 
 
+async def test_a_bare_repositorys_sparse_checkout_is_removed_and_restored(sandbox, target, repo, write, state):
+    sandbox.git(sandbox.root, "clone", "--bare", repo, "bare.git")
+    checkout, path = await target.checkout(sandbox.root / "bare.git")
+    sandbox.git(path, "sparse-checkout", "set", "elsewhere")
+    before = state(path)
+    await target.ask(removal(target, checkout))
+    await target.ask(restoration(target, checkout))
+    assert (state(path), sandbox.git(path, "sparse-checkout", "list")) == (before, "elsewhere")
+
+
+async def test_a_read_only_folder_does_not_stop_a_removal(target, repo):
+    checkout, path = await target.checkout(repo)
+    (path / "src").chmod(0o555)
+    await target.ask(removal(target, checkout))
+    assert list(path.parent.iterdir()) == []
+
+
+async def test_a_folder_that_cannot_be_read_is_not_taken_for_empty(target, repo, write):
+    checkout, path = await target.checkout(repo)
+    write(path, {"private/work": "unsaved"})
+    (path / "private").chmod(0)
+    error = await target.refusal(removal(target, checkout))
+    (path / "private").chmod(0o700)
+    assert "private" in error.message  # root can read it, and finds it dirty
+    assert (path / "private/work").read_text() == "unsaved"
+
+
+async def test_a_worktree_that_an_agent_made_and_staged_is_no_submodule(sandbox, target, repo, write, state):
+    checkout, path = await target.checkout(repo)
+    sandbox.git(path, "worktree", "add", "inner")
+    sandbox.git(path, "add", "--all")
+    write(path, {"inner/new": "new"})
+    before = state(path), state(path / "inner")
+    assert (await target.ask(removal(target, checkout, discard=True))).trashed == ["inner"]
+    await target.ask(restoration(target, checkout))
+    assert (state(path), state(path / "inner")) == before
+
+
+async def test_a_submodule_in_a_submodule_is_guarded_and_restored(sandbox, target, with_submodule, commit_file, state):
+    checkout, path = with_submodule
+    sandbox.git(path / "lib", "submodule", "add", sandbox.repo("deeper"), "deep/er")
+    commit_file(path / "lib/deep/er", "own", "only here")
+    (path / "lib/deep/er/new").touch()
+    facts = (await target.ask(InspectRemoval(checkout))).facts
+    assert ("lib/deep/er/new" in facts.dirty, facts.submodule_commits) == (True, {"lib/deep/er": 1})
+    parts = path, path / "lib", path / "lib/deep/er"
+    before = list(map(state, parts))
+    await target.ask(removal(target, checkout, discard=True))
+    await target.ask(restoration(target, checkout))
+    assert list(map(state, parts)) == before
+
+
 async def test_dirty_files_are_named_even_those_that_git_hides(sandbox, target, repo, write):
     sandbox.git(repo, "config", "status.showUntrackedFiles", "no")
     checkout, path = await target.checkout(repo)
