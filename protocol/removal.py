@@ -5,6 +5,7 @@ REPOSITORY_MISSING. Lists of paths in results and in errors' details are cut at 
 """
 
 from datetime import datetime
+from typing import Any
 
 from attrs import Factory, frozen
 
@@ -45,12 +46,13 @@ class Refusal:
     code: str
     message: str
     remedy: str
+    details: dict[str, Any] = Factory(dict)
 
 
 @frozen
 class Inspection:
     facts: RemovalFacts
-    refusal: Refusal | None  # what a plain removal would say once no process held the folder
+    refusal: Refusal | None  # what the removal would say once no process held the folder
 
 
 @frozen
@@ -58,6 +60,8 @@ class InspectRemoval(Request[Inspection]):
     """What a removal would meet now. It changes nothing. Gives WORKTREE_MISSING or TOO_MANY_FILES."""
 
     checkout: Checkout
+    discard: bool = False
+    seen: list[str] = Factory(list)
 
 
 @frozen

@@ -24,8 +24,6 @@ from protocol.errors import IcodeError
 from protocol.removal import Inspection, Removed, Restored
 from protocol.sessions import Session
 
-OVERRIDDEN_BY_DISCARD = ("WORKTREE_DIRTY", "BRANCH_UNMERGED")
-
 log = logging.getLogger(__name__)
 
 
@@ -86,9 +84,9 @@ class Removals:
 
     async def restore(self, request: undo.RestoreSession) -> Session:
         actor = self._roster.owner(request.session)
-        if actor.record.state != "removed":
-            remedy = "For a missing worktree, use `icode session repair`."
-            raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.", remedy)
+        await self._roster.look_for_worktrees([actor])
+        if actor.record.removing or not (actor.record.state == "removed" or actor.missing):  # or removed half way
+            raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.")
         with trio.CancelScope(shield=True):
             restored = await self._target.call(removal.RestoreCheckout(actor.record.checkout, self._target.trash))
             async with self._ports.block(actor.record.port) as port:
@@ -143,15 +141,15 @@ class Removals:
     async def _foresee(self, actor: SessionActor, request: undo.RemoveSession) -> bool:
         """False if the worktree is not there, which may be an earlier removal's doing."""
         try:
-            inspection = await self._target.call(removal.InspectRemoval(actor.record.checkout))
+            found = await self._target.call(
+                removal.InspectRemoval(actor.record.checkout, request.discard, request.seen)
+            )
         except IcodeError as error:
             if error.code != "WORKTREE_MISSING" or any(each.record.active for each in self._roster.family(actor)):
                 raise
             return False
-        refusal, facts = inspection.refusal, inspection.facts
-        if refusal and not (request.discard and refusal.code in OVERRIDDEN_BY_DISCARD):
-            details = {"files": facts.dirty, "count": facts.dirty_count, "commits": facts.unmerged}
-            raise IcodeError(refusal.code, refusal.message, refusal.remedy, **details)
+        if refusal := found.refusal:
+            raise IcodeError(refusal.code, refusal.message, refusal.remedy, **refusal.details)
         return True
 
     async def _end_processes(self, actor: SessionActor) -> None:
@@ -196,7 +194,7 @@ def _back(restored: Restored, record: Record) -> Record:
 
 def _restored(restored: Restored, port: int, record: Record) -> Record:
     if record.state != "removed":
-        return record
+        return _back(restored, record)
     record = evolve(_back(restored, record), port=port, kept_until=None, since=datetime.now(UTC))
     return evolve(record, state="setup_failed" if record.setup_failure else "asleep")
 

@@ -190,7 +190,8 @@ def _may_stall(record: Record) -> bool:
 def _ready_by(record: Record) -> datetime | None:
     if not record.run.warm_up:
         return None
-    return record.since + timedelta(seconds=record.run.warm_up) + (SILENT_AFTER if _is_silent(record) else timedelta())
+    awaited = (record.run.hooked or record.run.resumes) and not record.agent.heard
+    return record.since + timedelta(seconds=record.run.warm_up) + (SILENT_AFTER if awaited else timedelta())
 
 
 def _change(record: Record, which: Callable[[Outgoing], bool], **values: Any) -> Record:

@@ -169,13 +169,15 @@ class Sandbox:
         running[0].kill()
         assert _wait_gone(running, STOP_SECONDS)
 
-    def processes(self):
+    def processes(self, *, variable="", argument=""):
         """Those started from this sandbox. Its root is the marker: any variable that names it will do."""
         found = []
         for pid in set(psutil.pids()) - {os.getpid()}:
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                if any(str(self.root) in value for value in process.environ().values()):
+                variables = process.environ()
+                ours = any(str(self.root) in value for value in variables.values())
+                if ours and variable in ("", *variables) and argument in ("", *process.cmdline()):
                     found.append(process)
         return found
 
@@ -200,7 +202,8 @@ class Sandbox:
         return {"core": Endpoint.core, "host": Endpoint.host}[daemon](self.profile)
 
     def _end_processes(self):
-        for daemon in ("core", "host"):  # in this order, since a core would start another host
+        # In this order, since a core would start another host; again, for one that was just forking.
+        for daemon in ("core", "host") * 3:
             arguments = ["-m", self._endpoint(daemon).module]
             running = [process for process in self.processes() if _command_line(process)[-2:] == arguments]
             _send(running, signal.SIGCONT, signal.SIGTERM)

@@ -44,6 +44,6 @@ def too_large_to_save(files: list[str]) -> IcodeError:
     return IcodeError(
         "FILE_TOO_LARGE",
         f"This would take away what is too large for a checkpoint: {in_words(files)}.",
-        "Move that out of the checkout, or confirm that it may go to the trash.",
+        "Move that out of the checkout, or let it go to the trash with --trash FILE.",
         files=files,
     )

@@ -46,8 +46,10 @@ class Removals:
         async with self._access.worktree(request.checkout) as worktree:
             top = Part.top(worktree)
             facts = await read_facts(top, await Contents.of(top))
-        refused = refusal(evolve(facts, holders=[]))
-        return Inspection(facts, Refusal(refused.code, refused.message, refused.remedy) if refused else None)
+        refused = refusal(evolve(facts, holders=[]), discard=request.discard, seen=request.seen)
+        return Inspection(
+            facts, Refusal(refused.code, refused.message, refused.remedy, refused.details) if refused else None
+        )
 
     async def _remove(self, request: requests.RemoveCheckout) -> Removed:
         access, checkout = self._access, request.checkout

@@ -162,3 +162,12 @@ def test_one_action_cleans_up_what_has_landed_and_kept_branches_have_their_list(
     assert sandbox.json("branch", "list", "repo") == []
     workbench.call(RestoreSession(unmerged.id))
     assert Path(unmerged.worktree, "unmerged").exists()
+
+
+def test_a_file_too_large_to_save_is_named_before_anything_is_stopped(sandbox, workbench):
+    session = finished(workbench, "run truncate -s 51M big.bin")
+    error = sandbox.refusal("session", "remove", session.id, "--stop", "--discard")
+    assert (error["code"], error["files"], workbench.show(session).state) == ("FILE_TOO_LARGE", ["big.bin"], "live")
+    sandbox.json("session", "remove", session.id, "--stop", "--discard", "--trash", "big.bin")
+    sandbox.json("session", "restore", session.id)
+    assert Path(session.worktree, "big.bin").stat().st_size == 51 * 2**20

@@ -38,7 +38,7 @@ def test_sleep_ends_the_tree_and_wake_resumes_the_newest_conversation(sandbox, w
 
     asleep = workbench.call(SleepSession(first.id))
     assert (asleep.state, asleep.pid, asleep.activity) == ("asleep", None, "done")
-    assert [process for process in sandbox.processes() if "ICODE_SESSION" in process.environ()] == []
+    assert sandbox.processes(variable="ICODE_SESSION") == []
     workbench.kill_core()
     woken = workbench.call(WakeSession(first.id))
     assert (woken.state, woken.incarnation, woken.conversation, woken.notice) == ("live", 2, newest, None)

@@ -143,7 +143,7 @@ def test_wake_continues_the_very_conversation_or_says_that_it_is_gone(sandbox, w
 
     assert sandbox.json("session", "sleep", session.id)["state"] == "asleep"
     assert "I will remember." in workbench.screen(session)
-    assert [process for process in sandbox.processes() if "ICODE_SESSION" in process.environ()] == []
+    assert sandbox.processes(variable="ICODE_SESSION") == []
     assert workbench.call(WakeSession(session.id)).state == "live"
     workbench.send(session, "which animal")
     workbench.wait(session, PATIENCE, detail="You know which.", conversation=conversation, notice=None)

@@ -154,7 +154,7 @@ def test_a_database_restored_from_a_backup_catches_up_with_the_host(sandbox, wor
 def test_what_an_exited_agent_left_running_is_ended_too(sandbox, workbench, action):
     session = workbench.session("run setsid sleep 600 >/dev/null 2>&1 & sleep 0.2; exit 0")
     workbench.wait(session, state="exited")
-    [left] = [process for process in sandbox.processes() if process.name() == "sleep"]
+    [left] = sandbox.processes(argument="600")
     sandbox.json(*action, *([session.id] if "session" in action else []))
     assert left not in sandbox.processes()
 

@@ -104,7 +104,7 @@ def test_stop_leaves_agents_running_and_diag_starts_no_core(sandbox, shell):
 
 def test_diag_explains_a_damaged_database_and_its_orphans(sandbox, shell):
     sandbox.json("stop")
-    eventually(lambda: len([each for each in sandbox.processes() if "actors" in each.cmdline()]) == 0)
+    eventually(lambda: not sandbox.processes(argument="actors"))
     sandbox.profile.database.write_text("damaged")
     report = text(sandbox, "diag")
     assert all(word in report for word in ("DB_CORRUPT", "Orphan", shell["id"]))
