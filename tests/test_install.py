@@ -13,6 +13,8 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
+from protocol import VERSION
+from tests.support import fake_agent
 from tests.support.clone import clone_project
 from tests.support.requirements import wheelhouse
 from tests.support.sandbox import eventually
@@ -65,9 +67,10 @@ def test_the_installed_command_does_the_main_job(sandbox, source):
     # The repository's own `ui` package must not be taken for iCode's.
     repo = sandbox.repo(files={"ui/__init__.py": "raise SystemExit(9)\n"})
     project = sandbox.json("project", "add", ".", cwd=repo)
-    session = sandbox.json("session", "new", project["id"], "--harness", "shell")
-    sandbox.json("session", "send", session["id"], "echo hello > hello.txt; echo answer $((6 * 7))")
-    eventually(lambda: "answer 42" in sandbox.icode("session", "read", session["id"]).stdout)
+    fake_agent.install(sandbox)
+    session = sandbox.json("session", "new", project["id"], "--prompt", "write hello.txt hello; run icode --version")
+    eventually(lambda: sandbox.json("session", "show", session["id"])["detail"].startswith("Finished"))  # by the hook
+    assert f"icode {VERSION}" in sandbox.icode("session", "read", session["id"]).stdout
     for daemon in ("core", "host"):
         assert Path(psutil.Process(sandbox.pid(daemon)).cmdline()[0]).is_relative_to(venv)
 

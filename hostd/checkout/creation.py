@@ -10,6 +10,7 @@ from hostd.checkout.git import Git, records, refusal
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.refs import require_free_branch, resolve_commit
 from hostd.checkout.status import read_status
+from hostd.machine.processes import end_marked
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
 
@@ -22,7 +23,8 @@ async def create_checkout(git: Git, checkout: Checkout) -> None:
     with trio.CancelScope(shield=True):
         await git.run("branch", "--no-track", checkout.branch, checkout.base.start_commit)
     try:
-        finished = await git.run_with_hooks("worktree", "add", "--quiet", "--", checkout.path, checkout.branch)
+        marked = git.with_variables(ICODE_TOKEN=_marker(checkout))
+        finished = await marked.run_with_hooks("worktree", "add", "--quiet", "--", checkout.path, checkout.branch)
         if finished.code:
             raise refusal(
                 "CHECKOUT_FAILED",
@@ -38,6 +40,7 @@ async def create_checkout(git: Git, checkout: Checkout) -> None:
 
 
 async def undo_checkout(git: Git, checkout: Checkout) -> bool:
+    await end_marked(_marker(checkout))  # git and its hooks outlive a core that is killed
     tip = await resolve_commit(git, f"refs/heads/{checkout.branch}")
     if tip not in (None, checkout.base.start_commit) or await _holds_work(git, checkout):
         return False
@@ -46,6 +49,10 @@ async def undo_checkout(git: Git, checkout: Checkout) -> bool:
     if tip and f"branch refs/heads/{checkout.branch}" not in await _registrations(git):
         await git.run("branch", "--delete", "--force", checkout.branch)
     return True
+
+
+def _marker(checkout: Checkout) -> str:
+    return f"making {checkout.path}"
 
 
 async def _holds_work(git: Git, checkout: Checkout) -> bool:

@@ -41,6 +41,11 @@ async def end_tree(pid: int, started_at: float, marker: str | None = None) -> No
                     await trio.sleep(POLL_SECONDS)
 
 
+async def end_marked(marker: str) -> None:
+    """For processes whose pid is not known. None has started at the epoch, so only the marker counts."""
+    await end_tree(os.getpid(), 0.0, marker)
+
+
 def _signal_tree(
     pid: int, started_at: float, marker: str | None, known: set[psutil.Process], signals: tuple[signal.Signals, ...]
 ) -> set[psutil.Process]:

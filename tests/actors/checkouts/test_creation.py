@@ -90,7 +90,8 @@ def test_a_creation_that_a_crash_cut_short_is_taken_back_at_start_up(sandbox, wo
     command = [*sandbox.command, "session", "new", project.id]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL), fifo.open("w"):
         workbench.kill_core()
-    eventually(lambda: traces(sandbox, workbench, project.path) == NOTHING)
+        eventually(lambda: traces(sandbox, workbench, project.path) == NOTHING)
+        assert sandbox.processes(argument=str(fifo)) == []
 
 
 def test_an_agent_gets_its_own_variables_and_none_of_a_parent_agent(sandbox, workbench):
