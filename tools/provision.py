@@ -5,11 +5,13 @@ A step that fails is reported and passed over: the tests that depend on it then 
 
 import json
 import shutil
+import sys
 import tomllib
 from functools import partial
 from pathlib import Path
 
-from bootstrap import CACHE, PINS, PROJECT, SetupFailed, install_packages, pip, refresh, run, say
+from bootstrap import CACHE, PINS, PROJECT, PYTHON, SetupFailed, install_packages, pip, refresh, run, say
+from loopback import isolating_prefix
 
 AGENTS = PROJECT / "tests/support/agents"
 NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tools/bundle"]
@@ -17,11 +19,12 @@ WHEELS = CACHE / "wheels"
 # A Debian package, and the programs that make it unnecessary.
 NODE = {"nodejs": ["node"], "npm": ["npm"]}
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
+TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
 
 
 def provision(*, quick: bool) -> None:
     packages = NODE if quick else NODE | CHROMIUM
-    if missing := [package for package, programs in packages.items() if not any(map(shutil.which, programs))]:
+    if missing := _missing(packages):
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]
     for source in NPM_FOLDERS if shutil.which("npm") else []:
@@ -33,6 +36,40 @@ def provision(*, quick: bool) -> None:
             step()
         except SetupFailed as failure:
             say(str(failure))
+
+
+def provision_terminal_benchmark() -> None:
+    """Its rivals, and recordings of the agents. It cannot do without any of them, so here a failure is final."""
+    if sys.platform != "linux":
+        raise SetupFailed("The terminal benchmark runs only on Linux.")
+    if (missing := _missing(TERMINAL_RIVALS | NODE | CHROMIUM)) and not install_packages(*missing):
+        raise SetupFailed(f"The terminal benchmark needs these packages: {' '.join(missing)}")
+    manifest, target = PROJECT / "tools/benchmarks/terminal/package.json", CACHE / "npm/terminal"
+    refresh(target / "installed", [manifest], partial(_install_node_pty, manifest, target))
+    recorder = PROJECT / "tests/hostd/screen/record_agents.py"
+    record = partial(run, *isolating_prefix(), "env", "CI=true", PYTHON, "-m", "pytest", "-q", recorder)
+    refresh(CACHE / "recordings/made", [AGENTS / "package.json", recorder], record)
+
+
+def _missing(packages: dict[str, list[str]]) -> list[str]:
+    return [package for package, programs in packages.items() if not any(map(shutil.which, programs))]
+
+
+def _install_node_pty(manifest: Path, target: Path) -> None:
+    _install_npm(manifest, target)
+    prefix = Path(shutil.which("node") or "").resolve().parents[1]
+    # node-gyp downloads Node's headers unless it is shown the installed ones.
+    headers = [f"npm_package_config_node_gyp_nodedir={prefix}", f"npm_config_nodedir={prefix}"]
+    installed = (prefix / "include/node").is_dir()
+    run(
+        "env",
+        *(headers if installed else []),
+        "npm",
+        "run",
+        "--silent",
+        "install",
+        cwd=target / "node_modules/node-pty",
+    )
 
 
 def _install_npm(manifest: Path, target: Path) -> None:

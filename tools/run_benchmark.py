@@ -5,7 +5,7 @@ import os
 
 from bootstrap import PROJECT, PYTHON, become, ensure_environment, main
 from loopback import isolating_prefix
-from provision import provision
+from provision import provision, provision_terminal_benchmark
 
 TOOLS = PROJECT / "tools"
 
@@ -15,6 +15,8 @@ def run_benchmark(arguments: list[str]) -> int:
     if arguments and arguments[0] in found:
         ensure_environment(dev=True)
         provision(quick=False)
+        if arguments[0] == "terminal":
+            provision_terminal_benchmark()
         os.chdir(TOOLS)
         become(*isolating_prefix(), PYTHON, "-m", f"benchmarks.{arguments[0]}", *arguments[1:])
     print("Usage: tools/bench NAME [ARGS...]\n")

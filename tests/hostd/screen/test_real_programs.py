@@ -1,83 +1,18 @@
 """Real programs run in a PTY with the emulator as their terminal. A viewer then attaches at random bytes."""
 
-import json
 import os
-import select
-import time
-from contextlib import contextmanager, suppress
 from random import Random
 
-import psutil
 import pytest
-from ptyprocess import PtyProcess
 
-from hostd.screen.emulator import Emulator, Reply, Status
 from tests.hostd.screen.attaching import late_and_early_views
+from tests.hostd.screen.recording import ANSWER, SIZE, recording, trust
 from tests.support.agents import HARNESSES
 from tests.support.model_server import Say, Shell
 from tests.support.requirements import program
 
-SIZE = (100, 30)
 CUTS = 8
-PATIENCE_SECONDS = 60
 PERMISSION_PROMPTS = {"claude": "Do you want to proceed?", "codex": "Yes, proceed", "opencode": "Allow once"}
-ANSWER = """\
-## Findings
-
-| File | State |
-|---|---|
-| `端末.py` | **fixed** 🚀 |
-
-```python
-def greet(name):
-    return f"héllo {name}"
-```
-
-See [the manual](https://example.com/manual). That is everything.
-"""
-
-
-class Recording:
-    def __init__(self, process):
-        self._process = process
-        self._emulator = Emulator(*SIZE)
-        self.steps = []
-        self.statuses = []
-
-    def type(self, keys):
-        self._process.write(keys.encode())
-
-    def resize(self, columns, rows):
-        self._process.setwinsize(rows, columns)
-        self._emulator.resize(columns, rows)
-        self.steps.append((columns, rows))
-
-    def wait_for(self, text):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while text not in (shown := self._emulator.text()[0]):
-            ready = select.select([self._process.fd], [], [], max(deadline - time.monotonic(), 0))[0]
-            assert ready and time.monotonic() < deadline, f"{text!r} never appeared on this screen:\n{shown}"
-            self.steps.append(os.read(self._process.fd, 65536))
-            for effect in self._emulator.feed(self.steps[-1]):
-                match effect:
-                    case Reply(data):
-                        self._process.write(data)
-                    case Status(body):
-                        self.statuses.append(body)
-
-
-@contextmanager
-def recording(sandbox, command, folder):
-    environment = sandbox.env | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-    process = PtyProcess.spawn([str(word) for word in command], cwd=folder, env=environment, dimensions=SIZE[::-1])
-    try:
-        yield Recording(process)
-    finally:
-        leader = psutil.Process(process.pid)
-        for started in [leader, *leader.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                started.kill()
-        process.close(force=True)
 
 
 def assert_attaching_changes_nothing(oracle, steps):
@@ -109,14 +44,6 @@ def test_an_agent_through_a_turn_and_up_to_a_permission_prompt(sandbox, agents, 
         terminal.wait_for(PERMISSION_PROMPTS[harness])
     assert_attaching_changes_nothing(oracle, terminal.steps)
     assert any("state=working" in status for status in terminal.statuses) == (harness != "opencode")
-
-
-def trust(sandbox, agents, folder):
-    claude = sandbox.home / ".claude.json"
-    trusted = {"projects": {str(folder): {"hasTrustDialogAccepted": True}}}
-    claude.write_text(json.dumps(json.loads(claude.read_text()) | trusted))
-    with agents.settings["codex"].open("a") as codex:
-        codex.write(f'\n[projects."{folder}"]\ntrust_level = "trusted"\n')
 
 
 @pytest.fixture
