@@ -112,7 +112,8 @@ class OpenViewer(Request[ViewerTicket]):
     """The address of a WebSocket for one session, good for one connection from `origin` within 30 seconds.
 
     Every message on it is binary and holds one frame without an id. The core sends the items of Attach, or
-    {"error": ...}, and closes. The page sends WriteInput, Resize and Parsed.
+    {"error": ...}, and closes. The page sends WriteInput, Resize and Parsed, and the ImageParts of
+    `protocol.images`, which the core answers with ImageStored.
     """
 
     session: str

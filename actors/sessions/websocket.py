@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import time
 from contextlib import suppress
+from typing import get_args
 from urllib.parse import parse_qs
 
 import trio
@@ -15,6 +16,7 @@ from actors.toolkit.mailbox import first_of
 from protocol.connection import sole_error
 from protocol.errors import IcodeError
 from protocol.framing import MAX_FRAME, Frame, decode
+from protocol.images import ImagePart, ImageStored, StoreImage
 from protocol.messages import pack, unpack
 from protocol.server import explain
 from protocol.terminal import Attach, OpenViewer, Parsed, Resize, TerminalItem, ViewerTicket, WriteInput
@@ -22,9 +24,9 @@ from protocol.terminal import Attach, OpenViewer, Parsed, Resize, TerminalItem, 
 LOOPBACK = "127.0.0.1"
 TICKET_SECONDS = 30
 MAX_UNPARSED = 512 * 1024
-FROM_PAGE: dict[str, type[WriteInput | Resize | Parsed]] = {
-    kind.__name__: kind for kind in (WriteInput, Resize, Parsed)
-}
+
+FromPage = WriteInput | Resize | Parsed | ImagePart
+FROM_PAGE: dict[str, type[FromPage]] = {kind.__name__: kind for kind in get_args(FromPage)}
 
 
 @frozen
@@ -79,6 +81,7 @@ class _Page:
         self._terminals = terminals
         self._unparsed = 0
         self._parsed = trio.lowlevel.ParkingLot()
+        self._image: str | None = None  # the path of the one that is arriving
 
     async def run(self) -> None:
         try:
@@ -106,6 +109,9 @@ class _Page:
                     case Parsed(count):
                         self._unparsed = max(self._unparsed - count, 0)
                         self._parsed.unpark_all()
+                    case ImagePart() as part:
+                        if result := await self._store(part):
+                            await self._socket.send_message(pack(result).encode())
                     case request:
                         await self._steer(evolve(request, session=self._session))
 
@@ -116,11 +122,22 @@ class _Page:
             if error.code != "SESSION_NOT_LIVE":  # the page is about to get the last output and the exit
                 raise
 
+    async def _store(self, part: ImagePart) -> ImageStored | None:
+        """What became of the image, once that is known. The later parts of a refused one are passed over."""
+        if part.offset and self._image is None:
+            return None
+        try:
+            self._image = await self._terminals.store_image(StoreImage(part.data, self._image if part.offset else None))
+        except IcodeError as error:
+            self._image = None
+            return ImageStored(problem=error.message)
+        return ImageStored(self._image) if part.offset + len(part.data) >= part.total else None
 
-def _read(message: str | bytes) -> WriteInput | Resize | Parsed:
+
+def _read(message: str | bytes) -> FromPage:
     frame = decode(message.encode() if isinstance(message, str) else message)
     if (kind := FROM_PAGE.get(str(frame.header.get("type")))) is None:
-        raise IcodeError("UNKNOWN_REQUEST", "A page can only type, resize and acknowledge.")
+        raise IcodeError("UNKNOWN_REQUEST", "A page can only type, resize, acknowledge and send an image.")
     return unpack(frame, kind)
 
 

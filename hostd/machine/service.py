@@ -4,9 +4,11 @@ import trio
 
 from hostd.machine.claude_trust import trust_folder
 from hostd.machine.folders import complete_folder
+from hostd.machine.images import store_image
 from hostd.machine.login import read_environment
 from hostd.machine.probes import probe
 from hostd.machine.processes import end_tree, runs
+from protocol.images import StoreImage
 from protocol.machine import (
     EndProcess,
     Environment,
@@ -30,6 +32,7 @@ class Machine:
             ProbeProgram: self._probe,
             TrustForClaude: self._trust_for_claude,
             ListFolders: self._list_folders,
+            StoreImage: store_image,
             ProcessRuns: lambda request: trio.to_thread.run_sync(runs, request.pid, request.started_at),
             EndProcess: lambda request: end_tree(request.pid, request.started_at),
         }

@@ -1,12 +1,21 @@
 """The terminal in the page, against real programs."""
 
+import base64
+import re
+import shlex
+import struct
+import zlib
 from pathlib import Path
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
+from protocol.images import MAX_IMAGE
 from protocol.sessions import RestartSession
 from protocol.terminal import ReadScreen
+from tests.support.agents import HARNESSES
+from tests.support.model_server import Say
 from tests.support.pages import ControlRoom
 from tests.support.sandbox import eventually
 
@@ -14,6 +23,44 @@ PASTE = """(field, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
     field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
+DROP = """(element, [encoded, padding]) => {
+    const dataTransfer = new DataTransfer();
+    const bytes = Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+    dataTransfer.items.add(new File([bytes, new Uint8Array(padding)], "../shot.png", { type: "image/png" }));
+    element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+COPY_IMAGE = """(encoded) => {
+    const image = new Blob([Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0))], { type: "image/png" });
+    return navigator.clipboard.write([new ClipboardItem({ "image/png": image })]);
+}"""
+TOP_ROW = "({ terminal: { buffer: { active } } }) => active.getLine(active.viewportY).translateToString(true)"
+AT_BOTTOM = "({ terminal: { buffer: { active } } }) => active.viewportY === active.baseY"
+# Notes the text of every frame in which a terminal can be seen.
+WATCH_FRAMES = """() => {
+    window.seen = new Set();
+    const look = () => {
+        const rows = document.querySelector(".xterm-rows");
+        if (rows?.checkVisibility({ opacityProperty: true })) seen.add(rows.textContent.trim());
+    };
+    const afterPaint = () => requestAnimationFrame(() => setTimeout(() => (look(), afterPaint())));
+    afterPaint();
+}"""
+# Chromium's WebGL runs in software here, which the page would decline.
+PRETEND_GPU = """
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        return getContext.call(this, kind, { ...options, failIfMajorPerformanceCaveat: false });
+    };
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+        return name === 0x9246 ? "A graphics card" : getParameter.call(this, name);
+    };
+"""
+LOSE_CONTEXT = """(element) => {
+    for (const canvas of element.querySelectorAll("canvas")) {
+        canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context").loseContext();
+    }
 }"""
 
 
@@ -115,3 +162,243 @@ def test_a_restart_from_elsewhere_reattaches_without_taking_the_focus(bench, roo
     bench.call(RestartSession(session.id))
     eventually(lambda: room.terminal_text().strip() == "ready>" == bench.call(ReadScreen(session.id)).text.strip())
     expect(field).to_be_focused()
+
+
+def test_a_character_split_between_two_outputs_is_whole(bench, room, session):
+    room.type(r"stty -echo; printf 'split%s\xe2\x80' :; read; printf '\x94|'")
+    room.expect_terminal("split:")
+    bench.run(session, "")
+    room.expect_terminal("split:—|")
+
+
+def test_pasted_text_cannot_end_its_own_bracket(room, session):
+    received = record_input(room, session, r"\033[?2004h")
+    room.terminal.get_by_role("textbox").evaluate(PASTE, "one\x1b[201~\ntwo")
+    eventually(lambda: received() == "\x1b[200~one␛[201~\rtwo\x1b[201~".encode())
+
+
+def test_composed_text_is_sent_once_and_its_enter_does_not_submit(room, session):
+    room.type(r"(while printf '\0337\033[1;70H%s\0338' $RANDOM; do sleep 0.02; done &)")
+    received = record_input(room, session)
+    browser = room.page.context.new_cdp_session(room.page)
+    for steps in (["ㅎ", "하", "한"], ["ㄱ", "그", "글"]):
+        for text in steps:
+            browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "windowsVirtualKeyCode": 229})
+            browser.send("Input.imeSetComposition", {"text": text, "selectionStart": 1, "selectionEnd": 1})
+        expect(room.terminal.locator(".composition-view")).to_have_text(text)
+        enter = {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229, "modifiers": 8 * (text == "글")}
+        browser.send("Input.dispatchKeyEvent", enter)
+        browser.send("Input.insertText", {"text": text})
+    eventually(lambda: len(received()) >= 6)
+    room.press(".")
+    eventually(lambda: received() == "한글.".encode())
+
+
+def png(side):
+    """Noise, so that the file is as large as its pixels."""
+
+    def chunk(content):
+        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+
+    pixels = b"".join(b"\0" + Random(row).randbytes(3 * side) for row in range(side))
+    header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, [header, b"IDAT" + zlib.compress(pixels), b"IEND"]))
+
+
+def drop(room, content, padding=0):
+    room.terminal.evaluate(DROP, [base64.b64encode(content).decode(), padding])
+
+
+def typed_path(received):
+    eventually(lambda: received().endswith(b" "))
+    (path,) = shlex.split(received().decode())
+    return Path(path)
+
+
+def test_a_dropped_image_is_stored_outside_the_repository_and_its_path_typed(sandbox, room, session):
+    received, image = record_input(room, session), png(1250)
+    assert len(image) > 4 * 2**20
+    drop(room, image)
+    path = typed_path(received)
+    assert (path.parent, path.suffix) == (sandbox.profile.home / "images", ".png")
+    assert path.read_bytes() == image
+
+
+@pytest.mark.parametrize("key", ["Control+Shift+V", "Shift+Insert"])
+def test_an_image_on_the_clipboard_is_pasted(room, session, key):
+    received = record_input(room, session)
+    room.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    room.page.evaluate(COPY_IMAGE, base64.b64encode(png(8)).decode())
+    room.press(key)
+    assert typed_path(received).read_bytes()[:24] == png(8)[:24]  # the browser encodes the rest anew
+
+
+def test_what_is_no_image_or_too_large_is_refused_with_the_reason(sandbox, room, session):
+    received = record_input(room, session)
+    drop(room, b"#!/bin/sh", padding=600_000)
+    expect(room.terminal.get_by_role("status")).to_contain_text("only PNG, JPEG, GIF and WebP")
+    drop(room, png(8), padding=MAX_IMAGE)
+    expect(room.terminal.get_by_role("status")).to_contain_text("at most 20 MiB")
+    room.press("x")
+    eventually(lambda: received() == b"x")
+    assert not list(sandbox.profile.home.glob("images/*"))
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_a_real_agent_takes_a_line_break_and_an_image(agents, bench, room, harness):
+    agents.model.on("say hello", Say("Hello there."))
+    session = bench.session(harness=harness, prompt="say hello")
+    room.open_session(session.id)
+    room.expect_terminal("Hello there.", timeout=90)
+    room.type("first line", enter=False)
+    room.press("Shift+Enter")
+    room.type("second line ", enter=False)
+    drop(room, png(8))
+    eventually(lambda: re.search(r"\[Image #?1\]", room.terminal_text()))
+    room.press("Enter")
+    eventually(lambda: any(r"first line\nsecond line" in str(request.body) for request in agents.model.requests))
+
+
+def test_search_goes_from_the_newest_match_into_the_scrollback(room, session):
+    room.type("clear; echo Ne''edle one; seq 300; echo ne''edle two; seq 300; echo do''ne")
+    room.expect_terminal("done")
+    room.press("Control+Shift+F")
+    field = room.page.get_by_role("searchbox", name="Find in the terminal")
+    tally = room.page.get_by_role("search").get_by_role("status")
+    expect(field).to_be_focused()
+    field.press_sequentially("needle")
+    expect(tally).to_have_text("2 of 2")
+    expect(room.terminal).to_contain_text("needle two")
+    field.press("Enter")
+    expect(tally).to_have_text("1 of 2")
+    expect(room.terminal).to_contain_text("Needle one")
+    field.fill("Needle")
+    expect(tally).to_have_text("1 of 1")
+    field.fill(".*")
+    expect(tally).to_have_text("No match")
+    field.press("Escape")
+    expect(field).to_be_hidden()
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
+    room.run_command("Find in the terminal")
+    expect(field).to_be_focused()
+
+
+def test_ctrl_click_opens_web_addresses_and_no_others(room, session):
+    links = r"http://localhost/plain\n\033]8;;http://localhost/named\007named\033]8;;\007\n"
+    room.type(rf"clear; printf '\033]8;;javascript:alert(1)\007script\033]8;;\007\n{links}'; echo do''ne")
+    room.expect_terminal("done")
+    room.page.evaluate("() => { window.opened = []; window.open = (url) => opened.push(url) }")
+    screen = room.terminal.locator(".xterm-screen")
+    height = screen.bounding_box()["height"] / room.terminal_size()[1]
+    for row, modifiers in [(1, []), (0, ["Control"]), (1, ["Control"]), (2, ["Control"])]:
+        position = {"x": 15, "y": (row + 0.5) * height}
+        screen.hover(position=position)
+        if row:
+            expect(screen).to_have_class(re.compile("xterm-cursor-pointer"))
+        screen.click(position=position, modifiers=modifiers)
+    assert room.page.evaluate("opened") == ["http://localhost/plain", "http://localhost/named"]
+    expect(room.terminal.get_by_title("http://localhost/named")).to_be_visible()
+
+
+def test_the_font_size_changes_the_terminals_size_and_is_remembered(room, session):
+    columns = room.terminal_size()[0]
+    for _ in range(4):
+        room.press("Control+=")
+    eventually(lambda: room.terminal_size()[0] < 0.8 * columns)
+    room.page.reload()
+    room.expect_terminal("ready>")
+    assert room.terminal.evaluate("({ terminal }) => terminal.options.fontSize") == 16
+    room.run_command("Terminal font: default size")
+    eventually(lambda: room.terminal_size()[0] == columns)
+
+
+def scroll_up(room):
+    """Returns the top row in view."""
+    room.type("seq 400; echo do''ne")
+    room.expect_terminal("done")
+    for _ in range(3):
+        room.press("Shift+PageUp")
+    assert not room.terminal.evaluate(AT_BOTTOM)
+    return room.terminal.evaluate(TOP_ROW)
+
+
+def test_a_reader_keeps_their_place_under_output_a_redraw_and_a_new_snapshot(sandbox, bench, room, session):
+    top = scroll_up(room)
+    bench.run(session, "seq 1000 1200")
+    room.expect_terminal("1200\nready>")
+    assert room.terminal.evaluate(TOP_ROW) == top
+
+    bench.run(session, r"printf '\033[H\033[2J\033[3J'; seq 500")
+    room.expect_terminal("500\nready>")
+    eventually(lambda: room.terminal.evaluate(TOP_ROW) == top)
+
+    room.terminal.evaluate("({ terminal }) => new Promise((done) => terminal.write('only here', done))")
+    sandbox.kill("core")
+    eventually(lambda: room.terminal_text().endswith("500\nready>"))
+    eventually(lambda: room.terminal.evaluate(TOP_ROW) == top)
+
+
+def test_once_what_was_being_read_is_cleared_the_view_follows_the_output(bench, room, session):
+    scroll_up(room)
+    bench.run(session, r"printf '\033[H\033[2J\033[3J'; seq 1000 1200")
+    room.expect_terminal("1200\nready>")
+    assert room.terminal.evaluate(AT_BOTTOM)
+
+
+def test_a_recent_session_is_back_without_a_connection_or_an_old_frame(bench, room, session):
+    room.type(r"printf '\033[?1049h\033[Hthe ol%s long frame' d; read; printf '\033[H\033[2Jne%s' w; read")
+    expect(room.terminal).to_contain_text("the old long frame")
+    kept = room.terminal.evaluate_handle("({ terminal }) => terminal")
+    room.open_session(bench.session(bench.project("other")).id)
+    bench.run(session, "")
+    eventually(lambda: kept.evaluate("({ buffer }) => buffer.active.getLine(0).translateToString(true)") == "new")
+
+    sockets = []
+    room.page.on("websocket", lambda socket: sockets.append(socket))
+    room.page.evaluate(WATCH_FRAMES)
+    room.open_session(session.id)
+    room.page.wait_for_function("seen.has('new')")
+    assert set(room.page.evaluate("[...seen]")) <= {"ready>", "new"}
+    assert not sockets
+    room.press("Enter")
+    room.expect_terminal("new\nready>")
+
+
+def test_a_session_that_restarted_while_hidden_shows_only_its_new_run(bench, room, session):
+    room.type("echo first-$((0 + 1))")
+    expect(room.terminal).to_contain_text("first-1")
+    room.go("Projects")
+    bench.call(RestartSession(session.id))
+    bench.wait(session, state="live", incarnation=2)
+    room.page.evaluate(WATCH_FRAMES)
+    room.open_session(session.id)
+    room.page.wait_for_function("seen.has('ready>')")
+    assert not any("first-1" in frame for frame in room.page.evaluate("[...seen]"))
+
+
+def test_a_hidden_terminal_that_floods_is_let_go_and_attached_anew(bench, room):
+    sockets = []
+    room.page.on("websocket", lambda socket: sockets.append(socket))
+    session = bench.session()
+    room.open_session(session.id)
+    room.go("Projects")
+    bench.run(session, "seq -f '%070g' 200000; echo end-$((5 + 5))")
+    eventually(lambda: room.page.evaluate("true") and sockets[0].is_closed())  # events come only during a call
+    room.open_session(session.id)
+    room.expect_terminal("end-10", timeout=90)
+
+
+def test_webgl_falls_back_to_the_dom_and_is_tried_three_times(bench, room):
+    room.page.add_init_script(PRETEND_GPU)
+    room.visit(f"/sessions/{bench.session().id}")
+    room.expect_terminal("ready>")
+    canvases, rows = room.terminal.locator("canvas"), room.terminal.locator(".xterm-rows")
+    for attempt in range(3):
+        expect(canvases.first).to_be_attached()
+        expect(rows).to_have_count(0)
+        room.terminal.evaluate(LOSE_CONTEXT)
+        expect(rows).to_contain_text("ready>")
+        room.button("Rename session").focus()
+        room.type(f"echo loss-$((1 + {attempt}))")
+    expect(rows).to_contain_text("loss-3")
+    expect(canvases).to_have_count(0)

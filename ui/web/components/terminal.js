@@ -1,29 +1,28 @@
-import { load, token } from "bundle";
-import { Viewer, ignoreQueries } from "viewer";
+import { load } from "bundle";
+import { Console } from "terminal_console";
+import FindBar from "terminal_find";
+import { actionOf, clipboardImages, copyForProgram, harmless, quoted } from "terminal_input";
+import { CHANGED, changeFontSize, prefer } from "terminal_preferences";
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 8000;
-const THEME = {
-  background: "#15161a", foreground: "#d8dae0", cursor: "#d8dae0", selectionBackground: "#3b4266",
-  black: "#2a2c33", red: "#ff8585", green: "#7fd6a1", yellow: "#f0c674",
-  blue: "#78aaff", magenta: "#d0a3ff", cyan: "#6fd3dc", white: "#d8dae0",
-  brightBlack: "#8b8f9b", brightRed: "#ffa3a3", brightGreen: "#a3e6bd", brightYellow: "#ffdd99",
-  brightBlue: "#a1c4ff", brightMagenta: "#e0c2ff", brightCyan: "#9ce4ea", brightWhite: "#ffffff",
-};
-const encoder = new TextEncoder();
-
-function openLink(event, url) {
-  if ((event.ctrlKey || event.metaKey) && /^https?:\/\//i.test(url)) window.open(url, "_blank", "noopener");
-}
+const NOTICE_MS = 8000;
+const NEW_LINE = "\x1b\r"; // Alt+Enter, which Claude Code, Codex and OpenCode all take for one
 
 export default {
-  props: { incarnation: Number, reachable: Boolean, live: Boolean, agent: Boolean, largest: Array },
+  components: { FindBar },
+  props: {
+    terminalId: String, incarnation: Number, reachable: Boolean, live: Boolean, agent: Boolean,
+    largest: Array, largestImage: Number,
+  },
   emits: ["detached"],
-  data: () => ({ attached: false, problem: null }),
+  data: () => ({ attached: false, problem: null, notice: null, finding: false }),
   template: `
-    <div :aria-busy="!attached" @click.self="focus">
-      <div ref="screen" class="screen" @click.self="focus" />
-      <div v-if="problem" class="problem" role="status">{{ problem }}</div>
+    <div :aria-busy="!attached" @click.self="focus" @dragover.prevent @drop.prevent="drop">
+      <div ref="screen" class="screen" @focus.capture="enter" @keydown.capture="claimSize" @paste.capture="paste"
+        @click="$event.target.closest('.xterm') || focus()" />
+      <find-bar v-if="finding" ref="finder" :search="search" @close="closeSearch" />
+      <div v-if="problem || notice" class="problem" role="status">{{ problem || notice }}</div>
     </div>`,
 
   async mounted() {
@@ -31,50 +30,46 @@ export default {
     const xterm = await load("xterm");
     if (!this.$refs.screen) return; // already gone
     // Not in `data`: Vue must not observe any of these.
-    const terminal = (this.terminal = new xterm.Terminal({
-      allowProposedApi: true,
-      fontFamily: token("--mono"),
-      fontSize: 12,
-      lineHeight: 1.15,
-      linkHandler: { activate: openLink },
-      macOptionClickForcesSelection: true,
-      scrollback: 5000,
-      theme: THEME,
-    }));
-    terminal.loadAddon((this.fit = new xterm.FitAddon()));
-    terminal.loadAddon(new xterm.WebLinksAddon(openLink));
-    terminal.loadAddon(new xterm.Unicode11Addon());
-    terminal.unicode.activeVersion = "11";
-    ignoreQueries(terminal);
-    terminal.parser.registerOscHandler(52, this.copyForProgram);
-    terminal.attachCustomKeyEventHandler(this.filterKey);
-    terminal.onData((text) => this.viewer?.write(encoder.encode(text)));
-    terminal.onBinary((text) => this.viewer?.write(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
-    terminal.open(this.$refs.screen);
-    for (const type of ["focus", "keydown", "paste"]) terminal.textarea.addEventListener(type, this.claimSize, true);
+    this.console = Console.take(xterm, this.terminalId, this.incarnation);
+    this.$el.terminal = this.terminal = this.console.terminal; // for tests, and for a person's console
+    this.search = this.console.search;
+    this.console.show(this.$refs.screen, this);
     this.observer = new ResizeObserver(() => {
       clearTimeout(this.settling); // each new size makes an agent redraw everything
       this.settling = setTimeout(this.keepSize, 60);
     });
     this.observer.observe(this.$el);
-    this.$el.terminal = terminal; // for tests, and for a person's console
+    for (const type of [CHANGED, "storage"]) addEventListener(type, this.applyPreferences);
     if ([focusedAtFirst, document.body].includes(document.activeElement) || this.focusWanted) this.focus();
-    this.$watch("incarnation", () => (this.claimed = null));
-    this.$watch(() => [this.incarnation, this.reachable].join(), this.reattach, { immediate: true });
+    this.$watch("incarnation", () => {
+      this.claimed = null;
+      this.console.conceal();
+    });
+    this.$watch(() => [this.incarnation, this.reachable].join(), this.reattach);
+    if (this.console.viewer) this.restored();
+    else this.reattach();
   },
 
   unmounted() {
-    clearTimeout(this.retry);
-    clearTimeout(this.settling);
+    for (const timer of [this.retry, this.settling, this.fading]) clearTimeout(timer);
+    for (const type of [CHANGED, "storage"]) removeEventListener(type, this.applyPreferences);
     this.observer?.disconnect();
-    this.viewer?.close();
-    this.terminal?.dispose();
+    this.console?.leave();
   },
 
   methods: {
     focus() {
       this.focusWanted = true;
       this.$nextTick(() => this.terminal?.focus());
+    },
+    enter() {
+      this.console.accelerate();
+      this.claimSize();
+    },
+    tell(notice) {
+      this.notice = notice;
+      clearTimeout(this.fading);
+      this.fading = setTimeout(() => (this.notice = null), NOTICE_MS);
     },
 
     reattach() {
@@ -85,12 +80,11 @@ export default {
     askForTicket() {
       clearTimeout(this.retry);
       this.attached = false;
-      this.viewer?.close();
+      this.console.viewer?.close();
       if (this.incarnation && this.reachable) this.$emit("detached");
     },
     attach(url) {
-      this.viewer?.close();
-      this.viewer = new Viewer(url, this.terminal, { restored: this.restored, finished: this.finished, lost: this.lose });
+      this.console.connect(url);
     },
     restored() {
       this.attached = true;
@@ -99,9 +93,7 @@ export default {
       this.keepSize();
     },
     finished() {
-      // No program is left to turn off its cursor and mouse reports, or to redraw at another size.
-      this.terminal.write("\x1b[?25l\x1b[?1000l\x1b[?1002l\x1b[?1003l");
-      this.claimSize();
+      this.claimSize(); // no program is left to redraw at another size
     },
     lose(problem) {
       this.attached = false;
@@ -121,40 +113,86 @@ export default {
       if (owned || this.hasFocus()) this.claimSize();
     },
     claimSize() {
-      const fitting = this.$el.offsetWidth && !document.hidden && this.attached && this.fit.proposeDimensions();
+      const { fit, viewer } = this.console;
+      const fitting = this.$el.offsetWidth && !document.hidden && this.attached && fit.proposeDimensions();
       if (!fitting) return;
       const { cols, rows, buffer } = this.terminal;
       const wanted = [Math.min(fitting.cols, this.largest[0]), Math.min(fitting.rows, this.largest[1])];
       this.claimed = wanted.join();
       if (wanted[0] === cols && wanted[1] === rows) return;
-      if (!this.viewer.exited) this.viewer.resize(...wanted);
+      if (!viewer.exited) viewer.resize(...wanted);
       else if (buffer.active.type === "normal") this.terminal.resize(...wanted);
+    },
+
+    changeFontSize,
+    prefer,
+    applyPreferences() {
+      this.console.applyPreferences();
+      this.keepSize();
+    },
+
+    find() {
+      if (!this.console) return;
+      this.finding = true;
+      this.$nextTick(() => this.$refs.finder.focus(this.terminal.getSelection()));
+    },
+    closeSearch() {
+      this.finding = false;
+      this.search.clearDecorations();
+      this.focus();
     },
 
     /** False keeps the key from xterm.js. */
     filterKey(event) {
-      const { key, type, ctrlKey, shiftKey, altKey, metaKey } = event;
-      if (altKey || metaKey || !shiftKey || event.isComposing) return true;
-      if (ctrlKey && key.toLowerCase() === "v") return false; // the browser pastes
-      const copies = ctrlKey && key.toLowerCase() === "c";
-      const breaksLine = !ctrlKey && key === "Enter" && this.agent;
-      if (!copies && !breaksLine) return true;
+      const action = actionOf(event);
+      if (!action || (action === "breakLine" && !this.agent)) return true;
+      if (action === "paste") return false; // the browser does it
       event.preventDefault();
-      if (type === "keydown" && copies) document.execCommand("copy");
-      if (type === "keydown" && breaksLine) this.terminal.input("\x1b\r");
+      const actions = {
+        breakLine: () => this.terminal.input(NEW_LINE),
+        copy: () => document.execCommand("copy"),
+        find: this.find,
+        larger: () => changeFontSize(1),
+        smaller: () => changeFontSize(-1),
+        normalSize: () => changeFontSize(0),
+      };
+      if (event.type === "keydown") actions[action]();
       return false;
     },
-    /** OSC 52, by which a program that takes the mouse copies its selection. It can never read the clipboard. */
     copyForProgram(data) {
-      const encoded = data.split(";")[1];
-      if (this.hasFocus() && /^[\w+/]+=*$/.test(encoded ?? "")) {
-        const copy = async () => {
-          const bytes = Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
-          await navigator.clipboard.writeText(new TextDecoder().decode(bytes));
-        };
-        copy().catch(console.warn);
+      if (this.hasFocus()) copyForProgram(data).catch(console.warn);
+    },
+
+    paste(event) {
+      event.preventDefault();
+      event.stopPropagation();
+      const { clipboardData } = event;
+      const text = clipboardData.getData("text/plain");
+      if (text) this.typeText(text);
+      else if (clipboardData.files.length) this.sendImages([...clipboardData.files]);
+      else clipboardImages().then(this.sendImages, () => this.tell("The browser gave nothing to paste. Drop an image here instead."));
+    },
+    drop({ dataTransfer }) {
+      this.focus();
+      if (dataTransfer.files.length) this.sendImages([...dataTransfer.files]);
+      else this.typeText(dataTransfer.getData("text/plain"));
+    },
+    typeText(text) {
+      this.claimSize();
+      if (text) this.terminal.paste(harmless(text));
+    },
+    async sendImages(files) {
+      for (const file of files) {
+        if (file.size > this.largestImage) this.tell(`An image can have at most ${this.largestImage / 2 ** 20} MiB.`);
+        else if (!this.console.viewer?.sendImage(new Uint8Array(await file.arrayBuffer()))) {
+          this.tell("No program is running to take the image.");
+        }
       }
-      return true;
+    },
+    imageStored({ path, problem }) {
+      if (problem) return this.tell(problem);
+      this.typeText(quoted(path)); // by itself, since an agent attaches only a paste that is all path
+      this.terminal.input(" ");
     },
   },
 };

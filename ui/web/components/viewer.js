@@ -3,6 +3,7 @@
 const ACKNOWLEDGE_BYTES = 32 * 1024;
 const INPUT_BYTES = 256 * 1024;
 const CANCEL = Uint8Array.of(0x18); // ends a sequence or a character that was cut off
+const NOTHING = new Uint8Array();
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -13,9 +14,15 @@ export class Viewer {
   #run = null; // session and incarnation, between the snapshot and the exit
   #unacknowledged = 0;
   #problem = null;
+  #halfCharacter = NOTHING;
+  incarnation = null;
+  current = false; // the terminal shows what the host has, and will go on doing so
   exited = false;
 
-  /** `listener` hears `restored()` after each snapshot, and at the end `finished()` or `lost(problem)`. */
+  /**
+   * `listener` hears `resetting()` and `restored()` around each snapshot, `received(count)` for all output,
+   * `imageStored(result)` for each image, and at the end `finished()` or `lost(problem)`.
+   */
   constructor(url, terminal, listener) {
     this.#terminal = terminal;
     this.#listener = listener;
@@ -24,11 +31,15 @@ export class Viewer {
     this.#socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data));
     this.#socket.onclose = () => {
       this.#run = null;
-      if (!this.exited) listener.lost(this.#problem);
+      if (this.exited) return;
+      this.close();
+      listener.lost(this.#problem);
     };
   }
 
   close() {
+    this.current = false;
+    this.#run = null;
     this.#socket.onmessage = this.#socket.onclose = this.#listener = null;
     this.#socket.close();
   }
@@ -37,6 +48,14 @@ export class Viewer {
     for (let start = 0; this.#run && start < bytes.length; start += INPUT_BYTES) {
       this.#send("WriteInput", this.#run, bytes.subarray(start, start + INPUT_BYTES));
     }
+  }
+
+  /** False if there is no program to type its path to. */
+  sendImage(bytes) {
+    for (let offset = 0; this.#run && (offset < bytes.length || !offset); offset += INPUT_BYTES) {
+      this.#send("ImagePart", { offset, total: bytes.length }, bytes.subarray(offset, offset + INPUT_BYTES));
+    }
+    return Boolean(this.#run);
   }
 
   /** Only asks. The terminal changes at the Resized that comes back, in its place among the output. */
@@ -52,12 +71,18 @@ export class Viewer {
       this.#problem = error.message;
     } else if (type === "Snapshot") {
       this.#run = { session: body.session, incarnation: body.incarnation };
+      this.incarnation = body.incarnation;
+      this.#halfCharacter = NOTHING;
       this.#inTurn(CANCEL, () => {
+        this.#listener.resetting();
         this.#terminal.reset();
         this.#terminal.resize(body.columns, body.rows);
       });
       this.#parse(payload);
-      this.#inTurn("", () => this.#listener.restored());
+      this.#inTurn("", () => {
+        this.current = true;
+        this.#listener.restored();
+      });
     } else if (type === "Output") {
       this.#parse(payload);
     } else if (type === "Resized") {
@@ -66,7 +91,10 @@ export class Viewer {
       this.#run = null;
       this.exited = true;
       this.#inTurn("", () => this.#listener.finished());
+    } else if (type === "ImageStored") {
+      this.#listener.imageStored(body);
     }
+    this.#listener?.received(payload.length);
   }
 
   /** xterm.js parses later, so anything that must follow earlier output has to queue behind it. */
@@ -75,7 +103,11 @@ export class Viewer {
   }
 
   #parse(payload) {
-    this.#inTurn(payload, () => {
+    // xterm.js loses a character that is split after a byte 0x80, so it only gets whole ones.
+    const bytes = this.#halfCharacter.length ? joined(this.#halfCharacter, payload) : payload;
+    const end = wholeCharacters(bytes);
+    this.#halfCharacter = bytes.slice(end);
+    this.#inTurn(bytes.subarray(0, end), () => {
       this.#unacknowledged += payload.length;
       if (this.#unacknowledged < ACKNOWLEDGE_BYTES) return;
       this.#send("Parsed", { count: this.#unacknowledged });
@@ -86,11 +118,22 @@ export class Viewer {
   #send(type, body, payload) {
     if (this.#socket.readyState !== WebSocket.OPEN) return;
     const header = encoder.encode(JSON.stringify({ type, body, size: payload?.length }) + "\n");
-    const message = new Uint8Array(header.length + (payload?.length ?? 0));
-    message.set(header);
-    message.set(payload ?? [], header.length);
-    this.#socket.send(message);
+    this.#socket.send(joined(header, payload ?? NOTHING));
   }
+}
+
+function joined(first, second) {
+  const bytes = new Uint8Array(first.length + second.length);
+  bytes.set(first);
+  bytes.set(second, first.length);
+  return bytes;
+}
+
+/** How many of the bytes come before a UTF-8 character that is cut off at their end. */
+function wholeCharacters(bytes) {
+  const start = bytes.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
+  const needed = Math.clz32(~(bytes[start] << 24)); // a first byte begins with one set bit for each byte
+  return bytes.length - start < needed ? start : bytes.length;
 }
 
 /** The host answers a program's queries. A second answer from each viewer would arrive as typed text. */

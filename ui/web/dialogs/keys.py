@@ -8,7 +8,10 @@ IN_A_TERMINAL = {
     "mod+Shift+K": "Search or run a command",
     "Shift+Enter": "New line in an agent's prompt",
     "terminal-mod+C": "Copy",
-    "terminal-mod+V": "Paste",
+    "terminal-mod+V": "Paste text or an image",
+    "terminal-mod+F": "Find",
+    "mod+=": "Larger font",
+    "mod+-": "Smaller font",
     "mod+Click": "Open a link",
 }
 

@@ -35,7 +35,7 @@ class SessionPane(Box):
                     self._tab = Phrase("tab", role="tab", aria_selected="true")
                 self._state = Phrase("state grow", role="status", aria_live="off")
             self._notices = Region("banners", role="status")
-            self.terminal = Terminal(self._open_viewer, agent=wording.is_agent(session))
+            self.terminal = Terminal(self._open_viewer, agent=wording.is_agent(session), terminal_id=session.id)
             self.terminal.set(role="tabpanel", aria_labelledby=self._tab.html_id)
             self.messages = Messages(window, session)
 
@@ -60,6 +60,7 @@ class SessionPane(Box):
             Command("Stop this session", self._stop),
             Command("Copy the worktree's path", partial(self._copy, self._session.worktree)),
             Command("Copy the branch's name", partial(self._copy, self._session.branch)),
+            *self.terminal.commands(),
         ]
 
     def _show_notices(self, notices: list[wording.Notice]) -> None:

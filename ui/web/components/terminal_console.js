@@ -1,0 +1,168 @@
+// An xterm.js terminal with its connection. It outlives the component that shows it, so coming back costs no replay.
+import { token } from "bundle";
+import { preferences } from "terminal_preferences";
+import { ReadingPlace } from "terminal_scroll";
+import { Viewer, ignoreQueries } from "viewer";
+
+const MAX_PARKED = 5; // each holds a WebGL context, of which a page gets about 16
+const MAX_PARKED_BYTES = 2 * 1024 * 1024; // beyond this a snapshot is cheaper, and a hidden flood would slow typing
+const MAX_CONTEXT_LOSSES = 3;
+const THEME = {
+  background: "#15161a", foreground: "#d8dae0", cursor: "#d8dae0", selectionBackground: "#3b4266",
+  black: "#2a2c33", red: "#ff8585", green: "#7fd6a1", yellow: "#f0c674",
+  blue: "#78aaff", magenta: "#d0a3ff", cyan: "#6fd3dc", white: "#d8dae0",
+  brightBlack: "#8b8f9b", brightRed: "#ffa3a3", brightGreen: "#a3e6bd", brightYellow: "#ffdd99",
+  brightBlue: "#a1c4ff", brightMagenta: "#e0c2ff", brightCyan: "#9ce4ea", brightWhite: "#ffffff",
+};
+const encoder = new TextEncoder();
+const parked = new Map(); // by the terminal's id, the oldest first
+let gpu;
+
+/** WebGL in software is slower than the DOM renderer. */
+function hasGpu() {
+  if (gpu === undefined) {
+    const context = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+    const renderer = context?.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+    gpu = Boolean(context) && !/swiftshader|llvmpipe/i.test(context.getParameter(renderer ?? context.RENDERER));
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+  return gpu;
+}
+
+function openLink(event, url) {
+  if ((event.ctrlKey || event.metaKey) && /^https?:\/\//i.test(url)) window.open(url, "_blank", "noopener");
+}
+
+export class Console {
+  element = Object.assign(document.createElement("div"), { className: "fitted" });
+  viewer = null;
+  #xterm;
+  #id;
+  #owner = null; // the component that shows it
+  #place;
+  #unseenBytes = 0;
+  #webgl = null;
+  #contextLosses = 0;
+  #nextFrame = null;
+
+  /** The console that was left running for this incarnation of a terminal, or else a new one. */
+  static take(xterm, id, incarnation) {
+    const found = parked.get(id);
+    parked.delete(id);
+    if (found && found.viewer.incarnation === incarnation) return found;
+    found?.#dispose();
+    return new Console(xterm, id);
+  }
+
+  constructor(xterm, id) {
+    this.#xterm = xterm;
+    this.#id = id;
+    const showAddress = { hover: (_, url) => (this.element.title = url), leave: () => (this.element.title = "") };
+    const terminal = (this.terminal = new xterm.Terminal({
+      allowProposedApi: true,
+      fontFamily: token("--mono"),
+      lineHeight: 1.15,
+      linkHandler: { activate: openLink, ...showAddress }, // an OSC 8 link's text need not be its address
+      macOptionClickForcesSelection: true,
+      scrollback: 5000,
+      theme: THEME,
+    }));
+    terminal.loadAddon((this.fit = new xterm.FitAddon()));
+    terminal.loadAddon((this.search = new xterm.SearchAddon()));
+    terminal.loadAddon(new xterm.WebLinksAddon(openLink));
+    terminal.loadAddon(new xterm.Unicode11Addon());
+    terminal.unicode.activeVersion = "11";
+    ignoreQueries(terminal);
+    this.#place = new ReadingPlace(terminal);
+    terminal.parser.registerOscHandler(52, (data) => (this.#owner?.copyForProgram(data), true));
+    terminal.attachCustomKeyEventHandler((event) => this.#owner?.filterKey(event) ?? true);
+    terminal.onData((text) => this.viewer?.write(encoder.encode(text)));
+    terminal.onBinary((text) => this.viewer?.write(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
+  }
+
+  /** `owner` hears `restored()`, `finished()`, `lose(problem)` and `imageStored(result)`, and filters keys. */
+  show(parent, owner) {
+    this.#owner = owner;
+    this.conceal();
+    parent.append(this.element);
+    this.applyPreferences();
+    if (!this.terminal.element) this.terminal.open(this.element);
+    this.accelerate();
+    if (this.viewer?.current) this.#reveal();
+  }
+
+  /** It goes on following the output, unless it has nothing worth keeping. */
+  leave() {
+    this.#owner = null;
+    this.#unseenBytes = 0;
+    this.search.clearDecorations();
+    this.element.remove();
+    if (!this.#id || !this.viewer?.current) return this.#dispose();
+    parked.get(this.#id)?.#dispose();
+    parked.set(this.#id, this);
+    if (parked.size > MAX_PARKED) parked.values().next().value.#dispose();
+  }
+
+  connect(url) {
+    this.viewer?.close();
+    this.viewer = new Viewer(url, this.terminal, {
+      resetting: () => this.#place.keep(),
+      restored: () => {
+        this.#reveal();
+        this.#owner?.restored();
+      },
+      received: (count) => !this.#owner && (this.#unseenBytes += count) > MAX_PARKED_BYTES && this.#dispose(),
+      finished: () => {
+        // No program is left to turn off its cursor and mouse reports.
+        this.terminal.write("\x1b[?25l\x1b[?1000l\x1b[?1002l\x1b[?1003l");
+        this.#owner?.finished();
+      },
+      lost: (problem) => (this.#owner ? this.#owner.lose(problem) : this.#dispose()),
+      imageStored: (result) => this.#owner?.imageStored(result),
+    });
+  }
+
+  applyPreferences() {
+    Object.assign(this.terminal.options, preferences());
+  }
+
+  /** Draws with WebGL if it can. After a lost context the DOM renderer takes over, until this is called again. */
+  accelerate() {
+    if (this.#webgl || this.#contextLosses >= MAX_CONTEXT_LOSSES || !hasGpu()) return;
+    const fallBack = () => {
+      this.#contextLosses += 1;
+      this.#webgl.dispose();
+      this.#webgl = null;
+      this.#owner?.keepSize(); // the two renderers round a cell's width differently
+    };
+    this.#webgl = new this.#xterm.WebglAddon();
+    this.#webgl.onContextLoss(fallBack);
+    try {
+      this.terminal.loadAddon(this.#webgl);
+    } catch {
+      fallBack();
+    }
+  }
+
+  /** Hides what was last drawn. xterm.js draws nothing while out of the page, so that may be long out of date. */
+  conceal() {
+    this.#nextFrame?.dispose();
+    this.element.classList.add("stale");
+  }
+
+  #reveal() {
+    this.#nextFrame?.dispose();
+    this.#nextFrame = this.terminal.onRender(({ start, end }) => {
+      if (end - start + 1 < this.terminal.rows) return;
+      this.#nextFrame.dispose();
+      this.element.classList.remove("stale");
+    });
+    this.terminal.refresh(0, this.terminal.rows - 1);
+  }
+
+  #dispose() {
+    if (parked.get(this.#id) === this) parked.delete(this.#id);
+    this.viewer?.close();
+    this.terminal.dispose();
+  }
+}
