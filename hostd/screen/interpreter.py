@@ -1,190 +1,156 @@
-"""Runs text and controls on a screen. A control is parsed once, into a call that is kept for the next time."""
+"""Runs text and controls on a screen.
+
+Every control has a command that does all of its work. Redraws are made of a few kinds, though, and a call costs more
+than what those do. So in an ordinary state the loop does them itself, on local variables, and adds text as strokes.
+"""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
-from hostd.screen import colours, modes, queries
-from hostd.screen.charsets import ASCII, SLOTS, TRANSLATIONS
+from hostd.screen import modes
+from hostd.screen.charsets import ASCII
+from hostd.screen.controls import Command, Controls, link_of
 from hostd.screen.effects import Reply, Status
+from hostd.screen.pen import eraser, relink, restyle
+from hostd.screen.row import EMPTY
 from hostd.screen.screen import Screen
-from hostd.screen.tokenizer import EMBEDDED_CONTROL, MAX_SEQUENCE, parameter_groups, tokenize
+from hostd.screen.tokenizer import tokenize
+from hostd.screen.widths import WIDTHS, spacing_width
 
-Command = Callable[[], object]
+_T = TypeVar("_T")
 
-_MAX_KEPT_COMMANDS = 8192
-_MAX_KEPT_LENGTH = 64
-_MAX_LABEL = 4096  # of a title or a link
+_MAX_KEPT_STEPS = 8192
+_MAX_KEPT_LENGTH = 256
+_THINNING_INTERVAL = 8192  # characters
 
-_CSI = re.compile(r"\x1b\[([<-?]?)([0-9;:]*)([ -/]*[@-~])")
-_OSC = re.compile(r"\x1b\]0*([0-9]+)(?:;([^\x18\x1a]*))?")
-_SETTING_QUERY = re.compile(r"\x1bP[0-9;:]*\$q([^\x18\x1a]*)")
-_DESIGNATION = re.compile(r"\x1b([()*+\-.])([0-~])")
-_SLOT_OF = {symbol: slot for slot, symbol in enumerate(SLOTS)} | {"-": 1, ".": 2}
-_IGNORED_IN_OSC = re.compile(r"[\x00-\x17\x19\x1c-\x1f]")
+_STYLE, _PLACE, _COLUMN, _RIGHT, _DOWN, _ERASE, _NEW_LINE, _LINK, _NOTHING, _OTHER = range(10)
+_Step = tuple[int, Any, Any]  # one of those kinds, and what it needs
 
-_SIMPLE: dict[str, Callable[[Screen], object]] = {
-    "\b": Screen.backspace,
-    "\t": Screen.tab,
-    "\n": Screen.linefeed,
-    "\v": Screen.linefeed,
-    "\f": Screen.linefeed,
-    "\r": Screen.carriage_return,
-    "\r\n": Screen.new_line,
-    "\x0e": lambda screen: screen.charsets.shift(1),
-    "\x0f": lambda screen: screen.charsets.shift(0),
-    "\x1b7": Screen.save_cursor,
-    "\x1b8": Screen.restore_cursor,
-    "\x1b=": lambda screen: screen.switch_private_modes(modes.KEYPAD, on=True),
-    "\x1b>": lambda screen: screen.switch_private_modes(modes.KEYPAD, on=False),
-    "\x1bD": Screen.index,
-    "\x1bE": Screen.next_line,
-    "\x1bH": Screen.set_tab_stop,
-    "\x1bM": Screen.reverse_index,
-    "\x1bc": Screen.reset,
-    "\x1bn": lambda screen: screen.charsets.shift(2),
-    "\x1bo": lambda screen: screen.charsets.shift(3),
-    "\x1b|": lambda screen: screen.charsets.shift(3),
-    "\x1b}": lambda screen: screen.charsets.shift(2),
-    "\x1b~": lambda screen: screen.charsets.shift(1),
-    "\x1b#8": Screen.alignment_display,
-    "\x1b%@": lambda screen: screen.charsets.select_ascii(),
-    "\x1b%G": lambda screen: screen.charsets.select_ascii(),
-}
-
-# By prefix, intermediates and final character: the method, and how many parameters it takes (None for all).
-_CSI_COMMANDS: dict[str, tuple[Callable[..., object], int | None]] = {
-    "@": (Screen.insert_characters, 1),
-    "A": (Screen.cursor_up, 1),
-    "B": (Screen.cursor_down, 1),
-    "C": (Screen.cursor_forward, 1),
-    "D": (Screen.cursor_back, 1),
-    "E": (Screen.cursor_down1, 1),
-    "F": (Screen.cursor_up1, 1),
-    "G": (Screen.cursor_to_column, 1),
-    "H": (Screen.cursor_position, 2),
-    "I": (Screen.tab, 1),
-    "J": (Screen.erase_in_display, 1),
-    "K": (Screen.erase_in_line, 1),
-    "L": (Screen.insert_lines, 1),
-    "M": (Screen.delete_lines, 1),
-    "P": (Screen.delete_characters, 1),
-    "S": (Screen.scroll_up, 1),
-    "T": (Screen.scroll_down, 1),
-    "X": (Screen.erase_characters, 1),
-    "Z": (Screen.tab_back, 1),
-    "`": (Screen.cursor_to_column, 1),
-    "a": (Screen.cursor_forward, 1),
-    "b": (Screen.repeat, 1),
-    "d": (Screen.cursor_to_line, 1),
-    "e": (Screen.cursor_down_past_margin, 1),
-    "f": (Screen.cursor_position, 2),
-    "g": (Screen.clear_tab_stop, 1),
-    "h": (partial(Screen.switch_ansi_modes, on=True), None),
-    "l": (partial(Screen.switch_ansi_modes, on=False), None),
-    "r": (Screen.set_margins, 2),
-    "s": (Screen.save_cursor, 0),
-    "u": (Screen.restore_cursor, 0),
-    "?J": (Screen.erase_in_display, 1),
-    "?K": (Screen.erase_in_line, 1),
-    "?h": (partial(Screen.switch_private_modes, on=True), None),
-    "?l": (partial(Screen.switch_private_modes, on=False), None),
-    " @": (partial(Screen.shift_columns, right=False, at_cursor=False), 1),
-    " A": (partial(Screen.shift_columns, right=True, at_cursor=False), 1),
-    " q": (Screen.set_cursor_style, 1),
-    "!p": (Screen.soft_reset, 0),
-    "'}": (partial(Screen.shift_columns, right=True, at_cursor=True), 1),
-    "'~": (partial(Screen.shift_columns, right=False, at_cursor=True), 1),
-}
-
-_CSI_QUERIES = {
-    "c": queries.primary_attributes,
-    ">c": queries.secondary_attributes,
-    "n": queries.device_status,
-    "?n": queries.private_device_status,
-    "$p": queries.ansi_mode,
-    "?$p": queries.private_mode,
+_SGR = re.compile(r"\x1b\[([0-9;:]{0,200})m")
+_MOVE = re.compile(r"\x1b\[([0-9]{0,4})(?:;([0-9]{0,4}))?([ABCGH])")
+_OSC_8 = re.compile(r"\x1b\]8;([^;\x00-\x1f]*;[^\x00-\x1f]*)\x07?")
+_FIXED: dict[str, _Step] = {
+    "\r": (_COLUMN, 0, None),
+    "\r\n": (_NEW_LINE, None, None),
+    "\x1b[K": (_ERASE, False, None),
+    "\x1b[0K": (_ERASE, False, None),
+    "\x1b[2K": (_ERASE, True, None),
+    "\x1b\\": (_NOTHING, None, None),
 }
 
 
-def _ignore() -> None:
-    pass
+def _step(control: str) -> _Step:
+    if sgr := _SGR.fullmatch(control):
+        return _STYLE, sgr[1], None
+    if move := _MOVE.fullmatch(control):
+        first, second = int(move[1] or 0) or 1, int(move[2] or 0) or 1
+        if move[3] == "H":
+            return _PLACE, second - 1, first - 1
+        kind, amount = {"A": (_DOWN, -first), "B": (_DOWN, first), "C": (_RIGHT, first), "G": (_COLUMN, first - 1)}[
+            move[3]
+        ]
+        return kind, amount, None
+    if link := _OSC_8.fullmatch(control):
+        return _LINK, link_of(link[1]), None
+    return _FIXED.get(control, (_OTHER, None, None))
+
+
+class _Kept(dict[str, _T]):
+    """What a function makes of each control, kept for the next time."""
+
+    def __init__(self, make: Callable[[str], _T]) -> None:
+        self._make = make
+
+    def __missing__(self, control: str) -> _T:
+        made = self._make(control)
+        if len(control) <= _MAX_KEPT_LENGTH:
+            if len(self) >= _MAX_KEPT_STEPS:
+                self.clear()
+            self[control] = made
+        return made
+
+
+_STEPS = _Kept(_step)  # they suit any screen
 
 
 class Interpreter:
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
-        self._commands: dict[str, Command] = {}
-        self._effects: list[Reply | Status] = []
-
-    def run(self, text: str) -> None:
-        screen, commands = self._screen, self._commands
-        for printable, control in tokenize(text):
-            if printable:
-                screen.draw(printable)
-            if control:
-                (commands.get(control) or self._compile_and_keep(control))()
-                screen.last_width = 0
+        self._controls = Controls(screen, self.run)
+        self._commands: _Kept[Command] = _Kept(self._controls.compile)
+        self._since_thinning = 0
 
     def take_effects(self) -> list[Reply | Status]:
-        effects, self._effects = self._effects, []
-        return effects
+        return self._controls.take_effects()
 
-    def _compile_and_keep(self, control: str) -> Command:
-        command = self._compile(control)
-        if len(control) <= _MAX_KEPT_LENGTH:
-            if len(self._commands) >= _MAX_KEPT_COMMANDS:
-                self._commands.clear()
-            self._commands[control] = command
-        return command
-
-    def _compile(self, control: str) -> Command:
-        if control in _SIMPLE:
-            return partial(_SIMPLE[control], self._screen)
-        if not 1 < len(control) <= MAX_SEQUENCE:
-            return _ignore
-        if csi := _CSI.fullmatch(control):
-            return self._compile_csi(csi[1] + csi[3], csi[2])
-        if control.startswith("\x1b]"):
-            osc = _OSC.fullmatch("\x1b" + _IGNORED_IN_OSC.sub("", control[1:]))
-            return partial(self._run_osc, osc[1], osc[2] or "") if osc else _ignore
-        if query := _SETTING_QUERY.fullmatch(control):
-            return lambda: self._reply(queries.setting(self._screen, query[1]))
-        if designation := _DESIGNATION.fullmatch(control):
-            slot, charset = _SLOT_OF[designation[1]], designation[2] if designation[2] in TRANSLATIONS else ASCII
-            return lambda: self._screen.charsets.designate(slot, charset)
-        if control[1] not in "PX^_" and (embedded := EMBEDDED_CONTROL.findall(control)):
-            return partial(self.run, "".join(embedded) + EMBEDDED_CONTROL.sub("", control))
-        return _ignore
-
-    def _compile_csi(self, name: str, parameters: str) -> Command:
-        if name == "m" and len(parameters) <= _MAX_LABEL:
-            return partial(self._screen.restyle, parameters)
-        numbers = [group[0] for group in parameter_groups(parameters)]
-        if name in _CSI_COMMANDS:
-            method, count = _CSI_COMMANDS[name]
-            return partial(method, self._screen, *numbers[:count])
-        if name in _CSI_QUERIES:
-            return lambda: self._reply(_CSI_QUERIES[name](self._screen, numbers[0]))
-        return _ignore
-
-    def _run_osc(self, command: str, arguments: str) -> None:
+    def run(self, text: str) -> None:
         screen = self._screen
-        if command in ("0", "2"):
-            screen.set_title(arguments[:_MAX_LABEL])
-        elif command == "8" and ";" in arguments:
-            is_link = arguments.partition(";")[2] and len(arguments) <= _MAX_LABEL
-            screen.pen = screen.pen._replace(link=arguments if is_link else "")
-        elif command in colours.SETTING:
-            for answer in colours.set_or_report(screen.colours, command, arguments):
-                self._reply(answer)
-        elif command in colours.RESETTING:
-            colours.reset(screen.colours, command, arguments)
-        elif command == "7501" and arguments == "?":
-            self._reply(queries.STATUS_SUPPORT)
-        elif command == "7501":
-            self._effects.append(Status(arguments))
+        printable, tokens = tokenize(text)
+        if printable:
+            screen.draw(printable)
+        while token := self._run_ordinary(tokens) if self._is_ordinary() else next(tokens, None):
+            control, printable = token
+            if control:
+                self._commands[control]()
+                screen.last_width = 0
+            if printable:
+                screen.draw(printable)
+        self._since_thinning += len(text)
+        if self._since_thinning > _THINNING_INTERVAL:
+            self._since_thinning = 0
+            for row in screen.primary.rows + screen.alternate.rows:
+                row.thin_strokes()
 
-    def _reply(self, answer: str) -> None:
-        if answer:
-            self._effects.append(Reply(answer.encode()))
+    def _is_ordinary(self) -> bool:
+        screen = self._screen
+        return (
+            screen.charsets.active == ASCII
+            and modes.ORIGIN not in screen.private_modes
+            and modes.INSERT not in screen.ansi_modes
+        )
+
+    def _run_ordinary(self, tokens: Iterator[tuple[str, str]]) -> tuple[str, str] | None:
+        """Run tokens as far as no command is needed, and return what is left of the one that needs it."""
+        screen, steps = self._screen, _STEPS
+        grid, cursor, columns, lines = screen.grid, screen.cursor, screen.columns, screen.lines
+        rows, x, y, pen = grid.rows, cursor.x, cursor.y, screen.pen
+        drawn = None  # the text that the last token ended with
+        left = None
+        for control, text in tokens:
+            kind, first, second = steps[control]
+            if kind == _STYLE:
+                pen = restyle(pen, first)
+            elif kind == _PLACE and first < columns and second < lines:
+                x, y = first, second
+            elif kind == _COLUMN and first < columns:
+                x = first
+            elif kind == _RIGHT and x + first < columns:
+                x += first
+            elif kind == _DOWN and x < columns and grid.top <= y + first <= grid.bottom:
+                y += first
+            elif kind == _ERASE and x < columns:
+                start = 0 if first else x
+                rows[y].strokes.append((start, columns, EMPTY * (columns - start), eraser(pen.background)))
+                if not start:
+                    rows[y].wrapped = False
+            elif kind == _NEW_LINE and y < grid.bottom:
+                x, y = 0, y + 1
+                rows[y].wrapped = False
+            elif kind == _LINK:
+                pen = relink(pen, first)
+            elif kind != _NOTHING:
+                left = control, text
+                break
+            drawn = text
+            if text:
+                end = x + (len(text) if text.isascii() else spacing_width(text))
+                if not x < end <= columns:
+                    left, drawn = ("", text), ""
+                    break
+                rows[y].strokes.append((x, end, text, pen))
+                x = end
+        cursor.x, cursor.y, screen.pen = x, y, pen
+        if drawn is not None:
+            screen.last_width = WIDTHS[ord(drawn[-1])] if drawn else 0
+        return left

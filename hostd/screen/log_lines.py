@@ -10,42 +10,46 @@ from collections.abc import Callable
 
 from hostd.screen import modes
 from hostd.screen.charsets import ASCII
-from hostd.screen.packing import ERASE_TO_END, LINE_END
-from hostd.screen.pen import PLAIN, pen_after, switch
-from hostd.screen.row import Row
+from hostd.screen.packing import ENCODED_LINE_END, LINE_END, pack_lines
+from hostd.screen.pen import PLAIN
 from hostd.screen.screen import Screen
 
 _MAX_WAITING = 64 * 1024
 
-# No backgrounds: they would also fill the rows that scroll in.
-_PARAMETER = r"(?:38;5;[0-9]{1,3}|38;2(?:;[0-9]{1,3}){3}|3[0-79]|[029][0-9]|49|[0-9]?)"
-_LOG = re.compile(rf"(?:[^\x00-\x1f\x7f]++|\r\n|\x1b\[(?:K|{_PARAMETER}(?:;{_PARAMETER}){{0,5}}m))*+\r?")
+# No backgrounds: they would also fill the rows that scroll in. The common forms come first, for speed alone.
+_BYTE = "[0-9]{1,3}+"
+_PARAMETER = rf"(?:38;5;{_BYTE}|38;2;{_BYTE};{_BYTE};{_BYTE}|3[0-79]|[029][0-9]|49|[0-9]?)"
+_COMMON = rf"0m|K|m|38;5;{_BYTE}m|38;2;{_BYTE};{_BYTE};{_BYTE}m|3[0-79]m|1;3[0-79]m"
+_find_other_sequence = re.compile(rf"\x1b(?!\[(?:{_COMMON}|{_PARAMETER}(?:;{_PARAMETER}){{0,5}}m))").search
+_find_lone_return = re.compile(rb"\r[^\n]").search
+_TEXT_AND_ESCAPE = bytes([0x1B, *range(0x20, 0x7F), *range(0x80, 0x100)])
+
+
+def _count_lines(data: bytes) -> int | None:
+    """None if there is any control character but ESC and whole line ends, or half of one at the very end."""
+    controls = data.translate(None, _TEXT_AND_ESCAPE).removesuffix(b"\r")
+    count = len(controls) // 2
+    return count if controls == ENCODED_LINE_END * count and not _find_lone_return(data) else None
 
 
 class LogLines:
     def __init__(self, screen: Screen, run: Callable[[str], None]) -> None:
         self._screen = screen
         self._run = run
-        self._waiting = ""
+        self._waiting = b""
+        self._waiting_lines = 0
         self._skipping = False  # the rows above the cursor are in the scrollback
 
     def feed(self, text: str) -> None:
-        half_line_end = "\r" if self._waiting.endswith("\r") else ""
-        if not _LOG.fullmatch(half_line_end + text):
-            self.settle()
-            self._run(text)
-            return
-        if not self._waiting and not self._skipping:
+        if self._waiting or self._skipping:
+            waits = self._defer(text)
+        else:
             first, line_end, text = text.partition(LINE_END)
             self._run(first + line_end)
-            if not text or not self._at_fresh_bottom_row():
-                self._run(text)
-                return
-        self._waiting += text
-        if self._skipping or self._waiting.count(LINE_END) >= self._screen.lines:
-            self._skip_whole_lines()
-        if len(self._waiting) > _MAX_WAITING:
+            waits = not text or (self._at_fresh_bottom_row() and self._defer(text))
+        if not waits:
             self.settle()
+            self._run(text)
 
     def settle(self) -> None:
         """Bring the screen up to date."""
@@ -54,8 +58,9 @@ class LogLines:
             rows = grid.scrollback.take(len(grid.rows) - 1)
             grid.erase_rows(0, len(grid.rows), PLAIN)
             grid.rows[-1 - len(rows) : -1] = rows
-        waiting, self._waiting, self._skipping = self._waiting, "", False
-        self._run(waiting)
+        if self._waiting:
+            self._run(self._waiting.decode())
+        self._waiting, self._waiting_lines, self._skipping = b"", 0, False
 
     def _at_fresh_bottom_row(self) -> bool:
         screen = self._screen
@@ -66,20 +71,32 @@ class LogLines:
             and modes.AUTOWRAP in screen.private_modes
             and screen.charsets.active == ASCII
             and not (screen.pen.background or screen.pen.link)
-            and screen.row == Row.blank(screen.columns)
+            and screen.row.is_blank()
         )
 
-    def _skip_whole_lines(self) -> None:
-        grid = self._screen.grid
-        if not self._skipping:
-            for row in grid.rows[:-1]:
-                grid.scrollback.push(row)
-            self._skipping = True
-        styled = "\x1b" in self._waiting or self._screen.pen != PLAIN
-        *lines, self._waiting = self._waiting.split(LINE_END)
-        grid.scrollback.push_lines([self._pack(line) for line in lines] if styled else lines)
+    def _defer(self, text: str) -> bool:
+        """Take the text, if it is a log's."""
+        if "\x1b" in text and _find_other_sequence(text):
+            return False
+        data = text.encode()
+        count = _count_lines(b"\r" + data if self._waiting.endswith(b"\r") else data)
+        if count is None:
+            return False
+        self._waiting += data
+        self._waiting_lines += count
+        if self._waiting_lines >= (1 if self._skipping else self._screen.lines):
+            self._skip_whole_lines()
+        if len(self._waiting) > _MAX_WAITING:
+            self.settle()
+        return True
 
-    def _pack(self, line: str) -> str:
-        before = self._screen.pen
-        self._screen.pen = after = pen_after(before, line)
-        return switch(PLAIN, before) + line.replace(ERASE_TO_END, "") + switch(after, PLAIN)
+    def _skip_whole_lines(self) -> None:
+        screen, scrollback = self._screen, self._screen.grid.scrollback
+        if not self._skipping:
+            for row in screen.grid.rows[:-1]:
+                scrollback.push(row)
+            self._skipping = True
+        lines, _, self._waiting = self._waiting.rpartition(ENCODED_LINE_END)
+        piece, screen.pen = pack_lines(lines, screen.pen)
+        scrollback.push_lines(piece, self._waiting_lines)
+        self._waiting_lines = 0

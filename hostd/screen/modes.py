@@ -24,10 +24,11 @@ MOUSE_ENCODINGS = frozenset({1006, 1016})
 ENDED_BY_SOFT_RESET = frozenset({CURSOR_KEYS, ORIGIN, REVERSE_WRAP, KEYPAD, FOCUS, BRACKETED_PASTE, SYNCHRONIZED})
 DEFAULTS = frozenset({AUTOWRAP, CURSOR_VISIBLE})
 SWITCHES = DEFAULTS | ENDED_BY_SOFT_RESET | MOUSE_EVENTS | MOUSE_ENCODINGS | {CURSOR_BLINK}
+_KIND = {mode: kind for kind in (MOUSE_EVENTS, MOUSE_ENCODINGS) for mode in kind}
 
 
 def switch_mode(modes: set[int], mode: int, on: bool) -> None:
     """Of the mouse modes only one of a kind is set, and resetting any of a kind ends that one."""
-    modes -= next((kind for kind in (MOUSE_EVENTS, MOUSE_ENCODINGS) if mode in kind), {mode})
+    modes -= _KIND.get(mode) or {mode}
     if on and mode in SWITCHES:
         modes.add(mode)

@@ -6,11 +6,12 @@ is marked, so a terminal wraps it anew. Every piece starts and ends with the pla
 
 import re
 
-from hostd.screen.pen import PLAIN, Pen, eraser, restyle, switch
+from hostd.screen.pen import PLAIN, Pen, eraser, pen_after, restyle, switch
 from hostd.screen.row import EMPTY, Row, fit, to_cells, wrap
 from hostd.screen.tokenizer import tokenize
 
 LINE_END = "\r\n"
+ENCODED_LINE_END = LINE_END.encode()
 ERASE_TO_END = "\x1b[K"
 _LINK = "\x1b]8;"
 _SEQUENCE = re.compile(r"\x1b(?:\[[0-9;:]*+[mK]|\][^\x1b]*+\x1b\\)")
@@ -39,17 +40,33 @@ def pack(row: Row, following: Row | None) -> str:
     return "".join(parts)
 
 
+def pack_lines(lines: bytes, pen: Pen) -> tuple[bytes, Pen]:
+    """One piece for lines of text and SGR that begin with this pen and lack their last end, and the pen after them."""
+    after = pen_after(pen, lines)
+    return b"".join((switch(PLAIN, pen).encode(), lines, (switch(after, PLAIN) + LINE_END).encode())), after
+
+
+def separate(piece: bytes, count: int) -> list[bytes]:
+    """A piece of many lines as one for the start, and one for each of the last `count` lines."""
+    pieces, pen = [], PLAIN
+    for lines in piece.removesuffix(ENCODED_LINE_END).rsplit(ENCODED_LINE_END, count):
+        packed, pen = pack_lines(lines, pen)
+        pieces.append(packed)
+    return pieces
+
+
 def unpack(packed_line: str, columns: int) -> list[Row]:
-    line, pen, fill = Row([], []), PLAIN, PLAIN
-    for text, control in tokenize(packed_line):
-        cells = to_cells(text)
-        line.cells += cells
-        line.pens += [pen] * len(cells)
+    start, tokens = tokenize(packed_line)
+    cells, pen, fill = list(to_cells(start)), PLAIN, PLAIN
+    pens = [pen] * len(cells)
+    for control, text in tokens:
         if control == ERASE_TO_END:
             fill = eraser(pen.background)
         else:
             pen = _apply(pen, control)
-    rows = wrap(line, columns)
+        cells += to_cells(text)
+        pens += [pen] * (len(cells) - len(pens))
+    rows = wrap(Row(cells, pens), columns)
     for row, following in zip(rows, [*rows[1:], None], strict=True):
         row.erase(row.length(following), columns, eraser(following.pens[0].background) if following else fill)
     return rows

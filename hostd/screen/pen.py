@@ -8,7 +8,8 @@ from hostd.screen.tokenizer import parameter_groups
 
 RESET = "\x1b[m"
 _CACHED = 4096
-_SGR = re.compile(r"\x1b\[([0-9;:]*+)m")
+_TAIL = 2048  # bytes; how far back a reset is looked for
+_SGR = re.compile(rb"\x1b\[([0-9;:]*+)m")
 
 _EFFECTS = frozenset({1, 2, 3, 5, 7, 8, 9, 53})  # bold, dim, italic, blink, inverse, hidden, struck, overlined
 _EFFECTS_ENDED_BY = {22: {1, 2}, 23: {3}, 25: {5}, 27: {7}, 28: {8}, 29: {9}, 55: {53}}
@@ -66,6 +67,11 @@ def restyle(pen: Pen, parameters: str) -> Pen:
     return PLAIN if pen == PLAIN else pen
 
 
+@lru_cache(_CACHED)
+def relink(pen: Pen, link: str) -> Pen:
+    return pen._replace(link=link)
+
+
 def _take_colour(details: list[int], groups: list[list[int]]) -> str:
     """Read a colour from its colon form, or else take it off the parameters that follow."""
     if not details and groups:
@@ -87,11 +93,13 @@ def _recolour(pen: Pen, code: int, colour: str) -> Pen:
     return pen._replace(background=colour) if code == 48 else pen._replace(underline_colour=colour)
 
 
-def pen_after(pen: Pen, text: str) -> Pen:
+def pen_after(pen: Pen, text: bytes) -> Pen:
     """The pen after text that holds SGR sequences. What comes before the last reset need not be read."""
-    last_reset = max(text.rfind(RESET), text.rfind("\x1b[0m"), 0)
-    for parameters in _SGR.findall(text, last_reset):
-        pen = restyle(pen, parameters)
+    if b"\x1b" in text:
+        tail = max(len(text) - _TAIL, 0)
+        last_reset = max(text.rfind(b"\x1b[m", tail), text.rfind(b"\x1b[0m", tail), 0)
+        for parameters in _SGR.findall(text, last_reset):
+            pen = restyle(pen, parameters.decode())
     return pen
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from attrs import evolve
 
 from hostd.screen.grid import TAB_WIDTH, Grid
+from hostd.screen.pen import Pen
 from hostd.screen.row import Row, wrap
 
 
@@ -82,9 +83,10 @@ def _rewrap(rows: list[Row], columns: int, cursor_y: int) -> list[Row]:
 
 
 def _join(rows: list[Row]) -> Row:
-    line = Row([], [], rows[0].wrapped)
+    cells: list[str] = []
+    pens: list[Pen] = []
     for row, following in zip(rows, [*rows[1:], None], strict=True):
         length = row.length(following)
-        line.cells += row.cells[:length]
-        line.pens += row.pens[:length]
-    return line
+        cells += row.cells[:length]
+        pens += row.pens[:length]
+    return Row(cells, pens, rows[0].wrapped)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import define
-
 from hostd.screen.pen import PLAIN, Pen, eraser
 from hostd.screen.widths import WIDTHS, is_narrow
+from protocol.terminal import MAX_COLUMNS
 
 EMPTY = "\0"  # never written, or erased. Unlike a space, it takes no room when a line is wrapped anew
 TAIL = ""  # the right half of a wide character
 MAX_CELL_LENGTH = 32  # a character and its combining marks
+_MAX_STROKES = 128
+_BIT = [1 << column for column in range(MAX_COLUMNS + 3)]
 
 
 def to_cells(text: str) -> Sequence[str]:
@@ -39,27 +40,65 @@ def fit(cells: Sequence[str], start: int, room: int) -> int:
     return end - 1 if cells[end] == TAIL else end
 
 
-@define
-class Row:
-    """The pen of an empty cell is always an eraser."""
+Stroke = tuple[int, int, str, Pen]  # the first column, the one after the last, and text that fills them
 
-    cells: list[str]
-    pens: list[Pen]
-    wrapped: bool = False  # it continues the row above
+
+class Row:
+    """The pen of an empty cell is always an eraser.
+
+    A write can be added to `strokes` instead. It is made when the cells are next needed, and by then a program that
+    redraws has covered most writes with later ones.
+    """
+
+    __slots__ = ("_cells", "_pens", "strokes", "wrapped")
+
+    def __init__(self, cells: list[str], pens: list[Pen], wrapped: bool = False) -> None:
+        self._cells = cells
+        self._pens = pens
+        self.wrapped = wrapped  # it continues the row above
+        self.strokes: list[Stroke] = []
 
     @classmethod
-    def blank(cls, columns: int, pen: Pen = PLAIN, wrapped: bool = False) -> "Row":
-        return cls([EMPTY] * columns, [pen] * columns, wrapped)
+    def blank(cls, columns: int, pen: Pen = PLAIN) -> "Row":
+        return cls([EMPTY] * columns, [pen] * columns)
 
-    def write(self, x: int, cells: Sequence[str], pen: Pen) -> None:
+    @property
+    def cells(self) -> list[str]:
+        if self.strokes:
+            self._make_strokes()
+        return self._cells
+
+    @property
+    def pens(self) -> list[Pen]:
+        if self.strokes:
+            self._make_strokes()
+        return self._pens
+
+    def is_blank(self) -> bool:
+        return not self.wrapped and self.cells.count(EMPTY) == self.pens.count(PLAIN) == len(self.cells)
+
+    def thin_strokes(self) -> None:
+        """Bound how many wait."""
+        if len(self.strokes) > _MAX_STROKES:
+            self.strokes[:] = _uncovered(self.strokes, len(self._cells))
+            if len(self.strokes) > _MAX_STROKES // 2:
+                self._make_strokes()
+
+    def _make_strokes(self) -> None:
+        strokes = _uncovered(self.strokes, len(self._cells))
+        self.strokes.clear()
+        for x, _, text, pen in strokes:
+            self.write(x, to_cells(text), pen)
+
+    def write(self, x: int, new: Sequence[str], pen: Pen) -> None:
         """Overwrite from column `x` with cells that fit."""
-        end = x + len(cells)
-        if self.cells[x] == TAIL:
-            self.cells[x - 1], self.pens[x - 1] = EMPTY, eraser(pen.background)
-        if end < len(self.cells) and self.cells[end] == TAIL:
-            self.cells[end], self.pens[end] = EMPTY, eraser(pen.background)
-        self.cells[x:end] = cells
-        self.pens[x:end] = [pen] * len(cells)
+        cells, pens, end = self.cells, self._pens, x + len(new)
+        if cells[x] == TAIL:
+            cells[x - 1], pens[x - 1] = EMPTY, eraser(pen.background)
+        if end < len(cells) and cells[end] == TAIL:
+            cells[end], pens[end] = EMPTY, eraser(pen.background)
+        cells[x:end] = new
+        pens[x:end] = [pen] * len(new)
 
     def erase(self, start: int, end: int, pen: Pen) -> None:
         count = min(end, len(self.cells)) - start
@@ -85,8 +124,8 @@ class Row:
         self.erase(columns, columns + 1, pen)
         del self.cells[columns:], self.pens[columns:]
         missing = columns - len(self.cells)
-        self.cells += [EMPTY] * missing
-        self.pens += [pen] * missing
+        self._cells += [EMPTY] * missing
+        self._pens += [pen] * missing
 
     def length(self, following: "Row | None" = None) -> int:
         """How many of the cells belong to the text of the line, given the row that follows."""
@@ -98,11 +137,25 @@ class Row:
 
     def runs(self, end: int) -> Iterator[tuple[Pen, str]]:
         """The text up to a column, in pieces of one pen each."""
-        start = 0
+        cells, start = self.cells, 0
         for pen, group in groupby(self.pens[:end]):
             stop = start + len(list(group))
-            yield pen, "".join(self.cells[start:stop])
+            yield pen, "".join(cells[start:stop])
             start = stop
+
+
+def _uncovered(strokes: list[Stroke], columns: int) -> list[Stroke]:
+    """The strokes that leave a trace. One reaches a cell further on each side, where it can halve a wide character."""
+    kept = []
+    exposed = _BIT[columns + 1] - _BIT[1]  # a bit for each column, from bit 1
+    for stroke in reversed(strokes):
+        x, end, _, _ = stroke
+        if exposed & (_BIT[end + 2] - _BIT[x]):
+            kept.append(stroke)
+            exposed &= ~(_BIT[end + 1] - _BIT[x + 1])
+            if not exposed:
+                break
+    return kept[::-1]
 
 
 def wrap(line: Row, columns: int) -> list[Row]:

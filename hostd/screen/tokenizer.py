@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 
 MAX_SEQUENCE = 64 * 1024  # characters; a longer sequence is ignored
 _MAX_PARAMETERS = 32
@@ -18,7 +19,9 @@ _INTERMEDIATES = rf"[ -/{_EMBEDDED}]*+"
 _BODY = f"(?:{_CSI}|{_OSC}|{_DCS}|{_IGNORED_STRING}|{_INTERMEDIATES})"
 
 # Whatever stops a sequence's body belongs to it, except ESC, which always starts the next one.
-_TOKEN = re.compile(rf"([^\x00-\x1f\x7f]*+)(\x1b\[[0-?]*+[@-~]|\r\n|{_ESCAPE}{_BODY}[^\x1b]?|[\x00-\x1f\x7f]|\Z)")
+_AFTER_ESCAPE = rf"\[[0-?]*+[@-~]|[{_EMBEDDED}]*+{_BODY}[^\x1b]?"
+# It begins with one set of characters, since `re` scans for such a start much faster than it tries a pattern.
+_CONTROL = re.compile(rf"([\x00-\x1f\x7f](?:(?<=\x1b)(?:{_AFTER_ESCAPE})|(?<=\r)\n|))")
 _UNFINISHED = re.compile(rf"{_ESCAPE}(?>{_BODY})")
 EMBEDDED_CONTROL = re.compile(f"[{_EMBEDDED}]")
 
@@ -26,6 +29,7 @@ EMBEDDED_CONTROL = re.compile(f"[{_EMBEDDED}]")
 _MEANINGLESS = {"[": "\x1b[0?", "]": "\x1b]?", "P": "\x1bP?~", "X": "\x1bX", "^": "\x1b^", "_": "\x1b_"}
 
 _EIGHT_BIT = re.compile("[\x80-\x9f\ufeff]")
+_ENCODED_EIGHT_BIT = re.compile(rb"\xc2[\x80-\x9f]")  # far quicker to look for
 _SEVEN_BIT = {chr(ord(final) + 0x40): "\x1b" + final for final in "DEHPX[\\]^_"} | {"\ufeff": ""}
 _CANCEL = "\x18"
 
@@ -43,7 +47,7 @@ class Decoder:
 
     def decode(self, data: bytes) -> str:
         text = self._utf8.decode(data)
-        if not text.isascii():
+        if not text.isascii() and ("\ufeff" in text or _EIGHT_BIT.match(text) or _ENCODED_EIGHT_BIT.search(data)):
             text = _EIGHT_BIT.sub(lambda control: _SEVEN_BIT.get(control[0], _CANCEL), text)
         text, self._unfinished = self._unfinished + text, ""
         start = text.rfind("\x1b")
@@ -55,9 +59,10 @@ class Decoder:
         return text[:start]
 
 
-def tokenize(text: str) -> list[tuple[str, str]]:
-    """Pairs of printable text and the control that follows it. Either may be empty."""
-    return _TOKEN.findall(text)
+def tokenize(text: str) -> tuple[str, Iterator[tuple[str, str]]]:
+    """The printable text at the start, and then each control with the text that follows it, if any."""
+    parts = iter(_CONTROL.split(text))
+    return next(parts), zip(parts, parts, strict=True)
 
 
 def parameter_groups(parameters: str) -> list[list[int]]:

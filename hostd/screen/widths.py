@@ -65,9 +65,19 @@ WIDTHS = _width_of_every_code_point()
 
 # `re` tries ranges beyond the basic plane one by one, so all of those count as a single suspect range.
 _SUSPECT = [bounds for bounds in _ranges(_ZERO + _DOUBLE) if bounds[1] <= _LAST_BASIC] + [(_LAST_BASIC + 1, 0x10FFFF)]
-_find_suspect = re.compile("[" + "".join(f"{chr(first)}-{chr(last)}" for first, last in _SUSPECT) + "]").search
+_SUSPECT_CHARACTER = re.compile("[" + "".join(f"{chr(first)}-{chr(last)}" for first, last in _SUSPECT) + "]")
 
 
 def is_narrow(text: str) -> bool:
     """Whether each character surely takes one column. This is the quick check; it may say no needlessly."""
-    return text.isascii() or not _find_suspect(text)
+    return text.isascii() or not _SUSPECT_CHARACTER.search(text)
+
+
+def spacing_width(text: str) -> int:
+    """How many columns the text takes, or 0 if it has a character that takes none."""
+    columns = len(text)
+    for character in _SUSPECT_CHARACTER.findall(text):
+        if not (width := WIDTHS[ord(character)]):
+            return 0
+        columns += width - 1
+    return columns
