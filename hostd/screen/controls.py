@@ -7,7 +7,6 @@ from functools import partial
 from hostd.screen import colours, modes, queries
 from hostd.screen.charsets import ASCII, SLOTS, TRANSLATIONS
 from hostd.screen.effects import Reply, Status
-from hostd.screen.pen import relink
 from hostd.screen.screen import Screen
 from hostd.screen.tokenizer import EMBEDDED_CONTROL, MAX_SEQUENCE, parameter_groups
 
@@ -160,7 +159,7 @@ class Controls:
         if command in ("0", "2"):
             screen.set_title(arguments[:_MAX_LABEL])
         elif command == "8" and ";" in arguments:
-            screen.pen = relink(screen.pen, link_of(arguments))
+            screen.pen = screen.pen._replace(link=link_of(arguments))
         elif command in colours.SETTING:
             for answer in colours.set_or_report(screen.colours, command, arguments):
                 self._reply(answer)

@@ -13,7 +13,7 @@ from hostd.screen.transcript import transcribe
 
 __all__ = ["Emulator", "Picture", "Reply", "Status"]
 
-_SLICE = 16 * 1024  # bounds the tokens held at once, and how much one odd control keeps off the fast path
+_SLICE = 32 * 1024  # bounds the tokens held at once, and how much one odd control keeps off the fast path
 
 
 @frozen

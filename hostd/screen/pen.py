@@ -67,11 +67,6 @@ def restyle(pen: Pen, parameters: str) -> Pen:
     return PLAIN if pen == PLAIN else pen
 
 
-@lru_cache(_CACHED)
-def relink(pen: Pen, link: str) -> Pen:
-    return pen._replace(link=link)
-
-
 def _take_colour(details: list[int], groups: list[list[int]]) -> str:
     """Read a colour from its colon form, or else take it off the parameters that follow."""
     if not details and groups:

@@ -1,3 +1,4 @@
+import gc
 import resource
 from contextlib import suppress
 
@@ -19,6 +20,8 @@ async def main(daemon: Daemon) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, OPEN_FILES), hard))
+        gc.freeze()  # a collection that walked all that is imported would hold up every terminal
+        gc.set_threshold(20_000)  # a screen's strokes come and go by the thousand
         host = Host(daemon, backend, nursery)
         await daemon.serve(host.admit)
         await host.end_sessions()

@@ -9,13 +9,15 @@ import trio
 from attrs import asdict, evolve
 
 from hostd.screen.emulator import Emulator, Reply, Status
+from hostd.terminal.pacer import Pacer
 from hostd.terminal.viewer import Viewer
 from protocol.server import Emit
 from protocol.terminal import Lagged, Output, Resized, ScreenText, Snapshot, TerminalItem
 
-MAX_BACKLOG = 64 * 1024  # the program is paused above this, for its own screen's sake and never for a viewer's
-SLICE_SECONDS = 0.0002  # short enough that one session's flood does not delay another's echo
-MIN_SLICE = 256
+MAX_BACKLOG = 256 * 1024  # the program is paused above this, for its own screen's sake and never for a viewer's
+MIN_STEP, MAX_STEP = 256, 32 * 1024
+FLOOD_READ = 2048  # a read of this size promises more, and emulating many at once costs less
+GATHERING_SECONDS = 0.001
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,8 @@ class Display:
         self._ended = False
         self._backlog: deque[Output | Resized] = deque()
         self._received = 0
-        self._emulated = 0
+        self._emulated = 0  # it may lie inside the backlog's first item
+        self._speed = 1e6  # bytes a second
         self._viewers: set[Viewer] = set()
         self._work = trio.lowlevel.ParkingLot()
         self._progress = trio.lowlevel.ParkingLot()
@@ -40,6 +43,11 @@ class Display:
     @property
     def bracketed_paste(self) -> bool:
         return self._emulator.bracketed_paste
+
+    @property
+    def backlog(self) -> int:
+        """How many bytes wait to be emulated."""
+        return self._received - self._emulated
 
     def add_output(self, data: bytes) -> None:
         self._add(Output(*self._name, self._received, data))
@@ -57,20 +65,17 @@ class Display:
 
     async def emulate(self) -> None:
         """Works off the backlog for ever."""
-        step = 4 * MIN_SLICE
+        pacer = Pacer.current()
         while True:
             if not self._backlog:
                 await self._work.park()
-            started, before = time.perf_counter(), self._emulated
-            self._emulate(step)
-            if self._emulated - before == step:
-                fitting = step * SLICE_SECONDS / max(time.perf_counter() - started, 1e-6)
-                step = max(MIN_SLICE, min(int(fitting), 2 * step, MAX_BACKLOG))
-            await trio.lowlevel.checkpoint()
+                if self.backlog >= FLOOD_READ:
+                    await trio.sleep(GATHERING_SECONDS)
+            self._emulate_for(await pacer.wait_for_turn())
 
     async def wait_for_room(self) -> None:
-        if self._received - self._emulated > MAX_BACKLOG:
-            await self._emulated_up_to(self._received - MAX_BACKLOG // 4)
+        if self.backlog > MAX_BACKLOG:
+            await self._emulated_up_to(self._received - MAX_BACKLOG // 4 + 1)
 
     async def settle(self) -> None:
         """Returns once all output that had come before the call is on the screen."""
@@ -79,7 +84,7 @@ class Display:
     def catch_up(self) -> None:
         """Like `settle`, without letting anything else happen meanwhile."""
         while self._backlog:
-            self._emulate(MAX_BACKLOG)
+            self._emulate(MAX_STEP)
 
     async def text(self) -> ScreenText:
         await self.settle()
@@ -112,6 +117,8 @@ class Display:
         """A viewer of all that the screen does not show yet."""
         viewer = Viewer(self._emulated)
         for item in self._backlog:
+            if isinstance(item, Output) and (shown := self._emulated - item.position) > 0:
+                item = evolve(item, position=self._emulated, data=item.data[shown:])
             viewer.add(item)
         if self._ended:
             viewer.end()
@@ -128,24 +135,35 @@ class Display:
         while self._emulated < position or (self._backlog and isinstance(self._backlog[0], Resized)):
             await self._progress.park()
 
+    def _emulate_for(self, seconds: float) -> None:
+        """In steps that are sized by the last one's speed, and grow slowly: what comes next may be far slower."""
+        now = time.perf_counter()
+        deadline = now + seconds
+        while self._backlog and deadline - now > seconds / 4:
+            started, before = now, self._emulated
+            self._emulate(min(max(int(self._speed * (deadline - now)), MIN_STEP), MAX_STEP))
+            now = time.perf_counter()
+            if (done := self._emulated - before) >= MIN_STEP:
+                self._speed = min(done / max(now - started, 1e-6), 2 * self._speed)
+
     def _emulate(self, limit: int) -> None:
-        if not self._backlog:
-            return
-        item = self._backlog.popleft()
         try:
-            if isinstance(item, Resized):
-                self._emulator.resize(item.columns, item.rows)
+            if isinstance(resized := self._backlog[0], Resized):
+                self._backlog.popleft()
+                self._emulator.resize(resized.columns, resized.rows)
             else:
-                self._feed(item, limit)
+                for effect in self._emulator.feed(self._take_output(limit)):
+                    self._on_effect(effect)
         except Exception:
             log.exception("the screen of %s failed and was reset", self._name)
             self._emulator, self._damaged = Emulator(*self.size), True
         self._progress.unpark_all()
 
-    def _feed(self, output: Output, limit: int) -> None:
-        data, rest = output.data[:limit], output.data[limit:]
-        self._emulated += len(data)
-        if rest:
-            self._backlog.appendleft(evolve(output, position=self._emulated, data=rest))
-        for effect in self._emulator.feed(data):
-            self._on_effect(effect)
+    def _take_output(self, limit: int) -> bytes:
+        parts, end = [], self._emulated + limit
+        while self._emulated < end and self._backlog and isinstance(output := self._backlog[0], Output):
+            parts.append(output.data[self._emulated - output.position : end - output.position])
+            self._emulated += len(parts[-1])
+            if self._emulated == output.position + len(output.data):
+                self._backlog.popleft()
+        return b"".join(parts)

@@ -40,15 +40,16 @@ class PosixPty:
         await trio.lowlevel.wait_readable(self._descriptor)
 
     def read(self, limit: int) -> bytes | None:
-        data = b""
+        pieces = []
         try:
-            while len(data) < limit and (piece := os.read(self._descriptor, limit - len(data))):
-                data += piece
+            while limit and (piece := os.read(self._descriptor, limit)):
+                pieces.append(piece)
+                limit -= len(piece)
         except BlockingIOError:
-            return data
+            return b"".join(pieces)
         except OSError:  # EIO is Linux's end of file
             pass
-        return data or None
+        return b"".join(pieces) or None
 
     async def write(self, data: bytes) -> int:
         while True:

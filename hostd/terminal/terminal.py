@@ -6,14 +6,17 @@ from hostd.machine.processes import end_tree
 from hostd.screen.emulator import Reply, Status
 from hostd.terminal import keys
 from hostd.terminal.backend import Pty
-from hostd.terminal.display import Display
+from hostd.terminal.display import FLOOD_READ, MAX_BACKLOG, Display
 from hostd.terminal.journal import Journal
+from hostd.terminal.pacer import Pacer
 from protocol.errors import IcodeError
 from protocol.host import Deliver, Spawn, TerminalInfo
 from protocol.server import Emit
 from protocol.terminal import Exited, TerminalItem
 
-READ_SIZE = 16 * 1024
+READ_SIZE = 64 * 1024
+SHORT_READ_SIZE = 16 * 1024  # while someone types
+LAST_READ_SIZE = 256 * 1024  # more than any PTY holds
 WRITE_SIZE = 16 * 1024
 MAX_INPUT = 4 * 1024 * 1024  # unread by the program; beyond this, input is refused
 MAX_STATUS = 64 * 1024
@@ -55,7 +58,7 @@ class Terminal:
                 with trio.move_on_after(DRAIN_SECONDS):
                     await output_ended.wait()
                 nursery.cancel_scope.cancel()
-            self._pull(MAX_INPUT)  # the deadline must not cost output that was written before the exit
+            self._pull(LAST_READ_SIZE)  # the deadline must not cost output that was written before the exit
         finally:
             self.display.end()
             self._pty.close()
@@ -69,6 +72,7 @@ class Terminal:
     def type(self, data: bytes) -> None:
         data = keys.without_answers(data)
         self._queue(data)
+        Pacer.current().note_key()
         if pressed := keys.classify(data):
             self.journal.add("keys", pressed)
 
@@ -90,7 +94,8 @@ class Terminal:
 
     def resize(self, columns: int, rows: int) -> None:
         if self.running and (columns, rows) != self.display.size:
-            self._pull(READ_SIZE)  # it was written for the old size
+            if self.display.backlog <= MAX_BACKLOG:
+                self._pull(READ_SIZE)  # it was written for the old size
             self._pty.resize(columns, rows)
             self.display.resize(columns, rows)
 
@@ -99,25 +104,29 @@ class Terminal:
         await self._ended.wait()
 
     async def _read(self, output_ended: trio.Event) -> None:
-        while self._pull(READ_SIZE):
+        pacer = Pacer.current()
+        while (count := self._pull(SHORT_READ_SIZE if pacer.typing else READ_SIZE)) is not None:
             await self.display.wait_for_room()
-            await self._pty.wait_readable()
+            if pacer.typing and count >= FLOOD_READ:  # reading a flood takes as long as emulating a log
+                await pacer.wait_for_turn()
+            else:
+                await self._pty.wait_readable()
         output_ended.set()
 
-    def _pull(self, limit: int) -> bool:
-        """Takes the output that is ready. False at its end."""
+    def _pull(self, limit: int) -> int | None:
+        """Takes the output that is ready, and says how much that was. None at its end."""
         data = self._pty.read(limit)
         if data:
             self.display.add_output(data)
             self._watch(data)
-        return data is not None
+        return None if data is None else len(data)
 
     def _watch(self, output: bytes) -> None:
         """Journals the two signs that programs give without reporting anything."""
         if self._reporter not in (None, self._pty.pid) and self._reporter != self._pty.foreground():
             self._reporter = None
             self.journal.add("foreground", "")
-        while self._awaited and (found := output.find(self._awaited[0])) >= 0:
+        while self._awaited and b"\x1b" in output and (found := output.find(self._awaited[0])) >= 0:
             output = output[found + len(self._awaited.pop(0)) :]
             if not self._awaited:
                 self.journal.add("cursor", "")
