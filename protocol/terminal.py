@@ -122,6 +122,9 @@ class OpenViewer(Request[ViewerTicket]):
 
 @frozen
 class Parsed:
-    """The page has parsed `count` more bytes of payload. The core stops sending at 512 KiB unparsed."""
+    """The page has parsed `count` more bytes of payload.
+
+    At 512 KiB of unparsed output the core stops sending, and once the page has caught up it sends a new Snapshot.
+    """
 
     count: int

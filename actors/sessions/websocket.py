@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import time
 from contextlib import suppress
+from functools import partial
 from typing import get_args
 from urllib.parse import parse_qs
 
@@ -19,11 +20,23 @@ from protocol.framing import MAX_FRAME, Frame, decode
 from protocol.images import ImagePart, ImageStored, StoreImage
 from protocol.messages import pack, unpack
 from protocol.server import explain
-from protocol.terminal import Attach, OpenViewer, Parsed, Resize, TerminalItem, ViewerTicket, WriteInput
+from protocol.terminal import (
+    Attach,
+    Lagged,
+    OpenViewer,
+    Output,
+    Parsed,
+    Resize,
+    Snapshot,
+    TerminalItem,
+    ViewerTicket,
+    WriteInput,
+)
 
 LOOPBACK = "127.0.0.1"
 TICKET_SECONDS = 30
-MAX_UNPARSED = 512 * 1024
+MAX_UNPARSED = 512 * 1024  # of output; a page that is further behind skips to a new snapshot
+CAUGHT_UP = 64 * 1024  # a page does not acknowledge every small piece
 
 FromPage = WriteInput | Resize | Parsed | ImagePart
 FROM_PAGE: dict[str, type[FromPage]] = {kind.__name__: kind for kind in get_args(FromPage)}
@@ -80,6 +93,7 @@ class _Page:
         self._session = session
         self._terminals = terminals
         self._unparsed = 0
+        self._since_snapshot = 0
         self._parsed = trio.lowlevel.ParkingLot()
         self._image: str | None = None  # the path of the one that is arriving
 
@@ -91,14 +105,23 @@ class _Page:
             await self._socket.send_message(Frame({"error": explain(error).to_json()}).encode())
 
     async def _send_output(self) -> None:
-        await self._terminals.attach(Attach(self._session), self._send)
+        """Nothing queues for a slow page: what waited would be out of date, and would delay the answer to Ctrl-C."""
+        while True:
+            with trio.CancelScope() as attachment:
+                await self._terminals.attach(Attach(self._session), partial(self._send, attachment))
+                return
+            while self._unparsed >= CAUGHT_UP:
+                await self._parsed.park()
 
-    async def _send(self, item: TerminalItem) -> None:
-        """Waiting here makes the host's queue for this viewer fill, and in the end lag."""
-        while self._unparsed >= MAX_UNPARSED:
-            await self._parsed.park()
+    async def _send(self, attachment: trio.CancelScope, item: TerminalItem) -> None:
+        behind = isinstance(item, Output) and min(self._unparsed, self._since_snapshot) >= MAX_UNPARSED
+        if behind or isinstance(item, Lagged):
+            attachment.cancel()
+            await trio.lowlevel.checkpoint()
         frame = pack(item)
-        self._unparsed += len(frame.payload or b"")
+        size = len(frame.payload or b"")
+        self._unparsed += size
+        self._since_snapshot = 0 if isinstance(item, Snapshot) else self._since_snapshot + size
         with suppress(ConnectionClosed):  # `_take_input` sees it too, and ends both
             await self._socket.send_message(frame.encode())
 

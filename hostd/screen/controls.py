@@ -115,7 +115,7 @@ def _ignore() -> None:
 
 
 class Controls:
-    def __init__(self, screen: Screen, run: Callable[[str], None]) -> None:
+    def __init__(self, screen: Screen, run: Callable[[str], object]) -> None:
         self._screen = screen
         self._run = run
         self._effects: list[Reply | Status] = []

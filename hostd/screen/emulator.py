@@ -1,5 +1,7 @@
 """One terminal, as the host sees it: feed it a program's output, and ask it what a viewer should see."""
 
+import math
+
 from attrs import field, frozen
 
 from hostd.screen import modes
@@ -34,16 +36,23 @@ class Emulator:
         self._screen = Screen(columns, rows)
         self._decoder = Decoder()
         self._interpreter = Interpreter(self._screen)
-        self._log_lines = LogLines(self._screen, self._interpreter.run)
+        self._log_lines = LogLines(self._screen, self._interpreter)
+        self._unrun = ""
 
     @property
     def bracketed_paste(self) -> bool:
         return modes.BRACKETED_PASTE in self._screen.private_modes
 
-    def feed(self, data: bytes) -> list[Reply | Status]:
-        """Take the next output, split anywhere. Return all that it causes, in order."""
-        for start in range(0, len(data), _SLICE):
-            self._log_lines.feed(self._decoder.decode(data[start : start + _SLICE]))
+    @property
+    def behind(self) -> bool:
+        """A deadline has left output to run. Feed it, if only with nothing, until that is done, before a resize."""
+        return bool(self._unrun)
+
+    def feed(self, data: bytes, deadline: float = math.inf) -> list[Reply | Status]:
+        """Take the next output, split anywhere. Return all that it causes until `time.perf_counter`'s deadline."""
+        for start in range(0, len(data) or 1, _SLICE):
+            text = self._unrun + self._decoder.decode(data[start : start + _SLICE])
+            self._unrun = self._log_lines.feed(text, deadline)
         return self._interpreter.take_effects()
 
     def resize(self, columns: int, rows: int) -> None:
@@ -51,7 +60,7 @@ class Emulator:
 
     def snapshot(self) -> Picture:
         screen = self._settled_screen()
-        data, truncated = serialize(screen, self._decoder.held)
+        data, truncated = serialize(screen, self._unrun.encode() + self._decoder.held)
         alternate = not screen.grid.primary
         return Picture(
             data=data,

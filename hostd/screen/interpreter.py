@@ -4,7 +4,10 @@ Every control has a command that does all of its work. Redraws are made of a few
 than what those do. So in an ordinary state the loop does them itself, on local variables, and adds text as strokes.
 """
 
+import math
+import time
 from collections.abc import Iterator
+from itertools import chain
 
 from hostd.screen import modes
 from hostd.screen.charsets import ASCII
@@ -30,7 +33,8 @@ class Interpreter:
     def take_effects(self) -> list[Reply | Status]:
         return self._controls.take_effects()
 
-    def run(self, text: str) -> None:
+    def run(self, text: str, deadline: float = math.inf) -> str:
+        """Returns what is left when `time.perf_counter` passes the deadline: a short command can take long."""
         screen = self._screen
         printable, tokens = tokenize(text)
         if printable:
@@ -42,11 +46,14 @@ class Interpreter:
                 screen.last_width = 0
             if printable:
                 screen.draw(printable)
+            if time.perf_counter() > deadline:
+                break
         self._since_thinning += len(text)
         if self._since_thinning > _THINNING_INTERVAL:
             self._since_thinning = 0
             for row in screen.primary.rows + screen.alternate.rows:
                 row.thin_strokes()
+        return "".join(chain.from_iterable(tokens))
 
     def _is_ordinary(self) -> bool:
         screen = self._screen

@@ -6,10 +6,10 @@ Whatever else needs the screen first takes the last screenful back.
 """
 
 import re
-from collections.abc import Callable
 
 from hostd.screen import modes
 from hostd.screen.charsets import ASCII
+from hostd.screen.interpreter import Interpreter
 from hostd.screen.packing import ENCODED_LINE_END, LINE_END, pack_lines
 from hostd.screen.pen import PLAIN
 from hostd.screen.screen import Screen
@@ -33,23 +33,26 @@ def _count_lines(data: bytes) -> int | None:
 
 
 class LogLines:
-    def __init__(self, screen: Screen, run: Callable[[str], None]) -> None:
+    def __init__(self, screen: Screen, interpreter: Interpreter) -> None:
         self._screen = screen
-        self._run = run
+        self._run = interpreter.run
         self._waiting = b""
         self._waiting_lines = 0
         self._skipping = False  # the rows above the cursor are in the scrollback
 
-    def feed(self, text: str) -> None:
+    def feed(self, text: str, deadline: float) -> str:
+        """Returns what there was no time for."""
         if self._waiting or self._skipping:
             waits = self._defer(text)
         else:
             first, line_end, text = text.partition(LINE_END)
-            self._run(first + line_end)
+            if left := self._run(first + line_end, deadline):
+                return left + text
             waits = not text or (self._at_fresh_bottom_row() and self._defer(text))
-        if not waits:
-            self.settle()
-            self._run(text)
+        if waits:
+            return ""
+        self.settle()
+        return self._run(text, deadline)
 
     def settle(self) -> None:
         """Bring the screen up to date."""

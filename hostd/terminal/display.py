@@ -1,9 +1,11 @@
 """A terminal's output: forwarded to viewers at once, and emulated afterwards in short slices."""
 
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import TypeVar
 
 import trio
 from attrs import asdict, evolve
@@ -13,6 +15,8 @@ from hostd.terminal.pacer import Pacer
 from hostd.terminal.viewer import Viewer
 from protocol.server import Emit
 from protocol.terminal import Lagged, Output, Resized, ScreenText, Snapshot, TerminalItem
+
+T = TypeVar("T")
 
 MAX_BACKLOG = 256 * 1024  # the program is paused above this, for its own screen's sake and never for a viewer's
 MIN_STEP, MAX_STEP = 256, 32 * 1024
@@ -34,7 +38,8 @@ class Display:
         self._ended = False
         self._backlog: deque[Output | Resized] = deque()
         self._received = 0
-        self._emulated = 0  # it may lie inside the backlog's first item
+        self._fed = 0  # what the emulator was given, which may end inside the backlog's first item
+        self._emulated = 0  # the same, except while the emulator is behind
         self._speed = 1e6  # bytes a second
         self._viewers: set[Viewer] = set()
         self._work = trio.lowlevel.ParkingLot()
@@ -67,7 +72,7 @@ class Display:
         """Works off the backlog for ever."""
         pacer = Pacer.current()
         while True:
-            if not self._backlog:
+            if not self._busy:
                 await self._work.park()
                 if self.backlog >= FLOOD_READ:
                     await trio.sleep(GATHERING_SECONDS)
@@ -83,12 +88,12 @@ class Display:
 
     def catch_up(self) -> None:
         """Like `settle`, without letting anything else happen meanwhile."""
-        while self._backlog:
-            self._emulate(MAX_STEP)
+        while self._busy:
+            self._emulate(MAX_STEP, math.inf)
 
     async def text(self) -> ScreenText:
         await self.settle()
-        text, truncated = self._emulator.text()
+        text, truncated = self._read(Emulator.text)
         return ScreenText(*self._name, text, truncated or self._damaged)
 
     async def show(self, emit: Emit[TerminalItem]) -> None:
@@ -108,17 +113,34 @@ class Display:
             finally:
                 self._viewers.remove(viewer)
 
+    @property
+    def _busy(self) -> bool:
+        return bool(self._backlog) or self._emulator.behind
+
+    def _read(self, read: Callable[[Emulator], T]) -> T:
+        """The emulator puts off drawing, so a fault can show only now."""
+        try:
+            return read(self._emulator)
+        except Exception:
+            self._reset()
+            return read(self._emulator)
+
+    def _reset(self) -> None:
+        log.exception("the screen of %s failed and was reset", self._name)
+        self._emulator, self._damaged, self._emulated = Emulator(*self.size), True, self._fed
+        self._progress.unpark_all()
+
     def _snapshot(self) -> Snapshot:
-        picture = asdict(self._emulator.snapshot(), recurse=False)
+        picture = asdict(self._read(Emulator.snapshot), recurse=False)
         picture["truncated"] |= self._damaged
-        return Snapshot(*self._name, self._emulated, **picture)
+        return Snapshot(*self._name, self._fed, **picture)
 
     def _join(self) -> Viewer:
         """A viewer of all that the screen does not show yet."""
-        viewer = Viewer(self._emulated)
+        viewer = Viewer(self._fed)
         for item in self._backlog:
-            if isinstance(item, Output) and (shown := self._emulated - item.position) > 0:
-                item = evolve(item, position=self._emulated, data=item.data[shown:])
+            if isinstance(item, Output) and (shown := self._fed - item.position) > 0:
+                item = evolve(item, position=self._fed, data=item.data[shown:])
             viewer.add(item)
         if self._ended:
             viewer.end()
@@ -136,34 +158,41 @@ class Display:
             await self._progress.park()
 
     def _emulate_for(self, seconds: float) -> None:
-        """In steps that are sized by the last one's speed, and grow slowly: what comes next may be far slower."""
+        """In steps that are sized by the last one's speed, and grow slowly: what comes next may be far slower.
+
+        The emulator breaks off a step that overruns by a whole slice.
+        """
         now = time.perf_counter()
         deadline = now + seconds
-        while self._backlog and deadline - now > seconds / 4:
-            started, before = now, self._emulated
-            self._emulate(min(max(int(self._speed * (deadline - now)), MIN_STEP), MAX_STEP))
+        while self._busy and deadline - now > seconds / 4:
+            started, before = now, self._fed
+            self._emulate(min(max(int(self._speed * (deadline - now)), MIN_STEP), MAX_STEP), deadline + seconds)
             now = time.perf_counter()
-            if (done := self._emulated - before) >= MIN_STEP:
+            if self._emulator.behind:
+                self._speed = max(self._speed / 2, MIN_STEP / seconds)
+            elif (done := self._fed - before) >= MIN_STEP:
                 self._speed = min(done / max(now - started, 1e-6), 2 * self._speed)
 
-    def _emulate(self, limit: int) -> None:
+    def _emulate(self, limit: int, deadline: float) -> None:
+        emulator = self._emulator
         try:
-            if isinstance(resized := self._backlog[0], Resized):
+            if not emulator.behind and isinstance(resized := self._backlog[0], Resized):
                 self._backlog.popleft()
-                self._emulator.resize(resized.columns, resized.rows)
+                emulator.resize(resized.columns, resized.rows)
             else:
-                for effect in self._emulator.feed(self._take_output(limit)):
+                for effect in emulator.feed(b"" if emulator.behind else self._take_output(limit), deadline):
                     self._on_effect(effect)
         except Exception:
-            log.exception("the screen of %s failed and was reset", self._name)
-            self._emulator, self._damaged = Emulator(*self.size), True
-        self._progress.unpark_all()
+            self._reset()
+        if not self._emulator.behind:
+            self._emulated = self._fed
+            self._progress.unpark_all()
 
     def _take_output(self, limit: int) -> bytes:
-        parts, end = [], self._emulated + limit
-        while self._emulated < end and self._backlog and isinstance(output := self._backlog[0], Output):
-            parts.append(output.data[self._emulated - output.position : end - output.position])
-            self._emulated += len(parts[-1])
-            if self._emulated == output.position + len(output.data):
+        parts, end = [], self._fed + limit
+        while self._fed < end and self._backlog and isinstance(output := self._backlog[0], Output):
+            parts.append(output.data[self._fed - output.position : end - output.position])
+            self._fed += len(parts[-1])
+            if self._fed == output.position + len(output.data):
                 self._backlog.popleft()
         return b"".join(parts)

@@ -50,15 +50,17 @@ class Terminal:
     async def run(self) -> None:
         try:
             async with trio.open_nursery() as nursery:
-                output_ended = trio.Event()
-                nursery.start_soon(self._read, output_ended)
+                reading, output_ended = trio.CancelScope(), trio.Event()
+                nursery.start_soon(self._read, reading, output_ended)
                 nursery.start_soon(self._write)
                 nursery.start_soon(self.display.emulate)
                 self._exit_code = await self._pty.wait()
                 with trio.move_on_after(DRAIN_SECONDS):
                     await output_ended.wait()
+                reading.cancel()
+                self._pull(LAST_READ_SIZE)  # the deadline must not cost output that was written before the exit
+                await self.display.settle()  # in slices; `end` would do it all at once
                 nursery.cancel_scope.cancel()
-            self._pull(LAST_READ_SIZE)  # the deadline must not cost output that was written before the exit
         finally:
             self.display.end()
             self._pty.close()
@@ -103,14 +105,15 @@ class Terminal:
         await end_tree(self._pty.pid, self._pty.started_at, self._token)
         await self._ended.wait()
 
-    async def _read(self, output_ended: trio.Event) -> None:
+    async def _read(self, scope: trio.CancelScope, output_ended: trio.Event) -> None:
         pacer = Pacer.current()
-        while (count := self._pull(SHORT_READ_SIZE if pacer.typing else READ_SIZE)) is not None:
-            await self.display.wait_for_room()
-            if pacer.typing and count >= FLOOD_READ:  # reading a flood takes as long as emulating a log
-                await pacer.wait_for_turn()
-            else:
-                await self._pty.wait_readable()
+        with scope:
+            while (count := self._pull(SHORT_READ_SIZE if pacer.typing else READ_SIZE)) is not None:
+                await self.display.wait_for_room()
+                if pacer.typing and count >= FLOOD_READ:  # reading a flood takes as long as emulating a log
+                    await pacer.wait_for_turn()
+                else:
+                    await self._pty.wait_readable()
         output_ended.set()
 
     def _pull(self, limit: int) -> int | None:

@@ -101,6 +101,14 @@ def query(random):
     return random.choice(["\x1b[6n", "\x1b[?6n", "\x1b[c", f"\x1b[?{random.choice(PRIVATE_MODES)}$p", "\x1bP$qr\x1b\\"])
 
 
+def redraw(random):
+    """Enough writes, of few enough kinds, that a row's strokes are thinned out."""
+    makers = random.choice([[word], [word, background], [word, word, style, link, erase]])
+    rows = random.randint(1, 3)
+    moves = (f"\x1b[{random.randint(1, rows)};{random.randint(1, 12)}H" for _ in range(random.choice([5, 60, 900])))
+    return "".join(move + random.choice(makers)(random)[: None if len(makers) > 1 else 3] for move in moves)
+
+
 def resize(random):
     return random.randint(6, 30), random.randint(2, 10)
 
@@ -113,6 +121,7 @@ KINDS = {
     "logs with backgrounds": [*LOGS, combined_word, background, rare_style, link],
     "editing": EDITING,
     "screens and regions": [*EDITING, log, region, saved_cursor, other_screen, input_mode],
+    "redraws": [redraw, *EDITING, other_screen],
     "every control": [*EDITING, region, saved_cursor, other_screen, drawing_mode, charset, tab_stop, reset],
     # When xterm.js wraps lines anew it mixes up combined characters, forgets links and cuts backgrounds short.
     "resized logs": [*LOGS, resize],

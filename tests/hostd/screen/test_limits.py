@@ -78,6 +78,8 @@ def test_a_heavy_screen_loses_its_top_rows():
         ("\x1b[", "1;"),
         ("\x1b[", "9"),
         ("\x1b", " "),
+        ("", "\rover and over"),
+        ("", "\x1b[?47l\rhidden\x1b[?47h"),
     ],
 )
 def test_endless_output_takes_bounded_memory(start, endless):

@@ -4,8 +4,10 @@ from random import Random
 
 import pytest
 
+from hostd.screen.emulator import Emulator
 from tests.hostd.screen.attaching import emulate, late_and_early_views, split
 from tests.hostd.screen.programs import KINDS, SIZE, program
+from tools.benchmarks.terminal.workloads import Writer, generate
 
 PROGRAMS = 100
 RESIZED = ["resized logs", "resized editing"]
@@ -66,3 +68,24 @@ def test_neither_the_reads_nor_being_watched_change_the_result(kind):
                 watched.snapshot()
         assert watched.text() == whole.text(), seed
         assert watched.snapshot().cursor == whole.snapshot().cursor, seed
+
+
+def test_a_deadline_changes_neither_a_snapshot_nor_the_answers(oracle):
+    for seed in range(PROGRAMS):
+        random = Random(seed)
+        output = b"".join(program(random, random.choice(["every control", "screens and regions"])))
+        hurried, effects = Emulator(*SIZE), []
+        for read in split(random, output):
+            effects += hurried.feed(read, deadline=0)
+        assert oracle.state(SIZE, hurried.snapshot().data) == oracle.state(SIZE, output), seed
+        while hurried.behind:
+            effects += hurried.feed(b"", deadline=0)
+        assert effects == emulate(SIZE, output)[1], seed
+
+
+@pytest.mark.parametrize("workload", ["plain", "coloured", "cjk", "grep", "full_screen", "inline", "cells"])
+def test_the_benchmarks_workloads_come_back_exactly(oracle, workload):
+    random, output = Random(0), generate(getattr(Writer, workload), 150_000)
+    cut = random.randrange(len(output) - 3000, len(output))
+    late, early = late_and_early_views(oracle, (120, 40), split(random, output[:cut]), [output[cut:]])
+    assert late == early

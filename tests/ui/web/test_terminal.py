@@ -34,6 +34,13 @@ COPY_IMAGE = """(encoded) => {
     const image = new Blob([Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0))], { type: "image/png" });
     return navigator.clipboard.write([new ClipboardItem({ "image/png": image })]);
 }"""
+# At OSC 777 the terminal parses no further, until `resume` is called.
+STALL = """({ terminal }) => {
+    window.lineFeeds = 0;
+    terminal.onLineFeed(() => lineFeeds++);
+    const resumed = new Promise((resolve) => (window.resume = resolve));
+    terminal.parser.registerOscHandler(777, () => resumed);
+}"""
 TOP_ROW = "({ terminal: { buffer: { active } } }) => active.getLine(active.viewportY).translateToString(true)"
 AT_BOTTOM = "({ terminal: { buffer: { active } } }) => active.viewportY === active.baseY"
 # Notes the text of every frame in which a terminal can be seen.
@@ -402,3 +409,13 @@ def test_webgl_falls_back_to_the_dom_and_is_tried_three_times(bench, room):
         room.type(f"echo loss-$((1 + {attempt}))")
     expect(rows).to_contain_text("loss-3")
     expect(canvases).to_have_count(0)
+
+
+def test_a_page_that_falls_behind_skips_to_the_hosts_screen(bench, room, session):
+    room.terminal.evaluate(STALL)
+    bench.run(session, r"printf '\033]777;\007'; seq -f '%070g' 100000; echo end-$((5 + 5))")
+    eventually(lambda: "end-10\nready>" in bench.call(ReadScreen(session.id)).text)
+    room.page.evaluate("resume(true)")
+    room.expect_terminal("end-10\nready>")
+    assert room.terminal_text()[-100_000:] == bench.call(ReadScreen(session.id)).text[-100_000:]
+    assert room.page.evaluate("lineFeeds") < 30_000
