@@ -23,7 +23,7 @@ TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-p
 
 
 def provision(*, quick: bool) -> None:
-    packages = NODE if quick else NODE | CHROMIUM
+    packages = {"git-lfs": ["git-lfs"]} | (NODE if quick else NODE | CHROMIUM)
     if missing := _missing(packages):
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]

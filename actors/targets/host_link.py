@@ -1,6 +1,8 @@
 """The actor that keeps the core connected to a host, and knows when that host does not answer."""
 
 import math
+import os
+import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -13,7 +15,7 @@ from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff
 from protocol.connection import HELLO_SECONDS, Connection, open_connection, sole_error
 from protocol.endpoint import Endpoint
-from protocol.errors import IcodeError, unreachable
+from protocol.errors import IcodeError, Unreachable, unreachable
 from protocol.host import AgentCall, AnswerAgent, ListTerminals, ServeAgents, StopHost, TerminalInfo
 from protocol.launch import ensure_running
 from protocol.messages import Request, Subscription
@@ -48,7 +50,7 @@ class HostLink:
             except IcodeError as problem:
                 self._set(None, problem)
             await first_of(backoff.wait, self._wanted.next().wait)
-            if not self._hung:
+            if not self.hung:
                 self._set(None, None)
 
     async def call(self, request: Request[T], seconds: float = ANSWER_SECONDS) -> T:
@@ -63,7 +65,7 @@ class HostLink:
 
     async def terminals(self) -> list[TerminalInfo]:
         """Someone is asking now, so a host that could not start is tried again at once."""
-        if self.problem and not self._hung:
+        if self.problem and not self.hung:
             changed = self.changed.next()
             self._wanted.notify()
             with trio.move_on_after(ANSWER_SECONDS):
@@ -83,14 +85,29 @@ class HostLink:
         await connection.call(StopHost())
         await connection.closed.wait()
 
+    async def replace_host(self) -> None:
+        """Only ever at the person's word. The link then starts a new host by itself."""
+        card = self._endpoint.read_card()
+        if self.connection:
+            with suppress(IcodeError):
+                await self.call(StopHost(), PROCESS_SECONDS)
+        if card and self.hung and self._endpoint.is_held_by(card.pid):
+            os.kill(card.pid, signal.SIGKILL)
+        with trio.move_on_after(PROCESS_SECONDS):
+            while not self.connection or (card and self.connection.welcome.pid == card.pid):
+                changed = self.changed.next()
+                self._wanted.notify()
+                await changed.wait()
+        await self.terminals()
+
     @property
-    def _hung(self) -> bool:
+    def hung(self) -> bool:
         return bool(self.problem and self.problem.details.get("hung"))
 
     async def _connected(self) -> Connection:
         while not self.connection:
             if self.problem:
-                raise IcodeError.from_json(self.problem.to_json())
+                raise Unreachable.from_json(self.problem.to_json())
             await self.changed.next().wait()
         return self.connection
 

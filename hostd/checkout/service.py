@@ -7,13 +7,16 @@ import trio
 
 from hostd.checkout.access import Access
 from hostd.checkout.changes import list_changes, read_patch
+from hostd.checkout.checkpoints.service import Checkpoints
 from hostd.checkout.commits import commit
 from hostd.checkout.creation import create_checkout, undo_checkout
 from hostd.checkout.discovery import find_repository
 from hostd.checkout.file_diff import read_diff
+from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
+from hostd.checkout.removal.service import Removals
 from hostd.checkout.watching import Watch
 from hostd.checkout.worktree import locate
 from hostd.machine.service import Machine
@@ -30,6 +33,7 @@ class Checkouts:
         self._access = Access(machine)
         self._initialising = trio.Lock()
         handlers: Handlers = {
+            **Furnishing(self._access).handlers,
             requests.FindRepository: self._find,
             requests.InitRepository: self._init,
             requests.ReadBranches: self._branches,
@@ -43,6 +47,8 @@ class Checkouts:
             requests.CheckoutDiff: self._diff,
             requests.CheckoutPatch: self._patch,
             requests.CommitCheckout: self._commit,
+            **Checkpoints(self._access).handlers,
+            **Removals(self._access).handlers,
         }
         self.handlers: Handlers = {kind: _explaining_os_errors(handler) for kind, handler in handlers.items()}
 

@@ -91,6 +91,17 @@ class Display:
         while self._busy:
             self._emulate(MAX_STEP, math.inf)
 
+    @property
+    def position(self) -> int:
+        return self._received
+
+    async def output_after(self, position: int) -> None:
+        await self._emulated_up_to(position + 1)
+
+    async def snapshot(self) -> Snapshot:
+        await self.settle()
+        return self._snapshot()
+
     async def text(self) -> ScreenText:
         await self.settle()
         text, truncated = self._read(Emulator.text)

@@ -11,16 +11,8 @@ from ui.cli.command import Command
 from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.tables import session_table
-from ui.cli.wording import WORKTREE_MISSING, age, clock, count
-
-_KINDS = {
-    "permission": Coloured("◆ Permission", "bright_yellow"),
-    "question": Coloured("◆ Question", "bright_yellow"),
-    "plan": Coloured("◆ Plan", "bright_yellow"),
-    "auth": Coloured("◆ Sign-in", "bright_yellow"),
-    "failed": Coloured("✕ Failed", "red"),
-    "worktree_missing": WORKTREE_MISSING,
-}
+from ui.cli.wording import aged, clock
+from ui.states import NEEDS, count
 
 
 @click.command(cls=Command)
@@ -54,6 +46,10 @@ def events(follow: bool, limit: int) -> None:
 
 def _show_overview(overview: Overview) -> None:
     output.warn(overview.warnings)
+    if hung := overview.hung_host:
+        output.warn([f"{hung.problem} Wait for it, or run `icode host restart --yes`. {hung.cost}"])
+    if interrupted := sum(session.interrupted for session in overview.sessions):
+        output.warn([f"{count(interrupted, 'session')} ended with the terminal host. Run `icode session wake --all`."])
     if not overview.projects:
         output.say("No projects yet. Add one with `icode project add PATH`, or open `icode ui`.")
         return
@@ -63,15 +59,16 @@ def _show_overview(overview: Overview) -> None:
     if overview.needs:
         output.say()
         _show_needs(overview.needs)
-    if current := [session for session in overview.sessions if session.state != "exited" or session.unread]:
+    if current := [
+        session for session in overview.sessions if session.state != "exited" or session.unread or session.interrupted
+    ]:
         output.say()
         session_table(current, [row.project for row in overview.projects])
 
 
 def _show_needs(found: list[Need]) -> None:
     def row(need: Need) -> list[output.Text]:
-        kind, colour = _KINDS[need.kind]
-        return [need.session or "", Coloured(f"{kind} · {age(need.since)}", colour), need.summary, need.title]
+        return [need.session or "", aged(NEEDS[need.kind], need.since), need.summary, need.title]
 
     output.table(["Session", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
 
