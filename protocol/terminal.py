@@ -25,6 +25,7 @@ class Snapshot:
     modes: tuple[int, ...]  # the DEC private modes that are set
     truncated: bool
     data: bytes = field(repr=False)
+    scrollback: tuple[int, int] = (0, 0)  # the slice of `data` that can be left out to rebuild all the rest
 
 
 @frozen
@@ -124,7 +125,8 @@ class OpenViewer(Request[ViewerTicket]):
 class Parsed:
     """The page has parsed `count` more bytes of payload.
 
-    At 512 KiB of unparsed output the core stops sending, and once the page has caught up it sends a new Snapshot.
+    At 256 KiB of unparsed output the core stops sending. Once the page has caught up it gets a new Snapshot without
+    scrollback, and a whole one when the flood is over.
     """
 
     count: int

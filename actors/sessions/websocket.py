@@ -1,6 +1,7 @@
 """The WebSocket on which a page shows a terminal. It keeps terminal bytes off the interface's event loop."""
 
 import hashlib
+import math
 import secrets
 import time
 from contextlib import suppress
@@ -22,6 +23,7 @@ from protocol.messages import pack, unpack
 from protocol.server import explain
 from protocol.terminal import (
     Attach,
+    Exited,
     Lagged,
     OpenViewer,
     Output,
@@ -35,8 +37,9 @@ from protocol.terminal import (
 
 LOOPBACK = "127.0.0.1"
 TICKET_SECONDS = 30
-MAX_UNPARSED = 512 * 1024  # of output; a page that is further behind skips to a new snapshot
+MAX_UNPARSED = 256 * 1024  # of output; a page that is further behind skips to a new snapshot
 CAUGHT_UP = 64 * 1024  # a page does not acknowledge every small piece
+SKETCH_SECONDS = 0.5
 
 FromPage = WriteInput | Resize | Parsed | ImagePart
 FROM_PAGE: dict[str, type[FromPage]] = {kind.__name__: kind for kind in get_args(FromPage)}
@@ -94,6 +97,7 @@ class _Page:
         self._terminals = terminals
         self._unparsed = 0
         self._since_snapshot = 0
+        self._skipped = False
         self._parsed = trio.lowlevel.ParkingLot()
         self._image: str | None = None  # the path of the one that is arriving
 
@@ -105,19 +109,33 @@ class _Page:
             await self._socket.send_message(Frame({"error": explain(error).to_json()}).encode())
 
     async def _send_output(self) -> None:
-        """Nothing queues for a slow page: what waited would be out of date, and would delay the answer to Ctrl-C."""
+        """Nothing queues for a slow page: it would be out of date, and would delay the answer to Ctrl-C.
+
+        The page skips to a new snapshot instead. That lacks the scrollback, until the page has kept up for a while.
+        """
         while True:
+            sketch, self._skipped = self._skipped, False
             with trio.CancelScope() as attachment:
-                await self._terminals.attach(Attach(self._session), partial(self._send, attachment))
+                await self._terminals.attach(Attach(self._session), partial(self._relay, attachment, sketch))
                 return
             while self._unparsed >= CAUGHT_UP:
                 await self._parsed.park()
 
-    async def _send(self, attachment: trio.CancelScope, item: TerminalItem) -> None:
+    async def _relay(self, attachment: trio.CancelScope, sketch: bool, item: TerminalItem) -> None:
         behind = isinstance(item, Output) and min(self._unparsed, self._since_snapshot) >= MAX_UNPARSED
-        if behind or isinstance(item, Lagged):
+        self._skipped = behind or isinstance(item, Lagged)
+        if self._skipped or attachment.cancel_called or (sketch and isinstance(item, Exited)):
             attachment.cancel()
             await trio.lowlevel.checkpoint()
+        if sketch and isinstance(item, Snapshot):
+            start, end = item.scrollback
+            item = evolve(item, data=item.data[:start] + item.data[end:], scrollback=(start, start), truncated=True)
+            attachment.deadline = trio.current_time() + SKETCH_SECONDS
+        deadline, attachment.deadline = attachment.deadline, math.inf  # half a message would break the socket
+        await self._send(item)
+        attachment.deadline = deadline
+
+    async def _send(self, item: TerminalItem) -> None:
         frame = pack(item)
         size = len(frame.payload or b"")
         self._unparsed += size

@@ -29,6 +29,7 @@ class Picture:
     alternate: bool
     modes: tuple[int, ...]  # the DEC private modes that are set, with 1049 for the alternate screen
     truncated: bool
+    scrollback: tuple[int, int]  # where in `data` it starts and ends
 
 
 class Emulator:
@@ -60,7 +61,7 @@ class Emulator:
 
     def snapshot(self) -> Picture:
         screen = self._settled_screen()
-        data, truncated = serialize(screen, self._unrun.encode() + self._decoder.held)
+        data, scrollback, truncated = serialize(screen, self._unrun.encode() + self._decoder.held)
         alternate = not screen.grid.primary
         return Picture(
             data=data,
@@ -70,6 +71,7 @@ class Emulator:
             alternate=alternate,
             modes=tuple(sorted(screen.private_modes | ({modes.ALTERNATE_SAVING_CURSOR} if alternate else set()))),
             truncated=truncated,
+            scrollback=scrollback,
         )
 
     def text(self) -> tuple[str, bool]:

@@ -35,8 +35,8 @@ class _Budget:
         return self._left >= 0
 
 
-def serialize(screen: Screen, half_read: bytes) -> tuple[bytes, bool]:
-    """The snapshot, and whether anything is left out. What is visible has the first claim on the bytes."""
+def serialize(screen: Screen, half_read: bytes) -> tuple[bytes, tuple[int, int], bool]:
+    """The snapshot, where its scrollback lies, and whether anything is left out. What is visible has first claim."""
     budget = _Budget(MAX_BYTES - _RESERVED - len(half_read))
     primary, alternate = screen.primary, screen.alternate
     alternate_rows = b"" if screen.grid.primary else _paint(alternate, budget)
@@ -47,12 +47,13 @@ def serialize(screen: Screen, half_read: bytes) -> tuple[bytes, bool]:
     parts = [b"\x1b[20l"]  # a reset leaves this mode as it was
     if screen.grid.primary and alternate.saved != SavedCursor():
         parts.append(f"\x1b[?47h{_save_cursor(alternate)}{_PLAIN_STATE}\x1b[?47l\x1b[H".encode())
+    start = sum(map(len, parts))
     parts += [*kept, _frame(primary, continues=bool(kept)).encode(), primary_rows, _settings(primary).encode()]
     if not screen.grid.primary:
         entry = _enter_alternate(primary) + _frame(alternate, continues=False)
         parts += entry.encode(), alternate_rows, _settings(alternate).encode()
     parts += (_PLAIN_STATE + _modes(screen) + _cursor_and_pen(screen)).encode(), half_read
-    return b"".join(parts), budget.exceeded or primary.scrollback.truncated
+    return b"".join(parts), (start, start + sum(map(len, kept))), budget.exceeded or primary.scrollback.truncated
 
 
 def _move(x: int, y: int) -> str:

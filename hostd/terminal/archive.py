@@ -114,6 +114,8 @@ class Keeper:
                     await trio.sleep(QUIET_SECONDS)
             self._latest = await display.snapshot()
             await self._archive.save(self._remains(self._latest))
+            if not self._latest.alternate:  # `finish` will not show it, and it would double the scrollback's memory
+                self._latest = evolve(self._latest, data=b"")
             await trio.sleep(REST_SECONDS)
 
     async def before_kill(self) -> None:

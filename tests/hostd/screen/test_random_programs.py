@@ -70,6 +70,15 @@ def test_neither_the_reads_nor_being_watched_change_the_result(kind):
         assert watched.snapshot().cursor == whole.snapshot().cursor, seed
 
 
+def test_a_snapshot_without_its_scrollback_still_rebuilds_the_rest(oracle):
+    for seed in range(PROGRAMS):
+        picture = emulate(SIZE, *program(Random(seed), "screens and regions"))[0].snapshot()
+        start, end = picture.scrollback
+        whole, sketch = (oracle.state(SIZE, data) for data in (picture.data, picture.data[:start] + picture.data[end:]))
+        top, *others = whole["primary"][-SIZE[1] :]
+        assert sketch == whole | {"primary": [top.removeprefix("↪"), *others]}, seed
+
+
 def test_a_deadline_changes_neither_a_snapshot_nor_the_answers(oracle):
     for seed in range(PROGRAMS):
         random = Random(seed)

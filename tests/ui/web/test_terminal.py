@@ -417,5 +417,14 @@ def test_a_page_that_falls_behind_skips_to_the_hosts_screen(bench, room, session
     eventually(lambda: "end-10\nready>" in bench.call(ReadScreen(session.id)).text)
     room.page.evaluate("resume(true)")
     room.expect_terminal("end-10\nready>")
-    assert room.terminal_text()[-100_000:] == bench.call(ReadScreen(session.id)).text[-100_000:]
+    eventually(lambda: room.terminal_text()[-300_000:] == bench.call(ReadScreen(session.id)).text[-300_000:])
     assert room.page.evaluate("lineFeeds") < 30_000
+
+
+def test_a_program_that_ends_in_a_flood_leaves_its_scrollback(bench, room, session):
+    room.terminal.evaluate(STALL)
+    bench.run(session, r"printf '\033]777;\007'; seq -f '%070g' 20000; exit 3")
+    room.expect_state(session.id, "Exited · code 3")
+    room.page.evaluate("resume(true)")
+    room.expect_terminal("018000\n")
+    room.expect_terminal("020000\n")

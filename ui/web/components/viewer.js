@@ -15,6 +15,8 @@ export class Viewer {
   #unacknowledged = 0;
   #problem = null;
   #halfCharacter = NOTHING;
+  #parsing = 0; // how many pieces of output xterm.js has yet to parse
+  #gathered = []; // the output that came meanwhile
   incarnation = null;
   current = false; // the terminal shows what the host has, and will go on doing so
   exited = false;
@@ -72,6 +74,7 @@ export class Viewer {
     } else if (type === "Snapshot") {
       this.#run = { session: body.session, incarnation: body.incarnation };
       this.incarnation = body.incarnation;
+      this.#flush();
       this.#halfCharacter = NOTHING;
       this.#inTurn(CANCEL, () => {
         this.#listener.resetting();
@@ -84,10 +87,13 @@ export class Viewer {
         this.#listener.restored();
       });
     } else if (type === "Output") {
-      this.#parse(payload);
+      this.#gathered.push(payload);
+      if (!this.#parsing) this.#flush();
     } else if (type === "Resized") {
+      this.#flush();
       this.#inTurn("", () => this.#terminal.resize(body.columns, body.rows));
     } else if (type === "Exited") {
+      this.#flush();
       this.#run = null;
       this.exited = true;
       this.#inTurn("", () => this.#listener.finished());
@@ -102,30 +108,41 @@ export class Viewer {
     this.#terminal.write(data, () => this.#listener && then());
   }
 
+  /** xterm.js draws a frame between two pieces, which in a flood takes far longer than parsing them as one. */
+  #flush() {
+    if (this.#gathered.length) this.#parse(joined(this.#gathered.splice(0)));
+  }
+
   #parse(payload) {
+    this.#parsing += 1;
     // xterm.js loses a character that is split after a byte 0x80, so it only gets whole ones.
-    const bytes = this.#halfCharacter.length ? joined(this.#halfCharacter, payload) : payload;
+    const bytes = this.#halfCharacter.length ? joined([this.#halfCharacter, payload]) : payload;
     const end = wholeCharacters(bytes);
     this.#halfCharacter = bytes.slice(end);
     this.#inTurn(bytes.subarray(0, end), () => {
       this.#unacknowledged += payload.length;
-      if (this.#unacknowledged < ACKNOWLEDGE_BYTES) return;
-      this.#send("Parsed", { count: this.#unacknowledged });
-      this.#unacknowledged = 0;
+      if (this.#unacknowledged >= ACKNOWLEDGE_BYTES) {
+        this.#send("Parsed", { count: this.#unacknowledged });
+        this.#unacknowledged = 0;
+      }
+      if (!--this.#parsing) this.#flush();
     });
   }
 
   #send(type, body, payload) {
     if (this.#socket.readyState !== WebSocket.OPEN) return;
     const header = encoder.encode(JSON.stringify({ type, body, size: payload?.length }) + "\n");
-    this.#socket.send(joined(header, payload ?? NOTHING));
+    this.#socket.send(joined([header, payload ?? NOTHING]));
   }
 }
 
-function joined(first, second) {
-  const bytes = new Uint8Array(first.length + second.length);
-  bytes.set(first);
-  bytes.set(second, first.length);
+function joined(pieces) {
+  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let start = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, start);
+    start += piece.length;
+  }
   return bytes;
 }
 
