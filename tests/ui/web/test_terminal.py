@@ -17,6 +17,7 @@ from protocol.terminal import ReadScreen
 from tests.support.agents import HARNESSES
 from tests.support.model_server import Say
 from tests.support.pages import ControlRoom
+from tests.support.requirements import npm_folder
 from tests.support.sandbox import eventually
 
 PASTE = """(field, text) => {
@@ -252,7 +253,7 @@ def test_what_is_no_image_or_too_large_is_refused_with_the_reason(sandbox, room,
 
 
 @pytest.mark.parametrize("harness", HARNESSES)
-def test_a_real_agent_takes_a_line_break_and_an_image(agents, bench, room, harness):
+def test_a_real_agent_takes_a_line_break_and_an_image(sandbox, agents, bench, room, harness):
     agents.model.on("say hello", Say("Hello there."))
     session = bench.session(harness=harness, prompt="say hello")
     room.open_session(session.id)
@@ -262,6 +263,9 @@ def test_a_real_agent_takes_a_line_break_and_an_image(agents, bench, room, harne
     room.type("second line ", enter=False)
     drop(room, png(8))
     eventually(lambda: re.search(r"\[Image #?1\]", room.terminal_text()))
+    (spaced := sandbox.root / "Application Support.png").write_bytes(png(8))  # as in a profile on macOS
+    room.terminal.get_by_role("textbox").evaluate(PASTE, shlex.quote(str(spaced)))
+    eventually(lambda: re.search(r"\[Image #?2\]", room.terminal_text()))
     room.press("Enter")
     eventually(lambda: any(r"first line\nsecond line" in str(request.body) for request in agents.model.requests))
 
@@ -281,6 +285,8 @@ def test_search_goes_from_the_newest_match_into_the_scrollback(room, session):
     expect(room.terminal).to_contain_text("Needle one")
     field.fill("Needle")
     expect(tally).to_have_text("1 of 1")
+    room.page.evaluate((npm_folder("bundle") / "axe-core/axe.min.js").read_text())
+    assert room.page.evaluate("async () => (await axe.run('[role=search]')).violations") == []
     field.fill(".*")
     expect(tally).to_have_text("No match")
     field.press("Escape")
@@ -389,8 +395,9 @@ def test_a_hidden_terminal_that_floods_is_let_go_and_attached_anew(bench, room):
     session = bench.session()
     room.open_session(session.id)
     room.go("Projects")
-    bench.run(session, "seq -f '%070g' 200000; echo end-$((5 + 5))")
+    bench.run(session, "until [ -e enough ]; do seq -f '%070g' 2000; sleep 0.05; done; echo end-$((5 + 5))")
     eventually(lambda: room.page.evaluate("true") and sockets[0].is_closed())  # events come only during a call
+    bench.write(session, "enough", "")
     room.open_session(session.id)
     room.expect_terminal("end-10", timeout=90)
 

@@ -1,6 +1,6 @@
 """The terminal host beside tmux and node-pty + @xterm/headless, and the page in Chromium.
 
-Arguments choose parts: throughput, echo, snapshot, memory, page. Without any, all of them run.
+Arguments choose parts: throughput, echo, snapshot, memory, page, ceilings. Without any, all of them run.
 """
 
 import os
@@ -18,6 +18,17 @@ from benchmarks.terminal.workloads import Writer, generate
 
 SIZE = 5_000_000
 AGENTS = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode"}
+THROUGHPUT = {
+    "plain": ("Plain log", 4, "best"),
+    "line_feeds": ("Plain log, the kernel adding each CR", 4, "best"),
+    "coloured": ("Coloured log", 4, "best"),
+    "cjk": ("CJK log", 4, "best"),
+    "grep": ("`grep --color`", 2, "best"),
+    "full_screen": ("Full-screen redraws", 1, "tmux"),
+    "inline": ("Inline redraws", 1, "tmux"),
+    **{name: (f"{title} recording", 1, "tmux") for name, title in AGENTS.items()},
+    "cells": ("Scattered cells", 0.5, "best"),
+}
 Rows = Iterator[list[str]]
 
 
@@ -48,19 +59,8 @@ def bounded(title: str, milliseconds: float, bound: int) -> list[str]:
 
 
 def throughput() -> Rows:
-    targets = {
-        "plain": ("Plain log", 4, "best"),
-        "line_feeds": ("Plain log, the kernel adding each CR", 4, "best"),
-        "coloured": ("Coloured log", 4, "best"),
-        "cjk": ("CJK log", 4, "best"),
-        "grep": ("`grep --color`", 2, "best"),
-        "full_screen": ("Full-screen redraws", 1, "tmux"),
-        "inline": ("Inline redraws", 1, "tmux"),
-        **{name: (f"{title} recording", 1, "tmux") for name, title in AGENTS.items()},
-        "cells": ("Scattered cells", 0.5, "best"),
-    }
     with measures.running_hosts() as hosts:
-        for name, (title, factor, rival) in targets.items():
+        for name, (title, factor, rival) in THROUGHPUT.items():
             figures = measures.throughput(hosts, workload(name), "stty opost" if name == "line_feeds" else ":")
             yield compared(f"{title}, MB per CPU second", figures, "≥", factor, rival)
 
@@ -94,12 +94,19 @@ def in_the_page() -> Rows:
             yield bounded(f"Chromium: Ctrl-C in a {name} flood, slowest of {page.INTERRUPTS}, ms", slowest, 250)
 
 
+def ceilings() -> Rows:
+    for name, (title, _, _) in THROUGHPUT.items():
+        if name != "line_feeds":
+            yield [title, *(f"{figure:.0f}" for figure in measures.ceilings(workload(name)))]
+
+
 PARTS: dict[str, Callable[[], Rows]] = {
     "throughput": throughput,
     "echo": echo,
     "snapshot": snapshot,
     "memory": memory,
     "page": in_the_page,
+    "ceilings": ceilings,
 }
 
 
@@ -108,11 +115,15 @@ def main(chosen: list[str]) -> None:
         sys.exit(__doc__)
     load = os.getloadavg()[0]
     rows: list[list[str]] = []
+    limits: list[list[str]] = []
     with scratch_profile():
         for part in chosen or PARTS:
             print(f"Measuring {part} …", file=sys.stderr)
-            rows += PARTS[part]()
-    print_table(["Measure", "iCode", "tmux", "Node", "Target", "Result"], rows)
+            (limits if part == "ceilings" else rows).extend(PARTS[part]())
+    if rows:
+        print_table(["Measure", "iCode", "tmux", "Node", "Target", "Result"], rows)
+    if limits:
+        print_table(["MB per CPU second", "Reading the PTY alone", "The emulator alone"], limits)
     print_machine()
     tmux, node = (subprocess.getoutput(command) for command in ("tmux -V", "node --version"))
     print(f"Load {load:.1f} at the start; {tmux}, Node {node}.")

@@ -2,14 +2,17 @@
 
 import os
 import select
+import subprocess
 import time
+import tty
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from statistics import median
 
 from benchmarks.terminal.hosts import KEY, PATIENCE_SECONDS, Host, Icode, Keyboard, Node, Tmux
+from hostd.screen.emulator import Emulator
 
 ROUNDS = 3
 FLOODS = 3
@@ -46,6 +49,29 @@ def throughput(hosts: Sequence[Host], file: Path, prepare: str = ":") -> list[fl
         return [file.stat().st_size / 1e6 / spent]
 
     return list(map(median, _in_turns(hosts, measure)))
+
+
+def ceilings(file: Path) -> list[float]:
+    """MB per CPU second of the two things that iCode's host must do: reading the PTY, and emulating."""
+
+    def read() -> None:
+        ours, theirs = os.openpty()
+        tty.setraw(theirs)
+        with subprocess.Popen(["cat", file], stdout=theirs), open(ours, "rb", 0) as pty, suppress(OSError):
+            os.close(theirs)
+            while pty.read(65536):
+                pass
+
+    def emulate() -> None:
+        Emulator(120, 40).feed(output)
+
+    def speed(action: Callable[[], None]) -> float:
+        before = time.process_time()
+        action()
+        return len(output) / 1e6 / (time.process_time() - before)
+
+    output = file.read_bytes()
+    return [median(speed(action) for _ in range(ROUNDS)) for action in (read, emulate)]
 
 
 def echo_under_floods(hosts: Sequence[Host], file: Path) -> list[list[float]]:

@@ -5,7 +5,7 @@ import { ReadingPlace } from "terminal_scroll";
 import { Viewer, ignoreQueries } from "viewer";
 
 const MAX_PARKED = 5; // each holds a WebGL context, of which a page gets about 16
-const MAX_PARKED_BYTES = 2 * 1024 * 1024; // beyond this a snapshot is cheaper, and a hidden flood would slow typing
+const FLOOD = { bytes: 2 * 1024 * 1024, ms: 10_000 }; // parsing that much for a hidden terminal would slow typing
 const MAX_CONTEXT_LOSSES = 3;
 const THEME = {
   background: "#15161a", foreground: "#d8dae0", cursor: "#d8dae0", selectionBackground: "#3b4266",
@@ -18,13 +18,16 @@ const encoder = new TextEncoder();
 const parked = new Map(); // by the terminal's id, the oldest first
 let gpu;
 
+/** Or else it counts against the page's limit until it is collected. */
+const release = (context) => context?.getExtension("WEBGL_lose_context")?.loseContext();
+
 /** WebGL in software is slower than the DOM renderer. */
 function hasGpu() {
   if (gpu === undefined) {
     const context = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
     const renderer = context?.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
     gpu = Boolean(context) && !/swiftshader|llvmpipe/i.test(context.getParameter(renderer ?? context.RENDERER));
-    context?.getExtension("WEBGL_lose_context")?.loseContext();
+    release(context);
   }
   return gpu;
 }
@@ -40,7 +43,7 @@ export class Console {
   #id;
   #owner = null; // the component that shows it
   #place;
-  #unseenBytes = 0;
+  #unseen = { bytes: 0, since: 0 };
   #webgl = null;
   #contextLosses = 0;
   #nextFrame = null;
@@ -94,7 +97,6 @@ export class Console {
   /** It goes on following the output, unless it has nothing worth keeping. */
   leave() {
     this.#owner = null;
-    this.#unseenBytes = 0;
     this.search.clearDecorations();
     this.element.remove();
     if (!this.#id || !this.viewer?.current) return this.#dispose();
@@ -111,7 +113,7 @@ export class Console {
         this.#reveal();
         this.#owner?.restored();
       },
-      received: (count) => !this.#owner && (this.#unseenBytes += count) > MAX_PARKED_BYTES && this.#dispose(),
+      received: (count) => this.#owner || this.#countUnseen(count),
       finished: () => {
         // No program is left to turn off its cursor and mouse reports.
         this.terminal.write("\x1b[?25l\x1b[?1000l\x1b[?1002l\x1b[?1003l");
@@ -160,9 +162,18 @@ export class Console {
     this.terminal.refresh(0, this.terminal.rows - 1);
   }
 
+  #countUnseen(count) {
+    const now = performance.now();
+    if (now - this.#unseen.since > FLOOD.ms) this.#unseen = { bytes: 0, since: now };
+    this.#unseen.bytes += count;
+    if (this.#unseen.bytes > FLOOD.bytes) this.#dispose();
+  }
+
   #dispose() {
     if (parked.get(this.#id) === this) parked.delete(this.#id);
     this.viewer?.close();
+    const canvases = this.element.querySelectorAll("canvas");
     this.terminal.dispose();
+    for (const canvas of canvases) release(canvas.getContext("webgl2"));
   }
 }
