@@ -1,9 +1,12 @@
 """The WebSocket on which a page shows a terminal. It keeps terminal bytes off the interface's event loop."""
 
 import hashlib
+import math
 import secrets
 import time
 from contextlib import suppress
+from functools import partial
+from typing import get_args
 from urllib.parse import parse_qs
 
 import trio
@@ -15,16 +18,31 @@ from actors.toolkit.mailbox import first_of
 from protocol.connection import sole_error
 from protocol.errors import IcodeError
 from protocol.framing import MAX_FRAME, Frame, decode
+from protocol.images import ImagePart, ImageStored, StoreImage
 from protocol.messages import pack, unpack
 from protocol.server import explain
-from protocol.terminal import Attach, OpenViewer, Parsed, Resize, TerminalItem, ViewerTicket, WriteInput
+from protocol.terminal import (
+    Attach,
+    Exited,
+    Lagged,
+    OpenViewer,
+    Output,
+    Parsed,
+    Resize,
+    Snapshot,
+    TerminalItem,
+    ViewerTicket,
+    WriteInput,
+)
 
 LOOPBACK = "127.0.0.1"
 TICKET_SECONDS = 30
-MAX_UNPARSED = 512 * 1024
-FROM_PAGE: dict[str, type[WriteInput | Resize | Parsed]] = {
-    kind.__name__: kind for kind in (WriteInput, Resize, Parsed)
-}
+MAX_UNPARSED = 256 * 1024  # of output; a page that is further behind skips to a new snapshot
+CAUGHT_UP = 64 * 1024  # a page does not acknowledge every small piece
+SKETCH_SECONDS = 0.5
+
+FromPage = WriteInput | Resize | Parsed | ImagePart
+FROM_PAGE: dict[str, type[FromPage]] = {kind.__name__: kind for kind in get_args(FromPage)}
 
 
 @frozen
@@ -78,7 +96,10 @@ class _Page:
         self._session = session
         self._terminals = terminals
         self._unparsed = 0
+        self._since_snapshot = 0
+        self._skipped = False
         self._parsed = trio.lowlevel.ParkingLot()
+        self._image: str | None = None  # the path of the one that is arriving
 
     async def run(self) -> None:
         try:
@@ -88,14 +109,37 @@ class _Page:
             await self._socket.send_message(Frame({"error": explain(error).to_json()}).encode())
 
     async def _send_output(self) -> None:
-        await self._terminals.attach(Attach(self._session), self._send)
+        """Nothing queues for a slow page: it would be out of date, and would delay the answer to Ctrl-C.
+
+        The page skips to a new snapshot instead. That lacks the scrollback, until the page has kept up for a while.
+        """
+        while True:
+            sketch, self._skipped = self._skipped, False
+            with trio.CancelScope() as attachment:
+                await self._terminals.attach(Attach(self._session), partial(self._relay, attachment, sketch))
+                return
+            while self._unparsed >= CAUGHT_UP:
+                await self._parsed.park()
+
+    async def _relay(self, attachment: trio.CancelScope, sketch: bool, item: TerminalItem) -> None:
+        behind = isinstance(item, Output) and min(self._unparsed, self._since_snapshot) >= MAX_UNPARSED
+        self._skipped = behind or isinstance(item, Lagged)
+        if self._skipped or attachment.cancel_called or (sketch and isinstance(item, Exited)):
+            attachment.cancel()
+            await trio.lowlevel.checkpoint()
+        if sketch and isinstance(item, Snapshot):
+            start, end = item.scrollback
+            item = evolve(item, data=item.data[:start] + item.data[end:], scrollback=(start, start), truncated=True)
+            attachment.deadline = trio.current_time() + SKETCH_SECONDS
+        deadline, attachment.deadline = attachment.deadline, math.inf  # half a message would break the socket
+        await self._send(item)
+        attachment.deadline = deadline
 
     async def _send(self, item: TerminalItem) -> None:
-        """Waiting here makes the host's queue for this viewer fill, and in the end lag."""
-        while self._unparsed >= MAX_UNPARSED:
-            await self._parsed.park()
         frame = pack(item)
-        self._unparsed += len(frame.payload or b"")
+        size = len(frame.payload or b"")
+        self._unparsed += size
+        self._since_snapshot = 0 if isinstance(item, Snapshot) else self._since_snapshot + size
         with suppress(ConnectionClosed):  # `_take_input` sees it too, and ends both
             await self._socket.send_message(frame.encode())
 
@@ -106,6 +150,9 @@ class _Page:
                     case Parsed(count):
                         self._unparsed = max(self._unparsed - count, 0)
                         self._parsed.unpark_all()
+                    case ImagePart() as part:
+                        if result := await self._store(part):
+                            await self._socket.send_message(pack(result).encode())
                     case request:
                         await self._steer(evolve(request, session=self._session))
 
@@ -116,11 +163,22 @@ class _Page:
             if error.code != "SESSION_NOT_LIVE":  # the page is about to get the last output and the exit
                 raise
 
+    async def _store(self, part: ImagePart) -> ImageStored | None:
+        """What became of the image, once that is known. The later parts of a refused one are passed over."""
+        if part.offset and self._image is None:
+            return None
+        try:
+            self._image = await self._terminals.store_image(StoreImage(part.data, self._image if part.offset else None))
+        except IcodeError as error:
+            self._image = None
+            return ImageStored(problem=error.message)
+        return ImageStored(self._image) if part.offset + len(part.data) >= part.total else None
 
-def _read(message: str | bytes) -> WriteInput | Resize | Parsed:
+
+def _read(message: str | bytes) -> FromPage:
     frame = decode(message.encode() if isinstance(message, str) else message)
     if (kind := FROM_PAGE.get(str(frame.header.get("type")))) is None:
-        raise IcodeError("UNKNOWN_REQUEST", "A page can only type, resize and acknowledge.")
+        raise IcodeError("UNKNOWN_REQUEST", "A page can only type, resize, acknowledge and send an image.")
     return unpack(frame, kind)
 
 
