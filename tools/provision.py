@@ -18,12 +18,13 @@ NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tools/bundle"
 WHEELS = CACHE / "wheels"
 # A Debian package, and the programs that make it unnecessary.
 NODE = {"nodejs": ["node"], "npm": ["npm"]}
+TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim", "less")} | {"procps": ["top"]}
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
 TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
 
 
 def provision(*, quick: bool) -> None:
-    packages = {"git-lfs": ["git-lfs"]} | (NODE if quick else NODE | CHROMIUM)
+    packages = TESTED_WITH | (NODE if quick else NODE | CHROMIUM)
     if missing := _missing(packages):
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]
