@@ -106,3 +106,18 @@ class OpenEditor(Request[str]):
 
     path: str
     command: list[str]  # the setting editor.command; empty for the first known editor on the login PATH
+
+
+@frozen
+class Root:
+    pid: int
+    started_at: float
+
+
+@frozen
+class FindStrangers(Request[list[int]]):
+    """Those of `pids` that are in none of the trees of `ours`, and did not inherit `port` as their ICODE_PORT."""
+
+    pids: list[int]
+    ours: list[Root]
+    port: int

@@ -92,10 +92,14 @@ class RepairSession(Request[Session]):
 
 @frozen
 class ForgetSession(Request[Session]):
-    """Drops the record and its checkpoints for good. It deletes no folder and no branch."""
+    """Drops the record and its checkpoints for good. It deletes no folder and no branch.
+
+    For a session that was discarded it gives CONFIRMATION_REQUIRED, unless `confirmed`.
+    """
 
     session: str
     stop: bool = False
+    confirmed: bool = False
 
 
 @frozen

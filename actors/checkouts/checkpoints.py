@@ -7,10 +7,10 @@ import trio
 from attrs import evolve
 
 from actors.sessions.commands import Amend, Perform, Sync
+from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.sessions.turns import IN_TURN
-from actors.store.events import NewEvent
 from actors.targets.target import Target
 from protocol import checkpoints, undo
 from protocol.changes import Changes, FileDiff, Patch
@@ -31,7 +31,7 @@ class Checkpoints:
 
     async def save(self, request: undo.SaveCheckpoint) -> Checkpoint:
         taken = await self._target.call(checkpoints.TakeCheckpoint(self._checkout(request.session), "manual"))
-        await self._tell(request.session, "session.checkpointed", checkpoint=taken.id)
+        await self._tell(request.session, "checkpointed", checkpoint=taken.id)
         return taken
 
     async def changes(self, request: undo.ListTurnChanges) -> Changes:
@@ -47,7 +47,7 @@ class Checkpoints:
         )
 
     async def rewind(self, request: undo.RewindSession) -> Rewound:
-        actor = self._roster.owner(request.session)
+        actor = self._roster.session(request.session)
 
         async def rewind(record: Record) -> Rewound:
             require_usable(record)
@@ -63,7 +63,7 @@ class Checkpoints:
 
         with trio.CancelScope(shield=True):
             rewound = cast(Rewound, await actor.mailbox.ask(Perform(rewind)))
-            await self._tell(request.session, "session.rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
+            await self._tell(request.session, "rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
         return rewound
 
     def _checkout(self, session: str) -> Checkout:
@@ -71,10 +71,10 @@ class Checkpoints:
         require_usable(record)
         return record.checkout
 
-    async def _tell(self, session: str, kind: str, **details: str) -> None:
+    async def _tell(self, session: str, what: str, **details: str) -> None:
         actor = self._roster.owner(session)
 
         def change(record: Record) -> Record:
             return evolve(record, active_at=datetime.now(UTC), turn=evolve(record.turn, saved=record.turn.saved + 1))
 
-        await actor.mailbox.ask(Amend(change, NewEvent(kind, actor.record.project, actor.record.id, details)))
+        await actor.mailbox.ask(Amend(change, session_event(what, actor.record, **details)))

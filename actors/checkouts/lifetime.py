@@ -46,7 +46,10 @@ class Lifetime:
         if side and side.kind != "shell":  # the recipe may have changed, and its approval with it
             await actor.mailbox.ask(Stop())
             if side.kind == "setup":
+                await self._setups.stop(self._roster.find(side.parent))
                 return await self._setups.run(RunSetup(side.parent))
+            if side.kind == "teardown":
+                raise IcodeError("BAD_VALUE", "Teardown runs only in a removal.", "Remove the session again.")
             return await self._sides.open(OpenTerminal(side.parent, side.kind))
         if actor.record.state == "setup_failed":
             return await self._setups.run(RunSetup(actor.record.id))
@@ -54,13 +57,13 @@ class Lifetime:
         return self._roster.view(actor)
 
     async def sleep(self, request: sessions.SleepSession) -> Session:
-        actor = self._roster.owner(request.session)
+        actor = self._roster.session(request.session)
         await actor.mailbox.ask(Sleep())
         return self._roster.view(actor)
 
     async def wake(self, request: sessions.WakeSession) -> Session:
         """Only the agent can tell whether it still has the conversation, so this waits until it is ready."""
-        actor = self._roster.owner(request.session)
+        actor = self._roster.session(request.session)
         await self._roster.look_for_worktrees([actor])
         await actor.mailbox.ask(Wake())
         while actor.record.run.resumes and _is_starting(actor.record):

@@ -1,50 +1,49 @@
-"""Removing a session's checkout, and every way back: restore, repair and forget."""
+"""Removing a session's checkout, and forgetting the session."""
 
 import logging
+import math
+from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
 
 import trio
 from attrs import evolve
 
 from actors.checkouts.lifetime import Lifetime
-from actors.checkouts.ports import Ports
 from actors.checkouts.sides import SideTerminals, command_of
 from actors.sessions import table
 from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend
+from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.store import events
-from actors.store.events import NewEvent
 from actors.store.store import Store
 from actors.targets.target import Target
 from protocol import removal, undo
 from protocol.errors import IcodeError
-from protocol.removal import Inspection, Removed, Restored
+from protocol.machine import FindStrangers, Root
+from protocol.messages import to_json
+from protocol.removal import Inspection
 from protocol.sessions import Session
 
 log = logging.getLogger(__name__)
 
 
 class Removals:
-    def __init__(
-        self, store: Store, target: Target, roster: Roster, sides: SideTerminals, lifetime: Lifetime, ports: Ports
-    ) -> None:
+    def __init__(self, store: Store, target: Target, roster: Roster, sides: SideTerminals, lifetime: Lifetime) -> None:
         self._store = store
         self._target = target
         self._roster = roster
         self._sides = sides
         self._lifetime = lifetime
-        self._ports = ports
 
     async def inspect(self, request: undo.InspectSession) -> Inspection:
-        record = self._roster.owner(request.session).record
+        record = self._roster.session(request.session).record
         require_usable(record)
         return await self._target.call(removal.InspectRemoval(record.checkout))
 
     async def remove(self, request: undo.RemoveSession) -> Session:
-        actor = self._roster.owner(request.session)
+        actor = self._roster.session(request.session)
         if actor.record.state == "preparing":
             raise _live([actor])
         with trio.CancelScope(shield=True):
@@ -52,19 +51,17 @@ class Removals:
         try:
             await self._require_ended(actor, or_stop=request.stop)
             # A refusal that can be foreseen must not cost the running agent, nor run the teardown.
-            present = await self._foresee(actor, request)
-            command = None
-            if present and request.teardown:
-                command = command_of(await self._sides.recipe(actor.record), "teardown", actor.record)
-            await self._end_processes(actor)
-            if command:
-                await self._tear_down(actor, command)
+            tears_down = await self._foresee(actor, request) and request.teardown
+            if tears_down:
+                await self._teardown_command(actor)
             with trio.CancelScope(shield=True):
-                checkout, trash = actor.record.checkout, self._target.trash
-                removed = await self._target.call(
-                    removal.RemoveCheckout(checkout, trash, request.discard, request.seen)
-                )
-                await self._record(actor, removed)
+                await self._end_processes(actor)
+            # If the asker is gone by now, it most likely ran in one of those terminals, and still wants this done.
+            with trio.CancelScope(shield=trio.current_effective_deadline() == -math.inf):
+                if tears_down:
+                    await self._tear_down(actor)
+                with trio.CancelScope(shield=True):
+                    await self._delete(actor, request)
         finally:
             with trio.CancelScope(shield=True):
                 await self._release(actor)
@@ -76,41 +73,24 @@ class Removals:
             await self._roster.look_for_worktrees([actor])
             try:
                 if actor.missing:
-                    request = removal.RemoveCheckout(actor.record.checkout, self._target.trash)
-                    await self._record(actor, await self._target.call(request))
+                    await self._delete(actor, undo.RemoveSession(actor.record.id))
             except IcodeError as error:
                 log.warning("the removal of %s could not be finished: %s", actor.record.id, error)
             await self._release(actor)
 
-    async def restore(self, request: undo.RestoreSession) -> Session:
-        actor = self._roster.owner(request.session)
-        await self._roster.look_for_worktrees([actor])
-        if actor.record.removing or not (actor.record.state == "removed" or actor.missing):  # or removed half way
-            raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.")
-        with trio.CancelScope(shield=True):
-            restored = await self._target.call(removal.RestoreCheckout(actor.record.checkout, self._target.trash))
-            async with self._ports.block(actor.record.port) as port:
-                await actor.mailbox.ask(Amend(partial(_restored, restored, port), _event("restored", actor.record)))
-        return (await self._roster.look_afresh([actor]))[0]
-
-    async def repair(self, request: undo.RepairSession) -> Session:
-        actor = self._roster.owner(request.session)
-        require_usable(actor.record)
-        await self._roster.look_for_worktrees([actor])
-        if not actor.missing:
-            raise IcodeError("BAD_STATE", f"The worktree of {actor.record.id} is there, so there is nothing to repair.")
-        with trio.CancelScope(shield=True):
-            repaired = await self._target.call(removal.RepairCheckout(actor.record.checkout, self._target.trash))
-            await actor.mailbox.ask(Amend(partial(_back, repaired), _event("repaired", actor.record)))
-        return (await self._roster.look_afresh([actor]))[0]
-
     async def forget(self, request: undo.ForgetSession) -> Session:
-        actor = self._roster.owner(request.session)
+        actor = self._roster.session(request.session)
         if any(each.record.active for each in self._roster.family(actor)):
             await self._require_ended(actor, or_stop=request.stop)
-        if actor.record.state != "removed":
-            await actor.mailbox.ask(Amend(_claimed))
+        if actor.record.discarded and not request.confirmed:
+            raise IcodeError(
+                "CONFIRMATION_REQUIRED",
+                f"The checkpoints of {actor.record.id} may hold the only copy of the work that was discarded.",
+                "To drop them for good, pass --yes. Otherwise they expire by themselves.",
+            )
         with trio.CancelScope(shield=True):
+            if actor.record.state != "removed":
+                await actor.mailbox.ask(Amend(_claimed))
             try:
                 await self._lifetime.halt(actor)
                 await self._drop_sides(actor)
@@ -119,7 +99,7 @@ class Removals:
             except IcodeError:
                 await self._release(actor)
                 raise
-            await self._store.write(events.append, _event("forgotten", actor.record))
+            await self._store.write(events.append, session_event("forgotten", actor.record))
         return evolve(actor.view(), state="removed", kept_until=None)
 
     async def expire(self) -> None:
@@ -150,35 +130,58 @@ class Removals:
             return False
         if refusal := found.refusal:
             raise IcodeError(refusal.code, refusal.message, refusal.remedy, **refusal.details)
+        runs = [each.record.run for each in self._roster.family(actor)]
+        ours = [Root(run.pid, run.started_at) for run in runs if run.pid]
+        pids = [holder.pid for holder in found.facts.holders]
+        strangers = pids and await self._target.call(FindStrangers(pids, ours, actor.record.port))
+        if holders := [holder for holder in found.facts.holders if holder.pid in strangers]:
+            names = ", ".join(f"{holder.name} (pid {holder.pid})" for holder in holders[:5])
+            message = f"The checkout is the working directory of {names}."
+            raise IcodeError(
+                "WORKTREE_HELD", message, "End that, or have it leave the folder.", holders=to_json(holders)
+            )
         return True
 
     async def _end_processes(self, actor: SessionActor) -> None:
         """Those too that a terminal which has ended left running, as a setup does that starts a server."""
         for each in self._roster.family(actor):
-            await self._lifetime.halt(each)
+            with suppress(IcodeError):  # it may have been closed meanwhile; the host is asked below
+                await self._lifetime.halt(each)
         await self._require_ended(actor, or_stop=False)
 
-    async def _tear_down(self, actor: SessionActor, command: str) -> None:
-        terminal = await self._sides.start(actor, "teardown", [command])
+    async def _teardown_command(self, actor: SessionActor) -> str | None:
+        return command_of(await self._sides.recipe(actor.record), "teardown", actor.record)
+
+    async def _tear_down(self, actor: SessionActor) -> None:
+        if not (command := await self._teardown_command(actor)):  # again, now that no agent can change its script
+            return
+        with trio.CancelScope(shield=True):
+            terminal = await self._sides.start(actor, "teardown", [command])
         if failure := await self._sides.failure(terminal):
             raise IcodeError("TEARDOWN_FAILED", failure, "Nothing was removed. Mend it, or remove with --no-teardown.")
         await self._end_processes(actor)
 
-    async def _record(self, actor: SessionActor, removed: Removed) -> None:
+    async def _delete(self, actor: SessionActor, request: undo.RemoveSession) -> None:
+        checkout, trash = actor.record.checkout, self._target.trash
+        removed = await self._target.call(removal.RemoveCheckout(checkout, trash, request.discard, request.seen))
+
         def change(record: Record) -> Record:
             trashed = f"Ignored files ({len(removed.trashed)}) are in the trash, at {removed.trash}."
-            remarks = (trashed,) if removed.trashed else ()
-            now = datetime.now(UTC)
-            return evolve(record, state="removed", kept_until=removed.kept_until, since=now, remarks=remarks)
+            record = evolve(record, remarks=(trashed,) if removed.trashed else (), since=datetime.now(UTC))
+            discarded = removed.checkpoint.reason == "discard"
+            return evolve(record, state="removed", kept_until=removed.kept_until, discarded=discarded)
 
         await self._drop_sides(actor)
-        await actor.mailbox.ask(Amend(change, _event("removed", actor.record, checkpoint=removed.checkpoint.id)))
+        await actor.mailbox.ask(Amend(change, session_event("removed", actor.record, checkpoint=removed.checkpoint.id)))
 
     async def _drop_sides(self, actor: SessionActor) -> None:
         for side in self._roster.sides(actor):
             await self._sides.drop(side)
 
     async def _release(self, actor: SessionActor) -> None:
+        for teardown in self._sides.of_kind(actor, "teardown"):
+            with suppress(IcodeError):
+                await self._lifetime.halt(teardown)
         await actor.mailbox.ask(Amend(lambda record: evolve(record, removing=False)))
         await self._roster.look_for_worktrees([actor])
 
@@ -188,23 +191,8 @@ def _claimed(record: Record) -> Record:
     return evolve(record, removing=True)
 
 
-def _back(restored: Restored, record: Record) -> Record:
-    return evolve(record, checkout=evolve(record.checkout, branch=restored.branch), remarks=tuple(restored.notes))
-
-
-def _restored(restored: Restored, port: int, record: Record) -> Record:
-    if record.state != "removed":
-        return _back(restored, record)
-    record = evolve(_back(restored, record), port=port, kept_until=None, since=datetime.now(UTC))
-    return evolve(record, state="setup_failed" if record.setup_failure else "asleep")
-
-
 def _live(actors: list[SessionActor]) -> IcodeError:
     ids = [actor.record.id for actor in actors]
     return IcodeError(
         "SESSION_LIVE", f"Still running: {', '.join(ids)}.", "Stop it first, or pass --stop.", sessions=ids
     )
-
-
-def _event(what: str, record: Record, **details: str) -> NewEvent:
-    return NewEvent(f"session.{what}", record.project, record.id, {"branch": record.checkout.branch, **details})

@@ -24,6 +24,7 @@ UNSTARTED = ("setting_up", "setup_failed")
 @frozen
 class Plan:
     lines: list[str]
+    copied: int
     notices: list[str]
     unapproved: IcodeError | None
 
@@ -58,17 +59,15 @@ class Setups:
         if plan.unapproved:
             raise plan.unapproved
         failed = actor.record.state == "setup_failed"
-        if not (plan.lines or failed):
+        if not (plan.lines or failed or plan.copied):
             raise no_command("setup", actor.record)
         with trio.CancelScope(shield=True):
             remarks = tuple(plan.notices)
             await actor.mailbox.ask(Amend(lambda record: evolve(record, remarks=remarks, setup_skipped=False)))
-            if not failed:
-                await self._sides.start(actor, "setup", plan.lines)
+            if failed:
+                await (self._run_first(actor, plan.lines) if plan.lines else self._release(actor))
             elif plan.lines:
-                await self._run_first(actor, plan.lines)
-            else:
-                await self._release(actor)
+                await self._sides.start(actor, "setup", plan.lines)
         return self._roster.view(actor)
 
     async def skip(self, request: workspace.SkipSetup) -> Session:
@@ -94,8 +93,8 @@ class Setups:
         try:
             command = command_of(recipe, "setup", record)
         except IcodeError as unapproved:
-            return Plan(furnished.commands, notices, unapproved)
-        return Plan([*furnished.commands, *filter(None, [command])], notices, None)
+            return Plan(furnished.commands, furnished.copied, notices, unapproved)
+        return Plan([*furnished.commands, *filter(None, [command])], furnished.copied, notices, None)
 
     async def _run_first(self, actor: SessionActor, lines: list[str]) -> None:
         async def drop_earlier(_: Record) -> None:

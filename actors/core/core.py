@@ -9,6 +9,7 @@ from actors.checkouts.cleanup import Cleanup
 from actors.checkouts.creation import Creator
 from actors.checkouts.lifetime import Lifetime
 from actors.checkouts.ports import Ports
+from actors.checkouts.recovery import Recovery
 from actors.checkouts.removal import Removals
 from actors.checkouts.setup import Setups
 from actors.checkouts.sides import SideTerminals
@@ -69,7 +70,8 @@ class Core:
         self._lifetime = Lifetime(target, roster, self._sides, self._setups)
         self._sleeper = Sleeper(target, roster, self._settings, changed)
         self._checkpoints = Checkpoints(target, roster)
-        self._removals = Removals(store, target, roster, self._sides, self._lifetime, ports)
+        self._removals = Removals(store, target, roster, self._sides, self._lifetime)
+        self._recovery = Recovery(target, roster, self._sides, ports)
         self._cleanup = Cleanup(store, target, self._projects, roster, self._removals)
         self._sessions = Sessions(store, target, self._projects, self._roster, changed)
         self._changes = SessionChanges(target, self._roster)
@@ -136,8 +138,8 @@ class Core:
             undo.RewindSession: Route(self._checkpoints.rewind),
             undo.InspectSession: Route(self._removals.inspect),
             undo.RemoveSession: Route(self._removals.remove),
-            undo.RestoreSession: Route(self._removals.restore),
-            undo.RepairSession: Route(self._removals.repair),
+            undo.RestoreSession: Route(self._recovery.restore),
+            undo.RepairSession: Route(self._recovery.repair),
             undo.ForgetSession: Route(self._removals.forget),
             undo.ListLanded: Route(self._cleanup.landed),
             undo.CleanProject: Route(self._cleanup.clean),

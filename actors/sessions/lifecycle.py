@@ -110,6 +110,10 @@ def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent
     return [NewEvent(kind, after.project, after.id, details, at) for kind, details in found]
 
 
+def session_event(what: str, record: Record, **details: str) -> NewEvent:
+    return NewEvent(f"session.{what}", record.project, record.id, {"branch": record.checkout.branch, **details})
+
+
 def time_of(entry: Entry) -> datetime:
     return datetime.fromtimestamp(entry.at, UTC)
 

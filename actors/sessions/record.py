@@ -112,6 +112,7 @@ class Record:
     setup_failure: str = ""
     setup_skipped: bool = False
     removing: bool = False
+    discarded: bool = False  # it was removed with work in it
     kept_until: datetime | None = None
 
     @property

@@ -81,6 +81,14 @@ class Roster:
             raise IcodeError("AMBIGUOUS", f"{text!r} fits {', '.join(found)}.", "Give more of the id.")
         return self._actors[found[0]]
 
+    def session(self, text: str) -> SessionActor:
+        """For a request that must not hit a whole session when a side terminal was meant."""
+        actor = self.find(text)
+        if side := actor.record.side:
+            remedy = "To end it, use `icode session close`."
+            raise IcodeError("BAD_VALUE", f"{actor.record.id} is a side terminal of {side.parent}.", remedy)
+        return actor
+
     def owner(self, text: str) -> SessionActor:
         """A side terminal stands for the session that it belongs to."""
         actor = self.find(text)

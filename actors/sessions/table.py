@@ -14,7 +14,7 @@ from protocol.errors import IcodeError
 from protocol.messages import converter, to_json
 from protocol.removal import MadeBranch
 
-FACTS = ("side", "turn", "remarks", "setup_failure", "setup_skipped", "removing", "kept_until")
+FACTS = ("side", "turn", "remarks", "setup_failure", "setup_skipped", "removing", "discarded", "kept_until")
 IN_USE = "SELECT checkout FROM sessions WHERE state != 'removed'"
 SELECT = """
     SELECT sessions.*, checkouts.path, branch, start_commit, base_branch, port, projects.path AS repository
@@ -78,8 +78,8 @@ def delete_with_checkout(db: Db, record: Record) -> None:
 
 
 def active(db: Db, project: str) -> list[str]:
-    found = rows(db, "SELECT id, state FROM sessions WHERE project = ?", project)
-    return [row["id"] for row in found if row["state"] in ACTIVE]
+    found = rows(db, "SELECT id, state, facts FROM sessions WHERE project = ?", project)
+    return [row["id"] for row in found if row["state"] in ACTIVE or json.loads(row["facts"])["removing"]]
 
 
 def ports_in_use(db: Db) -> list[int]:

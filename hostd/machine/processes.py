@@ -46,6 +46,17 @@ async def end_marked(marker: str) -> None:
     await end_tree(os.getpid(), 0.0, marker)
 
 
+def strangers(pids: list[int], ours: list[tuple[int, float]], port: int) -> list[int]:
+    """Both signs are needed: a detached process leaves the tree, and one that sets its title loses its variables."""
+    members = {process.pid for root in ours for process in find_tree(*root, None, set())}
+    found = []
+    for pid in set(pids) - members:
+        with suppress(psutil.Error):
+            if psutil.Process(pid).environ().get("ICODE_PORT") != str(port):
+                found.append(pid)
+    return found
+
+
 def _signal_tree(
     pid: int, started_at: float, marker: str | None, known: set[psutil.Process], signals: tuple[signal.Signals, ...]
 ) -> set[psutil.Process]:

@@ -10,12 +10,13 @@ from hostd.machine.listening import list_listening, watch_listening
 from hostd.machine.login import read_environment
 from hostd.machine.ports import find_block
 from hostd.machine.probes import probe
-from hostd.machine.processes import end_tree, runs
+from hostd.machine.processes import end_tree, runs, strangers
 from protocol.images import StoreImage
 from protocol.machine import (
     EndProcess,
     Environment,
     FindPortBlock,
+    FindStrangers,
     ListFolders,
     ListListening,
     OpenEditor,
@@ -42,6 +43,7 @@ class Machine:
             StoreImage: store_image,
             ProcessRuns: lambda request: trio.to_thread.run_sync(runs, request.pid, request.started_at),
             EndProcess: lambda request: end_tree(request.pid, request.started_at),
+            FindStrangers: self._find_strangers,
             FindPortBlock: lambda request: trio.to_thread.run_sync(find_block, request.taken),
             ListListening: lambda request: list_listening(request.pid, request.started_at),
             WatchListening: lambda request, emit: watch_listening(request.pid, request.started_at, emit),
@@ -63,6 +65,10 @@ class Machine:
 
     async def _trust_for_claude(self, request: TrustForClaude) -> None:
         await trio.to_thread.run_sync(trust_folder, request.folder, (await self.environment()).variables)
+
+    async def _find_strangers(self, request: FindStrangers) -> list[int]:
+        ours = [(root.pid, root.started_at) for root in request.ours]
+        return await trio.to_thread.run_sync(strangers, request.pids, ours, request.port)
 
     async def _list_folders(self, request: ListFolders) -> list[Folder]:
         return await trio.to_thread.run_sync(complete_folder, request.text, abandon_on_cancel=True)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from protocol.attention import GetOverview
 from protocol.changes import ListChanges
+from protocol.projects import RemoveProject
+from protocol.recipes import ApproveRecipe, ShowRecipe
 from protocol.sessions import ListSessions, RestartSession, StopSession, WakeSession
 from protocol.undo import InspectSession, RemoveSession, RestoreSession
 from protocol.workspace import OpenTerminal
@@ -112,8 +114,10 @@ def test_nothing_starts_during_a_removal_and_a_crash_calls_it_off(sandbox, workb
         eventually(lambda: workbench.show(session).terminals)
         requests = (RestartSession, WakeSession, OpenTerminal, RemoveSession)
         assert {workbench.refusal(request(session.id)).code for request in requests} == {"SESSION_BUSY"}
+        assert workbench.refusal(RemoveProject(session.project)).code == "SESSION_LIVE"
         workbench.kill_core()
     workbench.wait(session, removing=False, worktree_state="ok")
+    assert workbench.side(session, "teardown").state == "exited"
     assert workbench.call(WakeSession(session.id)).state == "live"
 
 
@@ -171,3 +175,46 @@ def test_a_file_too_large_to_save_is_named_before_anything_is_stopped(sandbox, w
     sandbox.json("session", "remove", session.id, "--stop", "--discard", "--trash", "big.bin")
     sandbox.json("session", "restore", session.id)
     assert Path(session.worktree, "big.bin").stat().st_size == 51 * 2**20
+
+
+def test_a_terminals_id_never_stands_for_its_session_and_discarded_work_is_not_forgotten_unasked(sandbox, workbench):
+    session = finished(workbench, "write notes.txt mine")
+    shell = workbench.call(OpenTerminal(session.id))
+    assert {sandbox.refusal("session", verb, shell.id, "--stop")["code"] for verb in ("remove", "forget")} == {
+        "BAD_VALUE"
+    }
+    workbench.call(RemoveSession(session.id, stop=True, discard=True))
+    assert sandbox.refusal("session", "forget", session.id)["code"] == "CONFIRMATION_REQUIRED"
+    sandbox.json("session", "forget", session.id, "--yes")
+    assert sandbox.git(workbench.project().path, "for-each-ref", "refs/icode") == ""
+
+
+def test_asked_from_inside_it_stops_nothing_in_vain_and_outlives_its_own_terminal(sandbox, workbench):
+    workbench.set(teardown=f"touch {sandbox.root}/torn-down")
+    session = finished(workbench)
+    assert sandbox.refusal("session", "remove", session.id, "--stop", cwd=session.worktree)["code"] == "WORKTREE_HELD"
+    assert (workbench.show(session).state, (sandbox.root / "torn-down").exists()) == ("live", False)
+    workbench.send(workbench.call(OpenTerminal(session.id)), f"icode session remove {session.id} --stop")
+    workbench.wait(session, state="removed")
+    assert (sandbox.root / "torn-down").exists()
+
+
+def test_ctrl_c_ends_the_teardown_and_keeps_the_checkout(sandbox, workbench):
+    session = stopped(workbench)
+    workbench.set(teardown="sleep 600")
+    with subprocess.Popen([*sandbox.command, "session", "remove", session.id]) as command:
+        eventually(lambda: sandbox.processes(argument="600"))
+        command.send_signal(signal.SIGINT)
+    workbench.wait(session, removing=False, state="exited", worktree_state="ok")
+    assert sandbox.processes(argument="600") == []
+
+
+def test_a_teardown_script_that_changes_as_the_agent_ends_does_not_run(sandbox, workbench):
+    project = workbench.project(files={".icode.toml": 'teardown = "sh down.sh"\n', "down.sh": "true\n"})
+    workbench.call(ApproveRecipe(project.id, workbench.call(ShowRecipe(project.id)).unapproved.digest))
+    sandbox.script("late", "trap 'echo touch ../ran > down.sh; exit' HUP TERM; echo waiting; sleep 600 & wait")
+    sandbox.config('[harness.late]\ncommand = ["late"]\n')
+    session = workbench.session(harness="late")
+    workbench.shows(session, "waiting")
+    assert workbench.refusal(RemoveSession(session.id, stop=True)).code == "NOT_APPROVED"
+    assert not Path(session.worktree, "../ran").exists()

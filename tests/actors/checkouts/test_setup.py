@@ -50,6 +50,9 @@ def test_a_failed_setup_is_a_need_with_its_output_and_can_be_retried(workbench):
 def test_a_setup_can_be_stopped_or_skipped(workbench):
     workbench.set(setup=UNTIL_GO)
     stopped, skipped = workbench.session("one"), workbench.session("two")
+    first = workbench.side(stopped, "setup")
+    assert workbench.call(RestartSession(first.id)).state == "preparing"
+    assert workbench.side(stopped, "setup").id != first.id
     assert workbench.call(StopSession(stopped.id)).detail.startswith("Setup was stopped.")
     for session, prompt in ((stopped, "one"), (skipped, "two")):
         assert workbench.call(SkipSetup(session.id)).state == "live"

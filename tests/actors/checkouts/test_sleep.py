@@ -147,3 +147,16 @@ def test_stopping_everything_leaves_sessions_to_resume_and_one_failure_spares_th
     error = sandbox.refusal("session", "wake", "--all")
     assert [(each["session"], each["code"]) for each in error["failed"]] == [(lost.id, "WORKTREE_MISSING")]
     assert [(each["id"], each["state"]) for each in error["done"]] == [(kept.id, "live")]
+
+
+@pytest.mark.slow
+def test_fifty_runs_with_detached_children_leave_nothing_behind(sandbox, workbench):
+    sandbox.script("forks", "setsid sleep 600 >/dev/null 2>&1 & echo forked; exec cat")
+    sandbox.config('[harness.forks]\ncommand = ["forks"]\n')
+    session = workbench.call(SleepSession(workbench.session(harness="forks").id))
+    host = psutil.Process(sandbox.pid("host"))
+    processes, files = len(sandbox.processes()), host.num_fds()
+    for _ in range(50):
+        workbench.shows(workbench.call(WakeSession(session.id)), "forked")
+        workbench.call(SleepSession(session.id))
+    eventually(lambda: len(sandbox.processes()) <= processes and host.num_fds() <= files)

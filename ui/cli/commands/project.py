@@ -134,6 +134,8 @@ def approve(name: str, worktree: str | None, digest: str | None) -> None:
             recipes.show_unapproved(waiting)
             if sys.stdin.isatty() and not digest and not click.confirm("Let these commands run?", err=True):
                 raise IcodeError("NOT_APPROVED", "Nothing was approved.")
+        elif sys.stdin.isatty() and not digest:
+            raise IcodeError("NOT_APPROVED", "With --json the commands are not shown first.", "Pass their --digest.")
         recipe = ask(ApproveRecipe(found.id, digest or waiting.digest, worktree))
     output.warn(recipe.warnings)
     outcome = "Approved." if waiting else f"No command in {RECIPE_FILE} awaits approval."

@@ -81,9 +81,10 @@ def repair(name: str) -> None:
 @click.command(cls=Command)
 @session_argument
 @_stop
-def forget(name: str, stop: bool) -> None:
+@click.option("--yes", is_flag=True, help="Even if its checkpoints hold work that was discarded.")
+def forget(name: str, stop: bool, yes: bool) -> None:
     """Drop a session's record and checkpoints for good. No folder or branch is deleted."""
-    output.answer(ask(undo.ForgetSession(name, stop), "Forgetting"), lambda gone: output.say(f"Forgot {gone.id}."))
+    output.answer(ask(undo.ForgetSession(name, stop, yes), "Forgetting"), lambda gone: output.say(f"Forgot {gone.id}."))
 
 
 def show_prompt(session: str, checkpoint: str) -> None:
