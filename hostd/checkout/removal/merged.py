@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -20,6 +20,7 @@ MAX_BASE_COMMITS = 2000  # that touch the same files
 MAX_SQUASH_ENDS = 50  # of the newest commits, tried as the last one before a squash
 _MAX_PATHSPECS = 500
 
+_NOBODY = {f"GIT_{role}_{part}": "iCode" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
 _PATCH = ("diff-tree", "--stdin", "-r", "--patch", "--unified=0", "--full-index", "--no-renames", "--always")
 _PATCH_START = re.compile(rb"^([0-9a-f]{40,64})\n", re.MULTILINE)
 # Line numbers, and the blob ids of a text file, differ when the same change is made on top of other work.
@@ -30,7 +31,7 @@ async def unmerged_commits(git: Git, common: Path, base: Base, tips: Iterable[st
     """`git` is in the repository, not in the checkout. `branch` is the one that is judged."""
     targets = await _targets(git, base, branch)
     lacking: set[str] = set()
-    async with _throwaway_objects(git, common) as scratch:
+    async with _for_trial_merges(git, common) as scratch:
         for tip in set(tips):
             own = (
                 await git.line("rev-list", "--ignore-missing", tip, "--not", base.start_commit, *targets, "--")
@@ -75,7 +76,9 @@ async def _rewritten_into(git: Git, target: str, own: list[str], tip: str) -> se
         *("rev-list", "--no-merges", "--full-history", f"--max-count={MAX_BASE_COMMITS}", target, f"^{tip}", "--"),
         *(touched if len(touched) <= _MAX_PATHSPECS else ()),
     )
-    landed = await _fingerprints(git, theirs.split())
+    landed = defaultdict(list)
+    for commit, fingerprint in (await _fingerprints(git, theirs.split()[::-1])).items():
+        landed[fingerprint].append(commit)
     found = await _squashed(git, fork, own, landed) | await _rebased(git, own, landed)
     if (
         not found
@@ -87,22 +90,24 @@ async def _rewritten_into(git: Git, target: str, own: list[str], tip: str) -> se
     return found
 
 
-async def _squashed(git: Git, fork: str, own: list[str], landed: dict[str, bytes]) -> set[str]:
+async def _squashed(git: Git, fork: str, own: list[str], landed: dict[bytes, list[str]]) -> set[str]:
     """The newest commit whose work since the fork is one commit of the target, and its ancestors."""
-    squashes = {fingerprint: commit for commit, fingerprint in landed.items()}
     for end, fingerprint in (await _fingerprints(git, [f"{end} {fork}" for end in own[:MAX_SQUASH_ENDS]])).items():
-        if fingerprint in squashes and await _adds_nothing(git, squashes[fingerprint], end):
-            return set((await git.line("rev-list", end, f"^{fork}", "--")).split())
+        for squash in landed.get(fingerprint, ()):
+            if await _adds_nothing(git, squash, end):
+                return set((await git.line("rev-list", end, f"^{fork}", "--")).split())
     return set()
 
 
-async def _rebased(git: Git, own: list[str], landed: dict[str, bytes]) -> set[str]:
+async def _rebased(git: Git, own: list[str], landed: dict[bytes, list[str]]) -> set[str]:
     """Each commit of the target stands for one of ours, the oldest with the same change."""
-    unclaimed, found = Counter(landed.values()), set()
+    claimed, found = set(), set()
     for commit, fingerprint in (await _fingerprints(git, own[::-1])).items():
-        if unclaimed[fingerprint]:
-            unclaimed[fingerprint] -= 1
-            found.add(commit)
+        for copy in landed.get(fingerprint, ()):
+            if copy not in claimed and await _is_cherry_pick(git, copy, commit):
+                claimed.add(copy)
+                found.add(commit)
+                break
     if found:  # a rebase drops merge commits, which is no loss if git made them unaided
         merges = await git.line("rev-list", "--no-walk", "--merges", *own, "--")
         for merge in merges.split():
@@ -118,7 +123,10 @@ async def _paths(git: Git, commits: list[str]) -> set[str]:
 
 
 async def _fingerprints(git: Git, commits: list[str]) -> dict[str, bytes]:
-    """Of each commit's change, or with "COMMIT OTHER" of that since OTHER. Unlike a patch id, it minds whitespace."""
+    """Of each commit's change, or with "COMMIT OTHER" of that since OTHER. Unlike a patch id, it minds whitespace.
+
+    It is blind to where in a file the change is, so a match is only a candidate for a trial merge.
+    """
     finished = await git.run(*_PATCH, stdin=_lines(commits))
 
     def digest() -> dict[str, bytes]:
@@ -127,6 +135,13 @@ async def _fingerprints(git: Git, commits: list[str]) -> dict[str, bytes]:
         return {commit.decode(): hashlib.sha256(_PLACE.sub(b"", patch)).digest() for commit, patch in patches if patch}
 
     return await trio.to_thread.run_sync(digest)
+
+
+async def _is_cherry_pick(git: Git, copy: str, commit: str) -> bool:
+    """Whether picking `commit` onto the parent of `copy` gives `copy`."""
+    # Git 2.38 cannot be told the merge base, so a stand-in for that parent is made the commit's sibling.
+    onto = await git.line("commit-tree", "--no-gpg-sign", "-m", "trial", "-p", f"{commit}^", f"{copy}^^{{tree}}")
+    return await _merged_tree(git, onto, commit) == await _tree(git, copy)
 
 
 async def _adds_nothing(git: Git, target: str, commit: str) -> bool:
@@ -149,8 +164,11 @@ def _lines(lines: list[str]) -> bytes:
 
 
 @asynccontextmanager
-async def _throwaway_objects(git: Git, common: Path) -> AsyncIterator[Git]:
-    """A trial merge writes objects."""
+async def _for_trial_merges(git: Git, common: Path) -> AsyncIterator[Git]:
+    """Its new objects are thrown away. It uses no merge driver of the person's: one such as `ours` drops our side."""
+    drivers = await git.ask("config", "--name-only", "--get-regexp", r"^merge\..*\.driver$") or ""
+    plain = (f"{driver}=git merge-file --quiet %A %O %B" for driver in drivers.splitlines())
+    git = git.with_config("merge.renormalize=false", *plain).with_variables(**_NOBODY)
     with tempfile.TemporaryDirectory(prefix="icode-") as folder:
         await trio.Path(folder, "info").mkdir()
         await trio.Path(folder, "info", "alternates").write_bytes(bytes(common / "objects"))

@@ -93,6 +93,34 @@ async def test_other_binary_content_is_not_the_same_change(target, repo, commit_
     assert await unmerged(checkout) == 1
 
 
+def switches(a, b):
+    return f"[a]\nenabled = {a}\n\n\n\n[b]\nenabled = {b}\n"
+
+
+@pytest.mark.parametrize("how", ["squash", "rebase"])
+async def test_the_same_edit_in_another_place_is_not_the_same_change(sandbox, target, repo, commit_file, unmerged, how):
+    commit_file(repo, "c.toml", switches("false", "false"))
+    checkout, path = await target.checkout(repo)
+    commit_file(path, "c.toml", switches("true", "false"))
+    commit_file(repo, "c.toml", switches("false", "true"))
+    assert (await unmerged(checkout), await target.ask(FindLanded([checkout]))) == (1, [])
+    land(sandbox, repo, how)
+    commit_file(repo, "c.toml", switches("maybe", "true"))
+    (sandbox.home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n[commit]\ngpgSign = true\n")
+    assert await unmerged(checkout) == 0
+
+
+async def test_a_merge_driver_that_drops_our_side_does_not_make_it_merged(sandbox, target, repo, commit_file, unmerged):
+    sandbox.git(repo, "config", "merge.ours.driver", "true")
+    commit_file(repo, ".gitattributes", "a.txt merge=ours\n")
+    checkout, path = await target.checkout(repo)
+    commit_file(path, "a.txt", "one\ntwo\nthree\nfour\n")
+    commit_file(repo, "a.txt", "zero\none\ntwo\nthree\n")
+    assert await unmerged(checkout) == 1
+    commit_file(repo, "a.txt", "zero\none\ntwo\nthree\nfour\n")
+    assert await unmerged(checkout) == 0
+
+
 async def test_merged_on_the_remote_counts_and_pushed_does_not(sandbox, repo, worked, unmerged):
     sandbox.git(sandbox.root, "clone", repo, "forge")
     sandbox.git(repo, "remote", "add", "origin", sandbox.root / "forge")
