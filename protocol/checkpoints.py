@@ -96,3 +96,15 @@ class RewindCheckout(Request[Rewound]):
     checkpoint: str
     trash: str  # the profile's trash folder
     seen: list[str] = Factory(list)
+
+
+@frozen
+class SettleRewind(Request[str | None]):
+    """At start-up, for a checkout whose rewind was under way. It clears the index locks that a dead iCode left.
+
+    If a rewind was cut short, it gives a sentence for the person, once, that names the checkpoints which finish and
+    undo it. It changes none of the checkout's files.
+    """
+
+    checkout: Checkout
+    trash: str

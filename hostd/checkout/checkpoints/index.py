@@ -3,8 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 import trio
@@ -13,7 +12,6 @@ from hostd.checkout.checkpoints.listing import Listing, list_index, private_inde
 from hostd.checkout.checkpoints.snapshot import Index
 from hostd.checkout.git import Git, as_records
 from hostd.checkout.parts import Part
-from protocol.errors import IcodeError
 
 
 async def save_index(git: Git, copy: Path, listing: Listing) -> Index:
@@ -53,25 +51,6 @@ async def read_tree(git: Git, tree: str) -> dict[str, str]:
         return {path: f"{entry[:6]} {entry.rpartition(' ')[2]} 0" for entry, _, path in split}
 
     return await trio.to_thread.run_sync(parse)
-
-
-@asynccontextmanager
-async def index_locked(part: Part) -> AsyncIterator[None]:
-    """Git's own lock, so that no git command stages or commits a half-restored checkout."""
-    lock = trio.Path(part.folders.own, "index.lock")
-    try:
-        await lock.touch(exist_ok=False)
-    except FileExistsError:
-        raise IcodeError(
-            "CHECKOUT_BUSY",
-            f"Git is at work in {part.path}: it holds {lock}.",
-            "Wait for it. If no git is running there, delete that file.",
-        ) from None
-    try:
-        yield
-    finally:
-        with trio.CancelScope(shield=True):
-            await lock.unlink(missing_ok=True)
 
 
 async def restore_index(part: Part, saved: Index) -> None:

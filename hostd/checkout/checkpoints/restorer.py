@@ -9,8 +9,9 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.checkpoints.head import restore_head
-from hostd.checkout.checkpoints.index import index_locked, restore_index, set_entries
+from hostd.checkout.checkpoints.index import restore_index, set_entries
 from hostd.checkout.checkpoints.listing import list_all
+from hostd.checkout.checkpoints.lock import index_locked
 from hostd.checkout.checkpoints.mirror import Mirror
 from hostd.checkout.checkpoints.operation import restore_operation
 from hostd.checkout.checkpoints.plan import File, Plan, make_plan

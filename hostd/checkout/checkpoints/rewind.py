@@ -7,6 +7,8 @@ from pathlib import Path
 import trio
 
 from hostd.checkout.checkpoints.capture import capture
+from hostd.checkout.checkpoints.intent import Intent, drop_intent, read_intent, recorded
+from hostd.checkout.checkpoints.lock import clear_abandoned_locks
 from hostd.checkout.checkpoints.restorer import Restorer
 from hostd.checkout.checkpoints.store import Stored, keep, read_snapshot
 from hostd.checkout.disk import parents
@@ -29,7 +31,8 @@ async def rewind(top: Part, to: Stored, trash: Path, seen: Collection[str]) -> R
         undo = (await keep(now, "rewind", followed_by=to)).checkpoint
         try:
             with trio.CancelScope(shield=True):  # a client that goes away must not leave half a rewind
-                await restorer.restore(now.snapshot, then, Bin(trash / undo.id))
+                async with recorded(trash, Intent(to.checkpoint.id, undo.id)):
+                    await restorer.restore(now.snapshot, then, Bin(trash / undo.id))
         except (IcodeError, OSError) as error:
             raise IcodeError(
                 "REWIND_FAILED",
@@ -38,6 +41,17 @@ async def rewind(top: Part, to: Stored, trash: Path, seen: Collection[str]) -> R
                 undo=undo.id,
             ) from None
     return Rewound(to.checkpoint, undo, named(restorer.trashed), restorer.notes)
+
+
+async def settle_rewind(top: Part, trash: Path) -> str | None:
+    await clear_abandoned_locks(top)  # a rewind takes them before it has an intent
+    if not (intent := await read_intent(trash)):
+        return None
+    await drop_intent(trash)
+    return (
+        "A rewind was cut short, so the checkout may be half rewound. "
+        f"Rewind to {intent.to} to finish it, or to {intent.undo} to undo it."
+    )
 
 
 def too_large_to_save(files: list[str]) -> IcodeError:

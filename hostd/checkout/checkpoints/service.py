@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from hostd.checkout.access import Access
 from hostd.checkout.checkpoints.capture import capture
-from hostd.checkout.checkpoints.rewind import rewind
+from hostd.checkout.checkpoints.rewind import rewind, settle_rewind
 from hostd.checkout.checkpoints.store import find, keep, read_checkpoints
 from hostd.checkout.checkpoints.turns import Turn
 from hostd.checkout.parts import Part
@@ -27,6 +27,7 @@ class Checkpoints:
             requests.TurnPatch: self._patch,
             requests.TurnDiff: self._diff,
             requests.RewindCheckout: self._rewind,
+            requests.SettleRewind: self._settle,
         }
 
     async def _take(self, request: requests.TakeCheckpoint) -> Checkpoint:
@@ -56,6 +57,11 @@ class Checkpoints:
             to = find(await read_checkpoints(worktree.git, checkout), request.checkpoint)
             async with access.writers[worktree.folders.own]:
                 return await rewind(Part.top(worktree), to, trash, request.seen)
+
+    async def _settle(self, request: requests.SettleRewind) -> str | None:
+        access, checkout = self._access, request.checkout
+        async with access.keepers[checkout.id], access.worktree(checkout) as worktree:
+            return await settle_rewind(Part.top(worktree), trash_of(request.trash, checkout))
 
     @asynccontextmanager
     async def _turn(self, checkout: Checkout, checkpoint: str) -> AsyncIterator[Turn]:

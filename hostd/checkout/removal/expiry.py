@@ -9,6 +9,7 @@ import trio
 from cattrs import BaseValidationError
 
 from hostd.checkout.access import Access
+from hostd.checkout.checkpoints.intent import drop_intent
 from hostd.checkout.checkpoints.retention import now
 from hostd.checkout.checkpoints.store import drop_refs
 from hostd.checkout.disk import delete, move
@@ -32,6 +33,7 @@ async def forget(access: Access, checkout: Checkout, trash: Path) -> None:
             await finish(record, trash)  # it was asked for, and passed its guards
     with suppress(*_FAILURES):
         await drop_record(trash)
+        await drop_intent(trash)
     with suppress(*_FAILURES):
         git, folders = await access.repository(checkout.repository)
         async with access.writers[folders.common]:

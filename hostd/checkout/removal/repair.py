@@ -7,8 +7,9 @@ from pathlib import Path
 import trio
 
 from hostd.checkout.checkpoints.capture import capture
-from hostd.checkout.checkpoints.index import index_locked, restore_index
+from hostd.checkout.checkpoints.index import restore_index
 from hostd.checkout.checkpoints.listing import list_index
+from hostd.checkout.checkpoints.lock import index_locked
 from hostd.checkout.checkpoints.store import Stored, keep, read_checkpoints, read_snapshot
 from hostd.checkout.disk import Prober, is_folder, is_vacant
 from hostd.checkout.git import Git
