@@ -22,9 +22,9 @@ async def register_submodules(worktree: Worktree) -> None:
     await worktree.git.run_with_hooks("submodule", "--quiet", "init")  # a failure shows again in the terminal
 
 
-async def submodule_command(primary: Primary) -> str:
-    allow = " -c protocol.file.allow=always" if await _clones_from_folders(primary) else ""
-    return f"git{allow} submodule update --init --recursive --progress"
+async def submodule_commands(primary: Primary, updates: list[str]) -> list[str]:
+    allow = " -c protocol.file.allow=always" if updates and await _clones_from_folders(primary) else ""
+    return [f"git{allow} {update}" for update in updates]
 
 
 async def has_lfs_pointers(worktree: Worktree) -> bool:

@@ -9,9 +9,12 @@ from hostd.checkout.access import Access
 from hostd.checkout.copying import copy_ignored
 from hostd.checkout.discovery import find_repository
 from hostd.checkout.fetching import Fetcher
+from hostd.checkout.limits import in_words
+from hostd.checkout.parts import Part
 from hostd.checkout.primary import Primary
 from hostd.checkout.scripts import read_scripts
 from hostd.checkout.settling import settle
+from hostd.checkout.submodules import Lacking
 from hostd.checkout.survey import survey
 from protocol import checkout as requests
 from protocol.checkout import Furnished, Survey
@@ -20,6 +23,10 @@ from protocol.recipes import RECIPE_FILE, Script
 from protocol.server import Handlers
 
 NO_LFS = "Files in Git LFS are only pointers, since git has no LFS filter. Install git-lfs, and run `git lfs install`."
+BLOCKED = (
+    "The submodule {} is not checked out, and was left so: its folder has files, or its repository has commits that "
+    "are on no branch. Save those, then run `git submodule update --init`."
+)
 
 
 class Furnishing:
@@ -62,7 +69,10 @@ class Furnishing:
             if request.submodules and await trio.Path(worktree.path, ".gitmodules").exists():
                 async with self._access.writers[worktree.folders.common]:
                     await content.register_submodules(worktree)
-                commands.append(await content.submodule_command(primary))
+                lacking = await Lacking.of(Part.top(worktree))
+                commands += await content.submodule_commands(primary, lacking.updates)
+                if lacking.blocked:
+                    notices.append(BLOCKED.format(in_words(lacking.blocked)))
                 if await content.skips_lfs(worktree.git):
                     commands.append(content.LFS_PULL_IN_SUBMODULES)
             if await content.has_lfs_pointers(worktree):

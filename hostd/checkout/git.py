@@ -46,6 +46,10 @@ class Git:
         """In a checkout's top folder or a git folder. If that is damaged, git does not climb to a repository above."""
         return evolve(self, folder=folder).with_variables(GIT_CEILING_DIRECTORIES=str(folder.parent))
 
+    def in_git_folder(self, folder: Path) -> Self:
+        """A submodule's config may name a work tree that is gone, which git would die of."""
+        return self.at(folder).with_variables(GIT_DIR=str(folder), GIT_WORK_TREE=str(folder))
+
     def with_variables(self, **variables: str) -> Self:
         return evolve(self, variables={**self.variables, **variables})
 

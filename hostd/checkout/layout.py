@@ -59,6 +59,16 @@ def pointed_at(top: Path) -> Path | None:
         return None
 
 
+def repositories_in(modules: Path) -> list[Path]:
+    """The git folders of submodules at or below this folder, nested ones too."""
+    found = []
+    for above, folders, files in os.walk(modules):
+        if "HEAD" in files and "objects" in folders:
+            found.append(Path(above))
+            folders[:] = ["modules"] if "modules" in folders else []
+    return found
+
+
 def _git_folder(top: Path) -> Path:
     entry = top / ".git"
     if entry.is_file():

@@ -16,6 +16,7 @@ from hostd.checkout.checkpoints.listing import GITLINK, Listing, list_all, priva
 from hostd.checkout.checkpoints.operation import operation_under_way
 from hostd.checkout.disk import Prober, folders_of, is_vacant
 from hostd.checkout.git import Git
+from hostd.checkout.layout import repositories_in
 from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.removal.ignored import is_rebuildable
@@ -104,7 +105,7 @@ async def _submodule_commits(top: Part, submodules: list[Part]) -> dict[str, int
     modules = top.folders.own / "modules"
     names = {
         folder: folder.relative_to(modules).as_posix()
-        for folder in await trio.to_thread.run_sync(_repositories, modules)
+        for folder in await trio.to_thread.run_sync(repositories_in, modules)
     }
     names |= {submodule.folders.own: submodule.prefix.rstrip("/") for submodule in submodules}
     # What the start commit pins came from elsewhere, even if it is on no remote's branch.
@@ -113,8 +114,7 @@ async def _submodule_commits(top: Part, submodules: list[Part]) -> dict[str, int
     if names:
         pinned |= await _gitlinks(top.git, pinned)
     for folder, name in sorted(names.items()):  # an outer one before those in it
-        # Its config may name a work tree that is gone, which git would die of.
-        git = top.git.at(folder).with_variables(GIT_DIR=str(folder), GIT_WORK_TREE=str(folder))
+        git = top.git.in_git_folder(folder)
         own = "--ignore-missing", "HEAD", "refs/stash", "--branches", "--not", "--remotes", *pinned
         counts[name] = int(await git.line("rev-list", "--count", *own, "--"))
         if await trio.Path(folder, "modules").exists():
@@ -127,15 +127,6 @@ async def _gitlinks(git: Git, commits: set[str]) -> set[str]:
     found: set[str] = set()
     for commit in (await git.line("rev-list", "--no-walk", "--ignore-missing", *commits, "--")).split():
         found |= {entry.split()[1] for entry in (await read_tree(git, commit)).values() if entry.startswith(GITLINK)}
-    return found
-
-
-def _repositories(modules: Path) -> list[Path]:
-    found = []
-    for above, folders, files in os.walk(modules):
-        if "HEAD" in files and "objects" in folders:
-            found.append(Path(above))
-            folders[:] = ["modules"] if "modules" in folders else []
     return found
 
 

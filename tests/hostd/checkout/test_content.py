@@ -1,6 +1,7 @@
 """Submodules, LFS and the index of a new checkout."""
 
 import os
+import subprocess
 
 import pytest
 import trio
@@ -13,15 +14,23 @@ BIG = b"\0large\n" * 1000
 
 
 @pytest.fixture
-def furnish(sandbox, target):
-    """Makes a checkout, and runs what furnishing leaves to the terminal."""
+def set_up(sandbox, target):
+    """Runs what furnishing leaves to the terminal."""
 
-    async def run(repo, name="one", **options):
-        checkout, path = await target.checkout(repo, name)
+    async def run(checkout, **options):
         furnished = await target.ask(FurnishCheckout(checkout, [], **options))
         for command in furnished.commands:
-            await trio.run_process(["sh", "-c", command], cwd=path, env=sandbox.env)
-        return furnished, path
+            await trio.run_process(["sh", "-c", command], cwd=checkout.path, env=sandbox.env)
+        return furnished
+
+    return run
+
+
+@pytest.fixture
+def furnish(target, set_up):
+    async def run(repo, name="one", **options):
+        checkout, path = await target.checkout(repo, name)
+        return await set_up(checkout, **options), path
 
     return run
 
@@ -65,6 +74,53 @@ async def test_eight_checkouts_at_once_get_their_nested_submodules(sandbox, nest
         assert (path / "vendor/library/in ner/inner.txt").read_text() == "inner"
         assert sandbox.git(path, "status", "--porcelain") == ""
     assert sandbox.git(nested / "vendor/library", "rev-parse", "--show-toplevel") == str(nested / "vendor/library")
+
+
+async def test_a_repeated_setup_moves_no_submodule_and_gets_the_missing(
+    sandbox, target, nested, set_up, add_submodule, commit_file
+):
+    add_submodule(nested, sandbox.repo("second", {"second.txt": ""}), "vendor/it's")
+    checkout, path = await target.checkout(nested)
+    await set_up(checkout)
+    library = path / "vendor/library"
+    own = commit_file(library, "own", "only here")
+    assert await set_up(checkout) == Furnished(0, [], [])
+    sandbox.git(library, "submodule", "deinit", "in ner")
+    sandbox.git(path, "submodule", "deinit", "vendor/it's")
+    await set_up(checkout)
+    assert sandbox.git(library, "rev-parse", "HEAD") == own
+    assert [(path / name).exists() for name in ("vendor/library/in ner/inner.txt", "vendor/it's/second.txt")] == [
+        True
+    ] * 2
+
+
+@pytest.mark.parametrize("work", ["commit", "file"])
+async def test_a_deinitialised_submodule_with_work_is_left_alone(
+    sandbox, target, repo, with_submodule, set_up, commit_file, work
+):
+    checkout, path = with_submodule
+    if work == "commit":
+        commit_file(path / "lib", "own", "only here")
+    sandbox.git(path, "submodule", "deinit", "--force", "lib")
+    if work == "file":
+        (path / "lib/lib.py").write_text("only here")
+    furnished = await set_up(checkout)
+    assert (furnished.commands, "submodule lib" in furnished.notices[0]) == ([], True)
+
+
+async def test_a_retry_finishes_the_submodules_that_a_failure_left_empty(
+    sandbox, target, nested, set_up, add_submodule
+):
+    second = sandbox.repo("second")
+    add_submodule(nested, second, "z")
+    checkout, path = await target.checkout(nested)
+    second.rename(sandbox.root / "away")
+    with pytest.raises(subprocess.CalledProcessError):
+        await set_up(checkout)
+    (sandbox.root / "away").rename(second)
+    await set_up(checkout)
+    assert (path / "vendor/library/in ner/inner.txt").exists()
+    assert sandbox.git(path, "status", "--porcelain") == ""
 
 
 async def test_submodules_can_be_left_out(nested, furnish):
