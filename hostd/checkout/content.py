@@ -11,9 +11,9 @@ from hostd.checkout.worktree import Worktree
 
 LFS_PULL = "git lfs pull"
 LFS_PULL_IN_SUBMODULES = f"git submodule foreach --recursive {LFS_PULL}"
+MAX_POINTER = 1024  # bytes
 
 _POINTER = b"version https://git-lfs.github.com/spec/"
-_MAX_POINTER = 1024
 _REMOTE_URL = re.compile(r"(?!file://)[^/]+:")  # a scheme, or scp's host:path
 
 
@@ -29,7 +29,7 @@ async def submodule_commands(primary: Primary, updates: list[str]) -> list[str]:
 
 async def has_lfs_pointers(worktree: Worktree) -> bool:
     listed = await worktree.git.run_with_hooks("ls-files", "-z", "--", ":(attr:filter=lfs)")  # not a literal pathspec
-    return await trio.to_thread.run_sync(any, (_is_pointer(worktree.path / path) for path in records(listed.output)))
+    return await trio.to_thread.run_sync(any, (is_pointer(worktree.path / path) for path in records(listed.output)))
 
 
 async def lfs_filter(git: Git) -> str | None:
@@ -53,5 +53,5 @@ async def _clones_from_folders(primary: Primary) -> bool:
     return not all(map(_REMOTE_URL.match, cloned.output.decode(errors="replace").splitlines()))
 
 
-def _is_pointer(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size < _MAX_POINTER and path.read_bytes().startswith(_POINTER)
+def is_pointer(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size < MAX_POINTER and path.read_bytes().startswith(_POINTER)

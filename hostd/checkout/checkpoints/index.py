@@ -12,6 +12,7 @@ from hostd.checkout.checkpoints.listing import Listing, list_index, private_inde
 from hostd.checkout.checkpoints.snapshot import Index
 from hostd.checkout.git import Git, as_records
 from hostd.checkout.parts import Part
+from protocol.errors import IcodeError
 
 
 async def save_index(git: Git, copy: Path, listing: Listing) -> Index:
@@ -75,7 +76,10 @@ async def restore_index(part: Part, saved: Index) -> None:
         await _intend_to_add(git, saved.intents_to_add)
         await update_paths(git, "--assume-unchanged", saved.assume_unchanged)
         await update_paths(git, "--skip-worktree", saved.skip_worktree)
-        await git.run("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh", "--force-write-index")
+        try:
+            await git.run("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh", "--force-write-index")
+        except IcodeError:  # a filter failed, and the refresh is only for speed
+            await git.run("update-index", "--force-write-index")
         await trio.to_thread.run_sync(_install, copy, part.folders.own / "index")
 
 

@@ -17,8 +17,10 @@ from attrs import Factory, asdict, define, frozen
 
 from hostd.checkout.checkpoints import retention
 from hostd.checkout.checkpoints.index import set_entries, update_paths
+from hostd.checkout.checkpoints.lfs import LfsStore
 from hostd.checkout.checkpoints.listing import Listing
 from hostd.checkout.checkpoints.snapshot import Files
+from hostd.checkout.content import is_pointer
 from hostd.checkout.disk import Prober, delete
 from hostd.checkout.git import Git, as_records, refusal
 from hostd.checkout.parts import Part
@@ -142,9 +144,15 @@ class Mirror:
         """Large and LFS files that match the index need no second copy."""
         git, tracked = self.part.git, fresh.keys() & listing.entries.keys()
         bulky = {path for path in tracked if fresh[path].st_size > retention.MAX_FILE_BYTES}
-        if tracked and await trio.Path(self.part.folders.common, "lfs").exists():
+        if tracked and (lfs := await LfsStore.of(self.part)):
             answers = await git.listing("check-attr", "-z", "--stdin", "filter", stdin=as_records(tracked))
-            bulky |= {path for path, value in zip(answers[::3], answers[2::3], strict=True) if value == "lfs"}
+            in_lfs = {path for path, value in zip(answers[::3], answers[2::3], strict=True) if value == "lfs"}
+            blobs = {path: listing.entries[path].split()[1] for path in in_lfs}
+            lacking = await lfs.lacking(blobs.values())  # the file may be the only copy
+            bulky -= in_lfs
+            bulky |= await trio.to_thread.run_sync(
+                lambda: {path for path in in_lfs if blobs[path] not in lacking and not is_pointer(git.folder / path)}
+            )
         if bulky:
             bulky -= (await read_status(git)).unstaged | listing.conflicted | listing.flagged
         return bulky

@@ -10,17 +10,20 @@ from attrs import Factory, define
 
 from hostd.checkout.checkpoints.head import restore_head
 from hostd.checkout.checkpoints.index import restore_index, set_entries
+from hostd.checkout.checkpoints.lfs import LfsStore
 from hostd.checkout.checkpoints.listing import list_all
 from hostd.checkout.checkpoints.lock import index_locked
 from hostd.checkout.checkpoints.mirror import Mirror
 from hostd.checkout.checkpoints.operation import restore_operation
 from hostd.checkout.checkpoints.plan import File, Plan, make_plan
 from hostd.checkout.checkpoints.snapshot import Snapshot
+from hostd.checkout.content import is_pointer
 from hostd.checkout.disk import parents, prune_folders
 from hostd.checkout.git import Git
 from hostd.checkout.limits import in_words
 from hostd.checkout.parts import Part
 from hostd.checkout.trash import Bin
+from protocol.errors import IcodeError
 
 
 @define
@@ -63,7 +66,9 @@ class Restorer:
         await trio.to_thread.run_sync(_delete, part.path, plan.delete)
         raw = (await Mirror.open(part)).git
         await _check_out(part, raw, {path: file for path, file in plan.write.items() if not file.as_indexed})
-        await _check_out(part, part.git, {path: file for path, file in plan.write.items() if file.as_indexed})
+        if lfs := await LfsStore.of(part):
+            await trio.to_thread.run_sync(lfs.refill)
+        await self._smudge(part, raw, {path: file for path, file in plan.write.items() if file.as_indexed})
         await restore_index(part, then.index)
         self.notes += await restore_head(part, then.head, now.head if now else None)
         await restore_operation(part, then.operation)
@@ -86,6 +91,18 @@ class Restorer:
                 await self._restore_submodule(part, path, now, then.submodules[path], aside)
             elif path not in listing.flagged:
                 await trio.to_thread.run_sync(_make_folder, part.path / path)  # as git leaves one not checked out
+
+    async def _smudge(self, part: Part, raw: Git, files: dict[str, File]) -> None:
+        """Writes them through the person's filters. One that fails must not keep index, branch and trash away."""
+        try:
+            await _check_out(part, part.git.with_config("lfs.skipDownloadErrors=true"), files)
+        except IcodeError as error:
+            await _check_out(part, raw, files)
+            names = in_words(sorted(part.prefix + path for path in files))
+            self.notes.append(f"Restored as git stores them, without filters: {names}. {error.message}")
+        if pointers := await trio.to_thread.run_sync(lambda: [path for path in files if is_pointer(part.path / path)]):
+            names = in_words(sorted(part.prefix + path for path in pointers))
+            self.notes.append(f"Restored only as LFS pointers: {names}. Run `git lfs pull` for the content.")
 
     async def _restore_submodule(self, part: Part, path: str, now: Snapshot | None, then: Snapshot, aside: Bin) -> None:
         """`now` is the snapshot of the part that it is in."""

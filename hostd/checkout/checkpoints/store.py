@@ -15,6 +15,7 @@ from attrs import evolve, frozen
 
 from hostd.checkout.checkpoints import retention
 from hostd.checkout.checkpoints.capture import Capture, explaining_failure
+from hostd.checkout.checkpoints.lfs import LfsStore, release_lfs
 from hostd.checkout.checkpoints.listing import GITLINK
 from hostd.checkout.checkpoints.snapshot import Snapshot
 from hostd.checkout.git import MAX_LISTING, Git
@@ -97,6 +98,8 @@ async def keep(
         # The top part comes last: once its ref is there, all of the checkpoint is.
         for prefix, part in reversed(parts.items()):
             git = capture.parts[prefix].git
+            if lfs := await LfsStore.of(capture.parts[prefix]):
+                await lfs.hold(part, stored.number)
             kept = await _tree_of(git, part, [] if prefix else [stored.snapshot])
             if not prefix:
                 kept = await _describe(git, kept, stored)
@@ -127,8 +130,9 @@ async def _drop_old(capture: Capture, checkpoints: list[Stored], spare: Stored) 
         names = {f"checkpoints/{stored.number:08}" for stored in kept}
         names |= {f"commits/{commit}" for stored in kept for commit in stored.commits}
         for part in capture.parts.values():
-            with suppress(IcodeError):  # another git holds the packed refs; the next checkpoint tries again
+            with suppress(IcodeError, OSError):  # another git holds the packed refs; the next checkpoint tries again
                 await drop_refs(part.git, part.worktree.checkout, besides=names)
+                await trio.to_thread.run_sync(release_lfs, part, min(stored.number for stored in kept))
 
 
 async def drop_refs(git: Git, checkout: Checkout, besides: Iterable[str] = ()) -> None:

@@ -12,6 +12,9 @@ from protocol.checkpoints import RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.framing import Frame
 from protocol.messages import to_json
+from tests.support.requirements import program
+
+BIG = b"\0large\n" * 1000
 
 
 class Target:
@@ -137,3 +140,11 @@ async def with_submodule(sandbox, target, repo):
     checkout, path = await target.checkout(repo)
     sandbox.git(path, "submodule", "update", "--init")
     return checkout, path
+
+
+@pytest.fixture
+def lfs(sandbox):
+    """A repository with a file in LFS."""
+    (sandbox.bin / "git-lfs").symlink_to(program("git-lfs", install="git-lfs on PATH"))
+    sandbox.git(sandbox.home, "lfs", "install", "--skip-repo")
+    return sandbox.repo("lfs", {"art/.gitattributes": "*.bin filter=lfs -text\n", "art/big é.bin": BIG})

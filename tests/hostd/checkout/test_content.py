@@ -7,10 +7,10 @@ import pytest
 import trio
 
 from protocol.checkout import CreateCheckout, FurnishCheckout, Furnished, SettleCheckout
+from tests.hostd.checkout.conftest import BIG
 from tests.support.requirements import program
 
 LOCAL = ("-c", "protocol.file.allow=always")
-BIG = b"\0large\n" * 1000
 
 
 @pytest.fixture
@@ -51,14 +51,6 @@ def nested(sandbox, repo, add_submodule):
     add_submodule(library, sandbox.repo("inner", {"inner.txt": "inner"}), "in ner")
     add_submodule(repo, library, "vendor/library")
     return repo
-
-
-@pytest.fixture
-def lfs(sandbox):
-    """A repository with a file in LFS."""
-    (sandbox.bin / "git-lfs").symlink_to(program("git-lfs", install="git-lfs on PATH"))
-    sandbox.git(sandbox.home, "lfs", "install", "--skip-repo")
-    return sandbox.repo("lfs", {"art/.gitattributes": "*.bin filter=lfs -text\n", "art/big é.bin": BIG})
 
 
 async def test_a_plain_repository_needs_nothing(repo, furnish):
