@@ -87,8 +87,9 @@ class Rewound:
 class RewindCheckout(Request[Rewound]):
     """Restores files, index, HEAD, branch and a merge or rebase under way. The caller sees that no agent is working.
 
-    Refusals, which change nothing: TOO_MANY_FILES, CHECKPOINT_FAILED, CHECKOUT_BUSY (git's index lock is held), and
-    FILE_TOO_LARGE, whose detail `files` the person must see; pass them as `seen` and they go to the trash.
+    Refusals, which change nothing: TOO_MANY_FILES, CHECKPOINT_FAILED, CHECKOUT_BUSY (git's index lock is held),
+    WORKTREE_NESTED (`worktrees`, which lie in the way), and FILE_TOO_LARGE, whose detail `files` the person must see;
+    pass them as `seen` and they go to the trash.
     REWIND_FAILED means that it stopped half way, and its detail `undo` is the checkpoint from before.
     """
 

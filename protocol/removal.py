@@ -39,6 +39,7 @@ class RemovalFacts:
     too_large: list[str]  # dirty files that no checkpoint can hold
     holders: list[Holder]  # the core's own processes too, while they run
     locked: bool  # by `git worktree lock`
+    worktrees: list[str] = Factory(list)  # other worktrees of the repository that lie inside
 
 
 @frozen
@@ -77,9 +78,10 @@ class RemoveCheckout(Request[Removed]):
     """Looks afresh, takes a checkpoint, fills the trash, and deletes the folder and its registration. The branch stays.
 
     Refusals, which leave the checkout as it was, with their details:
-    WORKTREE_MISSING; WORKTREE_LOCKED; WORKTREE_DIRTY (`files`, `count`) and BRANCH_UNMERGED (`commits`, `submodules`),
-    which `discard` overrides; FILE_TOO_LARGE (`files`), which passing those as `seen` overrides; WORKTREE_HELD
-    (`holders`); WORKTREE_CHANGED (`files`, written to meanwhile); TOO_MANY_FILES; CHECKPOINT_FAILED.
+    WORKTREE_MISSING; WORKTREE_LOCKED; WORKTREE_NESTED (`worktrees`); WORKTREE_DIRTY (`files`, `count`) and
+    BRANCH_UNMERGED (`commits`, `submodules`), which `discard` overrides; FILE_TOO_LARGE (`files`), which passing those
+    as `seen` overrides; WORKTREE_HELD (`holders`); WORKTREE_CHANGED (`files`, written to meanwhile); TOO_MANY_FILES;
+    CHECKPOINT_FAILED.
 
     After REMOVAL_INCOMPLETE or a crash, ask again: it goes on where it stopped. A finished one gives its result again.
     """

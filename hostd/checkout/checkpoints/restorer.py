@@ -18,9 +18,10 @@ from hostd.checkout.checkpoints.operation import restore_operation
 from hostd.checkout.checkpoints.plan import File, Plan, make_plan
 from hostd.checkout.checkpoints.snapshot import Snapshot
 from hostd.checkout.content import is_pointer
-from hostd.checkout.disk import parents, prune_folders
+from hostd.checkout.disk import folders_of, parents, prune_folders
 from hostd.checkout.git import Git
-from hostd.checkout.limits import in_words
+from hostd.checkout.inner_worktrees import inner_worktrees, worktree_nested
+from hostd.checkout.limits import in_words, named
 from hostd.checkout.parts import Part
 from hostd.checkout.trash import Bin
 from protocol.errors import IcodeError
@@ -33,6 +34,7 @@ class Restorer:
     trashed: list[str] = Factory(list)
     notes: list[str] = Factory(list)
     _plans: dict[str, Plan] = Factory(dict)  # by prefix
+    _worktrees: set[str] = Factory(set)  # that lie in the checkout, and are never touched
 
     async def prepare(self, part: Part, now: Snapshot | None, then: Snapshot, locks: AsyncExitStack) -> set[str]:
         """Plans and locks each part that is there now, and gives all that is in the way."""
@@ -40,6 +42,12 @@ class Restorer:
         plan = await make_plan(part, now, then, await self._returning_to(part))
         self._plans[part.prefix] = plan
         obstacles = {part.prefix + path for path in plan.obstacles}
+        self._worktrees |= await trio.to_thread.run_sync(inner_worktrees, [part])
+        if self._worktrees:
+            changed = await trio.to_thread.run_sync(folders_of, (part.prefix + path for path in plan.write))
+            in_the_way = (path for path in self._worktrees if path in changed or obstacles & {path, *parents(path)})
+            if paths := named(in_the_way):
+                raise worktree_nested(paths)
         if now:
             for path, submodule in (await part.submodules(now.submodules.keys() & then.submodules)).items():
                 if await _holds(submodule, then.submodules[path]):
@@ -73,8 +81,14 @@ class Restorer:
         self.notes += await restore_head(part, then.head, now.head if now else None)
         await restore_operation(part, then.operation)
 
+        with_worktrees = self._worktrees | folders_of(self._worktrees)
+        staying = {path for path in plan.repositories if part.prefix + path in with_worktrees}
+        self.notes += (
+            f"{part.prefix}{path} stays as it is, since it holds another git worktree." for path in sorted(staying)
+        )
+
         # Deleting a .gitignore can bring more of them to light.
-        surplus, repositories = set(plan.delete_unless_ignored), set(plan.repositories)
+        surplus, repositories = set(plan.delete_unless_ignored), plan.repositories - staying
         while True:
             listing = await list_all(part.git)
             files, nested = surplus.intersection(listing.untracked), repositories.intersection(listing.nested)

@@ -16,6 +16,7 @@ from hostd.checkout.checkpoints.listing import GITLINK, Listing, list_all, priva
 from hostd.checkout.checkpoints.operation import operation_under_way
 from hostd.checkout.disk import Prober, folders_of, is_vacant
 from hostd.checkout.git import Git
+from hostd.checkout.inner_worktrees import inner_worktrees
 from hostd.checkout.layout import repositories_in
 from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
@@ -97,6 +98,7 @@ async def read_facts(top: Part, contents: Contents) -> RemovalFacts:
         too_large=named(contents.too_large),
         holders=await trio.to_thread.run_sync(_holders, top.path),
         locked=await trio.Path(top.folders.own, "locked").exists(),
+        worktrees=named(await trio.to_thread.run_sync(inner_worktrees, [top, *contents.submodules])),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from hostd.checkout.checkpoints.rewind import too_large_to_save
+from hostd.checkout.inner_worktrees import worktree_nested
 from hostd.checkout.limits import in_words
 from protocol.errors import IcodeError
 from protocol.messages import to_json
@@ -16,6 +17,8 @@ def refusal(facts: RemovalFacts, *, discard: bool = False, seen: Collection[str]
         return IcodeError(
             "WORKTREE_LOCKED", "The worktree is locked.", "Run `git worktree unlock` on it, if it may go."
         )
+    if facts.worktrees:
+        return worktree_nested(facts.worktrees)
     if not discard and (work := _dirty(facts) or _unmerged(facts)):
         return work
     if not set(facts.too_large).issubset(seen):

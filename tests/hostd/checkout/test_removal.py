@@ -94,15 +94,24 @@ async def test_a_folder_that_cannot_be_read_is_not_taken_for_empty(target, repo,
     assert (path / "private/work").read_text() == "unsaved"
 
 
-async def test_a_worktree_that_an_agent_made_and_staged_is_no_submodule(sandbox, target, repo, write, state):
-    checkout, path = await target.checkout(repo)
-    sandbox.git(path, "worktree", "add", "inner")
+@pytest.mark.parametrize("inner", ["build/worktrees/a", "staged", "lib/a.db"])
+async def test_a_worktree_inside_stops_even_a_discard(
+    sandbox, target, with_submodule, write, commit_file, state, inner
+):
+    checkout, path = with_submodule
+    owner = path / "lib" if inner.startswith("lib/") else path
+    sandbox.git(owner, "worktree", "add", "--detach", path / inner)
     sandbox.git(path, "add", "--all")
-    write(path, {"inner/new": "new"})
-    before = state(path), state(path / "inner")
-    assert (await target.ask(removal(target, checkout, discard=True))).trashed == ["inner"]
-    await target.ask(restoration(target, checkout))
-    assert (state(path), state(path / "inner")) == before
+    commit_file(path / inner, "own", "only here")
+    write(path / inner, {"new": "new"})
+    before = state(path / inner)
+    for discard in (False, True):
+        error = await target.refusal(removal(target, checkout, discard=discard))
+        assert (error.code, error.details) == ("WORKTREE_NESTED", {"worktrees": [inner]})
+    assert state(path / inner) == before
+    shutil.rmtree(path / inner)  # a registration alone is no reason
+    await target.ask(removal(target, checkout, discard=True))
+    assert not path.exists()
 
 
 async def test_a_submodule_in_a_submodule_is_guarded_and_restored(sandbox, target, with_submodule, commit_file, state):

@@ -128,6 +128,25 @@ async def test_a_nested_repository_goes_to_the_trash_and_returns(sandbox, target
     assert (await target.rewind(checkout, checkpoint)).trashed == ["vendor/late"]
 
 
+async def test_a_worktree_inside_stays_or_stops_the_rewind(sandbox, target, repo, write, state):
+    checkout, path = await target.checkout(repo)
+    start = await target.take(checkout)
+    sandbox.git(path, "worktree", "add", "--detach", "agents/a")
+    sandbox.git(path, "add", "--all")
+    write(path, {"agents/a/new": "new"})
+    inner = state(path / "agents/a")
+    rewound = await target.rewind(checkout, start)
+    assert (rewound.trashed, "agents/a stays" in rewound.notes[0], state(path / "agents/a")) == ([], True, inner)
+
+    sandbox.git(path, "rm", "-r", "src")
+    sandbox.git(path, "worktree", "move", "agents/a", "src")
+    for ignored in ("", "/src\n"):
+        write(repo, {".git/info/exclude": ignored})
+        before = state(path)
+        error = await target.refusal(RewindCheckout(checkout, start.id, target.trash))
+        assert (error.code, error.details, state(path)) == ("WORKTREE_NESTED", {"worktrees": ["src"]}, before)
+
+
 async def test_a_link_in_a_folders_place_is_not_written_through(sandbox, target, repo, write, there_and_back):
     checkout, path = await target.checkout(repo)
     write(sandbox.root, {"outside/b.py": "not ours"})
