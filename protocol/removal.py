@@ -140,7 +140,7 @@ class ExpireRemoved(Request[list[str]]):
     """
 
     trash: str
-    repositories: list[str]  # where to look for deleted branches' tips
+    repositories: list[str]  # where to look for deleted branches' tips, and for checkpoints whose repository moved
 
 
 @frozen

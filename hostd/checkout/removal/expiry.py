@@ -13,7 +13,7 @@ from hostd.checkout.checkpoints.intent import drop_intent
 from hostd.checkout.checkpoints.retention import now
 from hostd.checkout.checkpoints.store import drop_refs
 from hostd.checkout.disk import delete, move
-from hostd.checkout.removal.record import drop_record, read_record
+from hostd.checkout.removal.record import drop_record, read_record, record_of
 from hostd.checkout.removal.registration import find_registration, working_folder
 from hostd.checkout.removal.remove import finish
 from hostd.checkout.trash import Bin
@@ -28,7 +28,7 @@ _FAILURES = IcodeError, OSError, ValueError, BaseValidationError  # the last two
 async def forget(access: Access, checkout: Checkout, trash: Path) -> None:
     """A step that fails does not keep the others from being tried."""
     with suppress(*_FAILURES):
-        record = await read_record(trash)
+        record = await record_of(checkout, trash)
         if record and await trio.Path(record.condemned).exists():
             await finish(record, trash)  # it was asked for, and passed its guards
     with suppress(*_FAILURES):
@@ -50,31 +50,32 @@ def _drop_registration(common: Path, checkout: Checkout, aside: Bin) -> None:
         move(own, aside.git_folder)
 
 
-async def expire_trash(access: Access, trash: Path) -> list[str]:
+async def expire_trash(access: Access, trash: Path, repositories: list[str]) -> list[str]:
     expired = []
     for folder in sorted(map(Path, await trio.Path(trash).glob("*"))):
         async with access.keepers[folder.name]:
             with suppress(*_FAILURES):
-                if await _expire_removal(access, folder):
+                if await _expire_removal(access, folder, repositories):
                     expired.append(folder.name)
                 if not await read_record(folder):
                     await trio.to_thread.run_sync(_delete_old_bins, folder)
     return expired
 
 
-async def _expire_removal(access: Access, trash: Path) -> bool:
+async def _expire_removal(access: Access, trash: Path, repositories: list[str]) -> bool:
     """One that is half done or half undone waits for the person."""
     record = await read_record(trash)
     if not record or record.stage != "removed" or now() - record.checkpoint.created_at <= KEPT:
         return False
     await trio.to_thread.run_sync(delete, record.condemned)
-    try:
-        git, _ = await access.repository(record.checkout.repository)
-    except IcodeError as error:
-        if error.code != "REPOSITORY_MISSING":
-            raise
-    else:
-        await drop_refs(git.without_hooks(), record.checkout)
+    for repository in {record.checkout.repository, *repositories}:  # it may have moved
+        try:
+            git, _ = await access.repository(repository)
+        except IcodeError as error:
+            if error.code != "REPOSITORY_MISSING":
+                raise
+        else:
+            await drop_refs(git.without_hooks(), record.checkout)
     await trio.to_thread.run_sync(_delete_bin, record.bin(trash))
     await drop_record(trash)
     return True

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Literal
 
 import trio
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from hostd.checkout.disk import write_whole
+from hostd.checkout.layout import repository_folders
 from hostd.checkout.trash import Bin
 from protocol.checkout import Checkout
 from protocol.checkpoints import Checkpoint
@@ -40,6 +41,16 @@ async def read_record(trash: Path) -> Record | None:
         return converter.structure(json.loads(await trio.Path(trash, RECORD).read_bytes()), Record)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+async def record_of(checkout: Checkout, trash: Path) -> Record | None:
+    """With the repository where `checkout` says that it is, since it may have moved."""
+    record = await read_record(trash)
+    if not record or record.checkout.repository == checkout.repository:
+        return record
+    common = (await trio.to_thread.run_sync(repository_folders, checkout.repository)).common
+    own = common / "worktrees" / Path(record.own).name
+    return evolve(record, checkout=evolve(record.checkout, repository=checkout.repository), own=str(own))
 
 
 async def write_record(trash: Path, record: Record) -> Record:

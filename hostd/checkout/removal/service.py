@@ -14,7 +14,7 @@ from hostd.checkout.removal.branches import delete_kept, expire_deleted, read_ke
 from hostd.checkout.removal.expiry import expire_trash, forget
 from hostd.checkout.removal.facts import Contents, has_own_commits, read_facts
 from hostd.checkout.removal.guards import refusal
-from hostd.checkout.removal.record import Record, read_record
+from hostd.checkout.removal.record import Record, record_of
 from hostd.checkout.removal.remove import condemn, finish
 from hostd.checkout.removal.repair import repair
 from hostd.checkout.removal.restore import nothing_to_restore, restore
@@ -86,7 +86,7 @@ class Removals:
             with suppress(IcodeError):
                 async with self._writing(repository) as (git, _):
                     await expire_deleted(git)
-        return await expire_trash(self._access, Path(request.trash))
+        return await expire_trash(self._access, Path(request.trash), request.repositories)
 
     async def _find_landed(self, request: requests.FindLanded) -> list[str]:
         landed = []
@@ -117,7 +117,7 @@ class Removals:
 
 async def _removal_of(checkout: Checkout, trash: Path) -> Record | None:
     """The record of a removal that took the folder away, and is not wholly undone."""
-    record = await read_record(trash)
+    record = await record_of(checkout, trash)
     if record and record.stage == "removing":
         return record if await trio.Path(record.condemned).exists() else None
     if record and record.stage == "removed" and await is_there(checkout):

@@ -207,6 +207,36 @@ async def test_restore_leaves_a_moved_branch_and_a_taken_path_alone(sandbox, tar
     assert sandbox.git(sandbox.root / "one", "rev-parse", "HEAD") == moved
 
 
+def move_repository(sandbox, checkout):
+    (sandbox.root / "deeper").mkdir()
+    return evolve(checkout, repository=str(Path(checkout.repository).rename(sandbox.root / "deeper/moved")))
+
+
+@pytest.mark.parametrize("half_way", [False, True])
+async def test_restore_follows_a_repository_that_has_moved(
+    sandbox, target, with_submodule, write, commit_file, state, monkeypatch, half_way
+):
+    checkout, path = with_submodule
+    commit_file(path / "lib", "own", "only here")
+    write(path, {"new": "new", "x.log": "ignored"})
+    before, request = (state(path), state(path / "lib")), removal(target, checkout, discard=True)
+    with monkeypatch.context() as patch:
+        if half_way:
+            patch.setattr(remove, "move", fail)
+        await (target.refusal if half_way else target.ask)(request)
+    assert (await target.ask(restoration(target, move_repository(sandbox, checkout)))).notes == []
+    assert (state(path), state(path / "lib")) == before
+
+
+async def test_expiry_follows_a_repository_that_has_moved(sandbox, target, repo, days_pass):
+    checkout, _ = await target.checkout(repo)
+    await target.ask(removal(target, checkout))
+    moved = move_repository(sandbox, checkout)
+    days_pass(31)
+    assert await target.ask(ExpireRemoved(target.trash, [moved.repository])) == [checkout.id]
+    assert sandbox.git(moved.repository, "for-each-ref", "refs/icode") == ""
+
+
 async def test_only_our_own_linked_worktree_is_ever_removed(sandbox, target, repo, state):
     checkout, path = await target.checkout(repo)
     other, _ = await target.checkout(sandbox.repo("other"), "other")
