@@ -71,6 +71,7 @@ class Removed:
     trashed: list[str]
     trash: str  # the folder that holds them
     kept_until: datetime
+    branch: str | None = None  # that holds the work: the checkout's own if it exists, else the one that HEAD was on
 
 
 @frozen

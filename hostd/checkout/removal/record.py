@@ -25,6 +25,7 @@ class Record:
     checkpoint: Checkpoint
     own: str  # where its git folder was
     to_trash: list[str] = Factory(list)
+    branch: str | None = None  # that holds the work
 
     @property
     def condemned(self) -> Path:

@@ -10,6 +10,7 @@ import trio
 from attrs import evolve
 
 from hostd.checkout.checkpoints.capture import capture
+from hostd.checkout.checkpoints.snapshot import Head
 from hostd.checkout.checkpoints.store import keep
 from hostd.checkout.disk import delete, move, parents
 from hostd.checkout.layout import registered_path, worktree_folders
@@ -40,7 +41,8 @@ async def condemn(top: Part, request: RemoveCheckout, trash: Path) -> Record:
     to_trash = sorted(path for path in unsaved if unsaved.isdisjoint(parents(path)))
 
     stored = await keep(saved, "discard" if request.discard else "removal")
-    record = Record("removing", request.checkout, stored.checkpoint, str(top.folders.own), to_trash)
+    branch = _branch_with_the_work(request.checkout.branch, saved.snapshot.head)
+    record = Record("removing", request.checkout, stored.checkpoint, str(top.folders.own), to_trash, branch)
     with trio.CancelScope(shield=True):
         await write_record(trash, record)
         try:
@@ -51,6 +53,14 @@ async def condemn(top: Part, request: RemoveCheckout, trash: Path) -> Record:
                 await drop_record(trash)
             raise
     return record
+
+
+def _branch_with_the_work(own: str, head: Head) -> str | None:
+    """The checkout's own may have been renamed or deleted."""
+    return next(
+        (ref.removeprefix("refs/heads/") for ref in (f"refs/heads/{own}", head.branch) if ref and ref in head.tips),
+        None,
+    )
 
 
 def _set_aside(record: Record, started: int, unwatched: set[str]) -> None:
@@ -111,7 +121,7 @@ async def finish(record: Record, trash: Path) -> Removed:
     except OSError as error:
         raise _incomplete(record, error) from None
     kept_until = record.checkpoint.created_at + timedelta(days=KEPT_DAYS)
-    return Removed(record.checkpoint, named(record.to_trash), str(record.bin(trash).files), kept_until)
+    return Removed(record.checkpoint, named(record.to_trash), str(record.bin(trash).files), kept_until, record.branch)
 
 
 def _incomplete(record: Record, error: OSError) -> IcodeError:

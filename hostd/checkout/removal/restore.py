@@ -39,7 +39,8 @@ def path_taken(checkout: Checkout) -> IcodeError:
 
 async def restore(git: Git, common: Path, record: Record, trash: Path) -> Restored:
     """`git` is in the repository."""
-    checkout, path = record.checkout, Path(record.checkout.path)
+    checkout = evolve(record.checkout, branch=record.branch or record.checkout.branch)
+    path = Path(checkout.path)
     checkpoints = [stored for stored in await read_checkpoints(git, checkout) if stored.checkpoint == record.checkpoint]
     if not checkpoints:
         raise nothing_to_restore()

@@ -207,6 +207,32 @@ async def test_restore_leaves_a_moved_branch_and_a_taken_path_alone(sandbox, tar
     assert sandbox.git(sandbox.root / "one", "rev-parse", "HEAD") == moved
 
 
+@pytest.mark.parametrize(
+    ("steps", "branch"),
+    [(["switch -c other"], "icode/one"), (["branch -m nice"], "nice"), (["switch -d", "branch -D icode/one"], None)],
+)
+async def test_removal_names_the_branch_that_holds_the_work(sandbox, target, repo, commit_file, state, steps, branch):
+    checkout, path = await target.checkout(repo)
+    commit_file(path, "work", "work")
+    for step in steps:
+        sandbox.git(path, *step.split())
+    before = state(path)
+    for _ in range(2):
+        assert (await target.ask(removal(target, checkout, discard=True))).branch == branch
+    restored = await target.ask(restoration(target, checkout))
+    assert (restored.branch, restored.notes, state(path)) == (branch or "icode/one", [], before)
+
+
+async def test_a_renamed_branch_that_has_moved_since_is_left_alone(sandbox, target, repo, commit_file):
+    checkout, path = await target.checkout(repo)
+    tip = commit_file(path, "work", "work")
+    sandbox.git(path, "branch", "-m", "nice")
+    await target.ask(removal(target, checkout, discard=True))
+    sandbox.git(repo, "branch", "--force", "nice", "main")
+    assert (await target.ask(restoration(target, evolve(checkout, branch="nice")))).branch == "nice-restored"
+    assert sandbox.git(path, "rev-parse", "HEAD", "--abbrev-ref", "HEAD").split() == [tip, "nice-restored"]
+
+
 def move_repository(sandbox, checkout):
     (sandbox.root / "deeper").mkdir()
     return evolve(checkout, repository=str(Path(checkout.repository).rename(sandbox.root / "deeper/moved")))
