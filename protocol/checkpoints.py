@@ -52,6 +52,7 @@ class ReadCheckpoints(Request[list[Checkpoint]]):
 class TurnChanges(Request[Changes]):
     """A checkpoint against the one before it, or against the one that a rewind in between went to.
 
+    That of a turn passes over manual ones, which may lie in the middle of it.
     The oldest checkpoint has no changes. Committed or not is all one here, so `uncommitted` is always 0 and False.
     """
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hostd.checkout.changes import DIFF, DIFF_CONFIG, STATUS_WORDS, files_that_fit, parse_diff
 from hostd.checkout.checkpoints.snapshot import Snapshot
-from hostd.checkout.checkpoints.store import find, read_checkpoints, read_snapshot
+from hostd.checkout.checkpoints.store import Stored, find, read_checkpoints, read_snapshot
 from hostd.checkout.file_diff import TOO_LARGE, Side, compare, require_inside, stored
 from hostd.checkout.limits import MAX_REPLY, whole_lines_that_fit
 from hostd.checkout.parts import Part
@@ -25,9 +25,7 @@ class Turn:
     async def ending_at(cls, top: Part, checkpoint: str) -> Self:
         checkpoints = await read_checkpoints(top.git, top.worktree.checkout)
         after = find(checkpoints, checkpoint)
-        before = checkpoints[max(checkpoints.index(after) - 1, 0)]
-        if before is not after:
-            before = next((other for other in checkpoints if other.checkpoint.id == before.followed_by), before)
+        before = _beginning(after, checkpoints)
         return cls(top, await read_snapshot(top.git, before), await read_snapshot(top.git, after))
 
     async def changes(self) -> Changes:
@@ -92,3 +90,13 @@ class Turn:
         if inside in snapshot.files.too_large:
             return TOO_LARGE
         return await stored(self.part.git, snapshot.files.tree, inside)
+
+
+def _beginning(end: Stored, checkpoints: list[Stored]) -> Stored:
+    """The state that the changes of `end` are measured from."""
+    earlier = checkpoints[: checkpoints.index(end)]
+    if end.checkpoint.reason == "turn":  # a manual one may lie in the middle of the turn
+        earlier = [stored for stored in earlier if stored.checkpoint.reason != "manual"] or earlier[:1]
+    if not earlier:
+        return end
+    return next((stored for stored in checkpoints if stored.checkpoint.id == earlier[-1].followed_by), earlier[-1])

@@ -75,6 +75,21 @@ async def test_a_turn_is_shown_against_the_state_that_it_began_in(target, repo, 
     assert await turn(target, checkout, await target.take(checkout)) == {"again": ("added", 1, 0)}
 
 
+async def test_a_manual_checkpoint_hides_nothing_of_a_turn(target, repo, write):
+    checkout, path = await target.checkout(repo)
+
+    async def edit(name, reason):
+        write(path, {name: "x\n"})
+        return await target.ask(TakeCheckpoint(checkout, reason))
+
+    await target.take(checkout)
+    first, second, end = await edit("a", "manual"), await edit("b", "manual"), await edit("c", "turn")
+    assert [list(await turn(target, checkout, each)) for each in (second, end)] == [["b"], ["a", "b", "c"]]
+    await target.rewind(checkout, first)
+    await edit("d", "manual")
+    assert list(await turn(target, checkout, await edit("e", "turn"))) == ["d", "e"]
+
+
 async def test_a_turn_shows_the_files_of_submodules(target, with_submodule, write):
     checkout, path = with_submodule
     await target.take(checkout)
