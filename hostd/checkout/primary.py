@@ -43,10 +43,10 @@ class Primary:
         return sorted(await trio.to_thread.run_sync(os.listdir, self.path))
 
     async def committed(self, *paths: str) -> dict[str, int]:
-        """The mode of each of these that is a file at HEAD. Without paths, of those in the top folder."""
+        """The mode of each file at HEAD at or below these paths. Without paths, of those in the top folder."""
         if not await resolve_commit(self.git, "HEAD"):
             return {}
-        listed = records((await self.git.run("ls-tree", "-z", "HEAD", "--", *paths)).output)
+        listed = records((await self.git.run("ls-tree", *(["-r"] if paths else []), "-z", "HEAD", "--", *paths)).output)
         entries = (entry.split("\t", 1) for entry in listed)
         return {path: int(about.split()[0], 8) for about, path in entries if " blob " in about}
 

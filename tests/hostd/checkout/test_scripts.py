@@ -31,6 +31,14 @@ async def test_which_files_a_command_is_taken_to_run(target, repo, bare):
         '"$ICODE_PROJECT_ROOT"/setup.sh && ${ICODE_PROJECT_ROOT}/bin/setup': ["bin/setup", "setup.sh"],
         "echo it's; ./setup.sh": ["setup.sh"],
         ".venv/pip install -r requirements.txt; ls bin web/ > bin/plain": [],
+        "for f in bin/*; do sh $f; done": ["bin/plain", "bin/setup"],
+        "ls bin/* *.txt; cat */*.[^p]s": ["bin/setup", "web/prepare.js"],
+        "node **/prep*; sh bin/{plain,other}": ["bin/plain", "web/prepare.js"],
+        'sh "$(git rev-parse --show-toplevel)/setup.sh"; cd `pwd`/web; node prepare.js': ["setup.sh", "web/prepare.js"],
+        'D="my scripts"; PATH=$PATH:x; B=bin; P=$B/plain; sh "$D/a b.sh"; sh ${P}': ["bin/plain", "my scripts/a b.sh"],
+        'sh "${SCRIPT:-bin/plain}"; node "$(dirname "$(which x)")/prepare.js"': ["bin/plain", "web/prepare.js"],
+        'cd "$SOMEWHERE" && node prepare.js; echo $(./set$UP.sh)': ["setup.sh", "web/prepare.js"],
+        'sh "$1" $(cat list); rm -r "$TMP"/* .venv/*; [ -f x ]; echo $?': [],
         "sh ../home/.profile /etc/profile ':(top)x' '' missing.sh": [],
     }.items():
         for repository in (repo, bare):
@@ -50,6 +58,23 @@ async def test_a_worktrees_script_counts_where_it_differs_even_if_hidden(sandbox
     assert (same, theirs.folder, theirs.truncated) == (own, str(path), True)
     for other in (sandbox.repo("stranger"), path / "web"):
         assert (await target.refusal(ReadScripts(str(repo), ["./setup.sh"], str(other)))).code == "WORKTREE_MISSING"
+
+
+async def test_a_glob_finds_the_scripts_that_a_worktree_adds_even_if_hidden(target, repo, write):
+    _, path = await target.checkout(repo)
+    write(path, {"web/new.js": "", "web/hidden.js": "", "web/.gitignore": "hidden.js\n", ".venv/installed.js": ""})
+    scripts = await target.ask(ReadScripts(str(repo), ["node web/*.js .venv/*.js"], str(path)))
+    assert [script.path for script in scripts] == ["web/prepare.js", "web/hidden.js", "web/new.js"]
+
+
+async def test_all_that_a_glob_names_is_covered_though_not_all_can_be_shown(target, repo, write):
+    write(repo, {f"many/{number}.sh": f"{number}\n" * 4000 for number in range(400)})
+    scripts = await target.ask(ReadScripts(str(repo), ["sh many/*"]))
+    assert (len({script.digest for script in scripts}), scripts[0].truncated, scripts[-1].truncated) == (
+        400,
+        False,
+        True,
+    )
 
 
 async def test_a_bare_repository_is_read_at_head(sandbox, target, bare):
