@@ -65,8 +65,7 @@ def _fitting(scripts: list[Script]) -> list[Script]:
 
 
 async def _unignored(git: Git, paths: Iterable[str]) -> set[str]:
-    listed = await git.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *paths)
-    return set(records(listed.output))
+    return set(await git.listing("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *paths))
 
 
 def _in(folder: Path, named: Mapping[str, bool]) -> list[Script]:
