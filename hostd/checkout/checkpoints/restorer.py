@@ -23,6 +23,7 @@ from hostd.checkout.git import Git
 from hostd.checkout.inner_worktrees import inner_worktrees, worktree_nested
 from hostd.checkout.limits import in_words, named
 from hostd.checkout.parts import Part
+from hostd.checkout.submodule_links import link_submodule
 from hostd.checkout.trash import Bin
 from protocol.errors import IcodeError
 
@@ -122,7 +123,7 @@ class Restorer:
         """`now` is the snapshot of the part that it is in."""
         submodule_now = now.submodules.get(path) if now else None
         if then.git_folder and not submodule_now:
-            await _link(part.git, part.path / path, self.top.folders.own / then.git_folder)
+            await link_submodule(part.git, part.path / path, self.top.folders.own / then.git_folder)
         submodule = (await part.submodules([path])).get(path)
         if not submodule or (now and path in now.files.nested) or not await _holds(submodule, then):
             self.notes.append(f"The submodule {part.prefix}{path} was not restored: its repository is gone or changed.")
@@ -154,23 +155,6 @@ def _delete(top: Path, paths: set[str]) -> None:
 def _make_folder(path: Path) -> None:
     if not os.path.lexists(path) and path.parent.is_dir():
         path.mkdir()
-
-
-async def _link(git: Git, folder: Path, git_folder: Path) -> None:
-    """Each names the other by a relative path, which is another if the repository has moved."""
-
-    def link() -> str | None:
-        if not git_folder.is_dir() or os.path.lexists(folder / ".git"):
-            return None
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".git").write_bytes(os.fsencode(f"gitdir: {os.path.relpath(git_folder, folder.resolve())}\n"))
-        return os.path.relpath(folder.resolve(), git_folder)
-
-    if way_back := await trio.to_thread.run_sync(link):
-        for config in ("config", "config.worktree"):  # a sparse submodule has it in the second
-            file = "--file", str(git_folder / config)
-            if await git.ask("config", *file, "core.worktree") not in (None, way_back):
-                await git.run("config", *file, "core.worktree", way_back)
 
 
 async def _check_out(part: Part, git: Git, files: dict[str, File]) -> None:

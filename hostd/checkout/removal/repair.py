@@ -21,6 +21,7 @@ from hostd.checkout.registrations import branches_in_use
 from hostd.checkout.removal.record import Record, write_record
 from hostd.checkout.removal.registration import find_registration, free_registration, link, working_folder
 from hostd.checkout.removal.restore import path_taken, restore
+from hostd.checkout.submodule_links import link_submodule
 from hostd.checkout.worktree import Worktree
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
@@ -46,7 +47,7 @@ async def repair(git: Git, common: Path, checkout: Checkout, trash: Path) -> Res
     if has_files:
         if not has_index:
             await _give_index(top, current)
-        return Restored(checkout.branch, notes + await _unlink_lost_submodules(top))
+        return Restored(checkout.branch, notes + await _mend_submodules(top))
 
     if has_index:  # it may hold staged work that no checkpoint has
         await keep(await capture(top), "repair", followed_by=current or last)
@@ -113,23 +114,26 @@ async def _give_index(top: Part, current: Stored | None) -> None:
         await top.git.run("read-tree", "HEAD")
 
 
-async def _unlink_lost_submodules(top: Part) -> list[str]:
-    """Their repositories went with the registration, and `git status` dies of a `.git` file that points nowhere."""
-    gitlinks = (await list_index(top.git)).gitlinks
-    lost = sorted(gitlinks - (await top.submodules(gitlinks)).keys())
+async def _mend_submodules(part: Part) -> list[str]:
+    """Their repositories moved or went with the registration. `git status` dies of a `.git` that points nowhere."""
+    gitlinks, own = (await list_index(part.git)).gitlinks, part.worktree.folders.own
+    lost = []
+    for path, former in (await trio.to_thread.run_sync(_unlink_dangling, part.path, gitlinks)).items():
+        inside = former.as_posix().partition(f"/worktrees/{own.name}/modules/")[2]
+        if inside and await trio.Path(own, "modules", inside).is_dir():
+            await link_submodule(part.git, part.path / path, own / "modules" / inside)
+        else:
+            lost.append(part.prefix + path)
+    notes = [f"The repository of the submodule {in_words(lost)} is gone. Its files are untouched."] if lost else []
+    for submodule in (await part.submodules(sorted(gitlinks))).values():
+        notes += await _mend_submodules(submodule)
+    return notes
 
-    def unlink() -> list[str]:
-        disk = Prober(top.path)
-        dangling = [path for path in lost if disk.is_folder(path) and _points_nowhere(top.path / path)]
-        for path in dangling:
-            (top.path / path / ".git").unlink()
-        return dangling
 
-    if dangling := await trio.to_thread.run_sync(unlink):
-        return [f"The repository of the submodule {in_words(dangling)} is gone. Its files are untouched."]
-    return []
-
-
-def _points_nowhere(folder: Path) -> bool:
-    target = pointed_at(folder)
-    return target is not None and not target.exists()
+def _unlink_dangling(top: Path, folders: set[str]) -> dict[str, Path]:
+    """Gives where each pointed."""
+    targets = {path: pointed_at(top / path) for path in sorted(filter(Prober(top).is_folder, folders))}
+    dangling = {path: target for path, target in targets.items() if target and not target.exists()}
+    for path in dangling:
+        (top / path / ".git").unlink()
+    return dangling

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from attrs import evolve
 
 from protocol.checkpoints import ReadCheckpoints
 from protocol.removal import ForgetCheckout, RemoveCheckout, RepairCheckout, RestoreCheckout
@@ -74,6 +75,18 @@ async def test_a_submodule_whose_repository_is_lost_keeps_its_files(sandbox, tar
     shutil.rmtree(repo / ".git/worktrees/one")
     assert "submodule lib" in (await target.ask(RepairCheckout(checkout, target.trash))).notes[0]
     assert (sandbox.git(path, "status", "--short"), (path / "lib/lib.py").read_text()) == ("", "one\n")
+
+
+async def test_submodules_follow_a_repository_that_has_moved(sandbox, target, repo, with_submodule, commit_file, state):
+    checkout, path = with_submodule
+    sandbox.git(path / "lib", "submodule", "add", sandbox.repo("inner"), "inner")
+    commit_file(path / "lib/inner", "own", "only here")
+    parts = path, path / "lib", path / "lib/inner"
+    before = list(map(state, parts))
+    (sandbox.root / "deeper").mkdir()
+    moved = evolve(checkout, repository=str(repo.rename(sandbox.root / "deeper/moved")))
+    assert (await target.ask(RepairCheckout(moved, target.trash))).notes == []
+    assert list(map(state, parts)) == before
 
 
 async def test_repair_takes_over_no_other_repository(sandbox, target, repo, dirty):
