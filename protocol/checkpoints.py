@@ -52,6 +52,7 @@ class ReadCheckpoints(Request[list[Checkpoint]]):
 class TurnChanges(Request[Changes]):
     """A checkpoint against the one before it, or against the one that a rewind in between went to.
 
+    That of a turn passes over manual ones, which may lie in the middle of it.
     The oldest checkpoint has no changes. Committed or not is all one here, so `uncommitted` is always 0 and False.
     """
 
@@ -87,8 +88,9 @@ class Rewound:
 class RewindCheckout(Request[Rewound]):
     """Restores files, index, HEAD, branch and a merge or rebase under way. The caller sees that no agent is working.
 
-    Refusals, which change nothing: TOO_MANY_FILES, CHECKPOINT_FAILED, CHECKOUT_BUSY (git's index lock is held), and
-    FILE_TOO_LARGE, whose detail `files` the person must see; pass them as `seen` and they go to the trash.
+    Refusals, which change nothing: TOO_MANY_FILES, CHECKPOINT_FAILED, CHECKOUT_BUSY (git's index lock is held),
+    WORKTREE_NESTED (`worktrees`, which lie in the way), and FILE_TOO_LARGE, whose detail `files` the person must see;
+    pass them as `seen` and they go to the trash.
     REWIND_FAILED means that it stopped half way, and its detail `undo` is the checkpoint from before.
     """
 
@@ -96,3 +98,15 @@ class RewindCheckout(Request[Rewound]):
     checkpoint: str
     trash: str  # the profile's trash folder
     seen: list[str] = Factory(list)
+
+
+@frozen
+class SettleRewind(Request[str | None]):
+    """At start-up, for a checkout whose rewind was under way. It clears the index locks that a dead iCode left.
+
+    If a rewind was cut short, it gives a sentence for the person, once, that names the checkpoints which finish and
+    undo it. It changes none of the checkout's files.
+    """
+
+    checkout: Checkout
+    trash: str

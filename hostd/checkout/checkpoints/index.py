@@ -3,8 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 import trio
@@ -55,25 +54,6 @@ async def read_tree(git: Git, tree: str) -> dict[str, str]:
     return await trio.to_thread.run_sync(parse)
 
 
-@asynccontextmanager
-async def index_locked(part: Part) -> AsyncIterator[None]:
-    """Git's own lock, so that no git command stages or commits a half-restored checkout."""
-    lock = trio.Path(part.folders.own, "index.lock")
-    try:
-        await lock.touch(exist_ok=False)
-    except FileExistsError:
-        raise IcodeError(
-            "CHECKOUT_BUSY",
-            f"Git is at work in {part.path}: it holds {lock}.",
-            "Wait for it. If no git is running there, delete that file.",
-        ) from None
-    try:
-        yield
-    finally:
-        with trio.CancelScope(shield=True):
-            await lock.unlink(missing_ok=True)
-
-
 async def restore_index(part: Part, saved: Index) -> None:
     """The caller holds the lock. Entries that are right already keep their stat data, so status stays fast."""
     wanted = await read_tree(part.git, saved.tree)
@@ -96,7 +76,10 @@ async def restore_index(part: Part, saved: Index) -> None:
         await _intend_to_add(git, saved.intents_to_add)
         await update_paths(git, "--assume-unchanged", saved.assume_unchanged)
         await update_paths(git, "--skip-worktree", saved.skip_worktree)
-        await git.run("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh", "--force-write-index")
+        try:
+            await git.run("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh", "--force-write-index")
+        except IcodeError:  # a filter failed, and the refresh is only for speed
+            await git.run("update-index", "--force-write-index")
         await trio.to_thread.run_sync(_install, copy, part.folders.own / "index")
 
 

@@ -9,17 +9,23 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.checkpoints.head import restore_head
-from hostd.checkout.checkpoints.index import index_locked, restore_index, set_entries
+from hostd.checkout.checkpoints.index import restore_index, set_entries
+from hostd.checkout.checkpoints.lfs import LfsStore
 from hostd.checkout.checkpoints.listing import list_all
+from hostd.checkout.checkpoints.lock import index_locked
 from hostd.checkout.checkpoints.mirror import Mirror
 from hostd.checkout.checkpoints.operation import restore_operation
 from hostd.checkout.checkpoints.plan import File, Plan, make_plan
 from hostd.checkout.checkpoints.snapshot import Snapshot
-from hostd.checkout.disk import parents, prune_folders
+from hostd.checkout.content import is_pointer
+from hostd.checkout.disk import folders_of, parents, prune_folders
 from hostd.checkout.git import Git
-from hostd.checkout.limits import in_words
+from hostd.checkout.inner_worktrees import inner_worktrees, worktree_nested
+from hostd.checkout.limits import in_words, named
 from hostd.checkout.parts import Part
+from hostd.checkout.submodule_links import link_submodule
 from hostd.checkout.trash import Bin
+from protocol.errors import IcodeError
 
 
 @define
@@ -29,6 +35,7 @@ class Restorer:
     trashed: list[str] = Factory(list)
     notes: list[str] = Factory(list)
     _plans: dict[str, Plan] = Factory(dict)  # by prefix
+    _worktrees: set[str] = Factory(set)  # that lie in the checkout, and are never touched
 
     async def prepare(self, part: Part, now: Snapshot | None, then: Snapshot, locks: AsyncExitStack) -> set[str]:
         """Plans and locks each part that is there now, and gives all that is in the way."""
@@ -36,6 +43,12 @@ class Restorer:
         plan = await make_plan(part, now, then, await self._returning_to(part))
         self._plans[part.prefix] = plan
         obstacles = {part.prefix + path for path in plan.obstacles}
+        self._worktrees |= await trio.to_thread.run_sync(inner_worktrees, [part])
+        if self._worktrees:
+            changed = await trio.to_thread.run_sync(folders_of, (part.prefix + path for path in plan.write))
+            in_the_way = (path for path in self._worktrees if path in changed or obstacles & {path, *parents(path)})
+            if paths := named(in_the_way):
+                raise worktree_nested(paths)
         if now:
             for path, submodule in (await part.submodules(now.submodules.keys() & then.submodules)).items():
                 if await _holds(submodule, then.submodules[path]):
@@ -62,13 +75,21 @@ class Restorer:
         await trio.to_thread.run_sync(_delete, part.path, plan.delete)
         raw = (await Mirror.open(part)).git
         await _check_out(part, raw, {path: file for path, file in plan.write.items() if not file.as_indexed})
-        await _check_out(part, part.git, {path: file for path, file in plan.write.items() if file.as_indexed})
+        if lfs := await LfsStore.of(part):
+            await trio.to_thread.run_sync(lfs.refill)
+        await self._smudge(part, raw, {path: file for path, file in plan.write.items() if file.as_indexed})
         await restore_index(part, then.index)
         self.notes += await restore_head(part, then.head, now.head if now else None)
         await restore_operation(part, then.operation)
 
+        with_worktrees = self._worktrees | folders_of(self._worktrees)
+        staying = {path for path in plan.repositories if part.prefix + path in with_worktrees}
+        self.notes += (
+            f"{part.prefix}{path} stays as it is, since it holds another git worktree." for path in sorted(staying)
+        )
+
         # Deleting a .gitignore can bring more of them to light.
-        surplus, repositories = set(plan.delete_unless_ignored), set(plan.repositories)
+        surplus, repositories = set(plan.delete_unless_ignored), plan.repositories - staying
         while True:
             listing = await list_all(part.git)
             files, nested = surplus.intersection(listing.untracked), repositories.intersection(listing.nested)
@@ -86,11 +107,23 @@ class Restorer:
             elif path not in listing.flagged:
                 await trio.to_thread.run_sync(_make_folder, part.path / path)  # as git leaves one not checked out
 
+    async def _smudge(self, part: Part, raw: Git, files: dict[str, File]) -> None:
+        """Writes them through the person's filters. One that fails must not keep index, branch and trash away."""
+        try:
+            await _check_out(part, part.git.with_config("lfs.skipDownloadErrors=true"), files)
+        except IcodeError as error:
+            await _check_out(part, raw, files)
+            names = in_words(sorted(part.prefix + path for path in files))
+            self.notes.append(f"Restored as git stores them, without filters: {names}. {error.message}")
+        if pointers := await trio.to_thread.run_sync(lambda: [path for path in files if is_pointer(part.path / path)]):
+            names = in_words(sorted(part.prefix + path for path in pointers))
+            self.notes.append(f"Restored only as LFS pointers: {names}. Run `git lfs pull` for the content.")
+
     async def _restore_submodule(self, part: Part, path: str, now: Snapshot | None, then: Snapshot, aside: Bin) -> None:
         """`now` is the snapshot of the part that it is in."""
         submodule_now = now.submodules.get(path) if now else None
         if then.git_folder and not submodule_now:
-            await trio.to_thread.run_sync(_link, part.path / path, self.top.folders.own / then.git_folder)
+            await link_submodule(part.git, part.path / path, self.top.folders.own / then.git_folder)
         submodule = (await part.submodules([path])).get(path)
         if not submodule or (now and path in now.files.nested) or not await _holds(submodule, then):
             self.notes.append(f"The submodule {part.prefix}{path} was not restored: its repository is gone or changed.")
@@ -122,12 +155,6 @@ def _delete(top: Path, paths: set[str]) -> None:
 def _make_folder(path: Path) -> None:
     if not os.path.lexists(path) and path.parent.is_dir():
         path.mkdir()
-
-
-def _link(folder: Path, git_folder: Path) -> None:
-    if git_folder.is_dir() and not os.path.lexists(folder / ".git"):
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".git").write_bytes(os.fsencode(f"gitdir: {os.path.relpath(git_folder, folder.resolve())}\n"))
 
 
 async def _check_out(part: Part, git: Git, files: dict[str, File]) -> None:

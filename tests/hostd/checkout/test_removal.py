@@ -94,15 +94,24 @@ async def test_a_folder_that_cannot_be_read_is_not_taken_for_empty(target, repo,
     assert (path / "private/work").read_text() == "unsaved"
 
 
-async def test_a_worktree_that_an_agent_made_and_staged_is_no_submodule(sandbox, target, repo, write, state):
-    checkout, path = await target.checkout(repo)
-    sandbox.git(path, "worktree", "add", "inner")
+@pytest.mark.parametrize("inner", ["build/worktrees/a", "staged", "lib/a.db"])
+async def test_a_worktree_inside_stops_even_a_discard(
+    sandbox, target, with_submodule, write, commit_file, state, inner
+):
+    checkout, path = with_submodule
+    owner = path / "lib" if inner.startswith("lib/") else path
+    sandbox.git(owner, "worktree", "add", "--detach", path / inner)
     sandbox.git(path, "add", "--all")
-    write(path, {"inner/new": "new"})
-    before = state(path), state(path / "inner")
-    assert (await target.ask(removal(target, checkout, discard=True))).trashed == ["inner"]
-    await target.ask(restoration(target, checkout))
-    assert (state(path), state(path / "inner")) == before
+    commit_file(path / inner, "own", "only here")
+    write(path / inner, {"new": "new"})
+    before = state(path / inner)
+    for discard in (False, True):
+        error = await target.refusal(removal(target, checkout, discard=discard))
+        assert (error.code, error.details) == ("WORKTREE_NESTED", {"worktrees": [inner]})
+    assert state(path / inner) == before
+    shutil.rmtree(path / inner)  # a registration alone is no reason
+    await target.ask(removal(target, checkout, discard=True))
+    assert not path.exists()
 
 
 async def test_a_submodule_in_a_submodule_is_guarded_and_restored(sandbox, target, with_submodule, commit_file, state):
@@ -196,6 +205,62 @@ async def test_restore_leaves_a_moved_branch_and_a_taken_path_alone(sandbox, tar
     assert sandbox.git(path, "status", "--short", "--branch") == "## icode/one-restored"
     assert sandbox.git(path, "rev-parse", "HEAD", "icode/one").split() == [tip, moved]
     assert sandbox.git(sandbox.root / "one", "rev-parse", "HEAD") == moved
+
+
+@pytest.mark.parametrize(
+    ("steps", "branch"),
+    [(["switch -c other"], "icode/one"), (["branch -m nice"], "nice"), (["switch -d", "branch -D icode/one"], None)],
+)
+async def test_removal_names_the_branch_that_holds_the_work(sandbox, target, repo, commit_file, state, steps, branch):
+    checkout, path = await target.checkout(repo)
+    commit_file(path, "work", "work")
+    for step in steps:
+        sandbox.git(path, *step.split())
+    before = state(path)
+    for _ in range(2):
+        assert (await target.ask(removal(target, checkout, discard=True))).branch == branch
+    restored = await target.ask(restoration(target, checkout))
+    assert (restored.branch, restored.notes, state(path)) == (branch or "icode/one", [], before)
+
+
+async def test_a_renamed_branch_that_has_moved_since_is_left_alone(sandbox, target, repo, commit_file):
+    checkout, path = await target.checkout(repo)
+    tip = commit_file(path, "work", "work")
+    sandbox.git(path, "branch", "-m", "nice")
+    await target.ask(removal(target, checkout, discard=True))
+    sandbox.git(repo, "branch", "--force", "nice", "main")
+    assert (await target.ask(restoration(target, evolve(checkout, branch="nice")))).branch == "nice-restored"
+    assert sandbox.git(path, "rev-parse", "HEAD", "--abbrev-ref", "HEAD").split() == [tip, "nice-restored"]
+
+
+def move_repository(sandbox, checkout):
+    (sandbox.root / "deeper").mkdir()
+    return evolve(checkout, repository=str(Path(checkout.repository).rename(sandbox.root / "deeper/moved")))
+
+
+@pytest.mark.parametrize("half_way", [False, True])
+async def test_restore_follows_a_repository_that_has_moved(
+    sandbox, target, with_submodule, write, commit_file, state, monkeypatch, half_way
+):
+    checkout, path = with_submodule
+    commit_file(path / "lib", "own", "only here")
+    write(path, {"new": "new", "x.log": "ignored"})
+    before, request = (state(path), state(path / "lib")), removal(target, checkout, discard=True)
+    with monkeypatch.context() as patch:
+        if half_way:
+            patch.setattr(remove, "move", fail)
+        await (target.refusal if half_way else target.ask)(request)
+    assert (await target.ask(restoration(target, move_repository(sandbox, checkout)))).notes == []
+    assert (state(path), state(path / "lib")) == before
+
+
+async def test_expiry_follows_a_repository_that_has_moved(sandbox, target, repo, days_pass):
+    checkout, _ = await target.checkout(repo)
+    await target.ask(removal(target, checkout))
+    moved = move_repository(sandbox, checkout)
+    days_pass(31)
+    assert await target.ask(ExpireRemoved(target.trash, [moved.repository])) == [checkout.id]
+    assert sandbox.git(moved.repository, "for-each-ref", "refs/icode") == ""
 
 
 async def test_only_our_own_linked_worktree_is_ever_removed(sandbox, target, repo, state):
