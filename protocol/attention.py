@@ -12,7 +12,17 @@ from protocol.sessions import Session
 
 @frozen
 class Need:
-    kind: Literal["permission", "question", "plan", "auth", "stalled", "failed", "setup_failed", "worktree_missing"]
+    kind: Literal[
+        "permission",
+        "question",
+        "plan",
+        "auth",
+        "stalled",
+        "failed",
+        "setup_failed",
+        "half_rewound",
+        "worktree_missing",
+    ]
     project: str
     session: str | None
     task: str | None

@@ -78,6 +78,7 @@ class Session:
     resumable: bool = False  # waking it would continue its conversation
     setup_skipped: bool = False  # its setup command was not approved
     removing: bool = False
+    half_rewound: bool = False  # a crash cut a rewind short; `notice` says how to finish or undo it
     checkpoints_taken: int = 0  # grows with each one, so that a list of them knows when to read again
     kept_until: datetime | None = None  # while removed: until when it can be restored
     terminals: list[SideTerminal] = Factory(list)  # oldest first

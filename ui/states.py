@@ -29,6 +29,7 @@ NEEDS = {
     "stalled": Look("◆", "Start-up", "need"),
     "failed": Look("✕", "Failed", "bad"),
     "setup_failed": Look("✕", "Setup failed", "bad"),
+    "half_rewound": Look("✕", "Half rewound", "bad"),
     "worktree_missing": Look("✕", "Worktree missing", "bad"),
 }
 

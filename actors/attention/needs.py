@@ -14,6 +14,7 @@ RANK = {
     "stalled": 0,
     "failed": 1,
     "setup_failed": 1,
+    "half_rewound": 1,
     "worktree_missing": 2,
 }
 
@@ -33,6 +34,8 @@ def _need(session: Session) -> Need | None:
     if session.worktree_state == "missing" and session.state not in ("exited", "asleep") and not session.removing:
         summary = f"Its worktree {session.worktree} is gone."
         return Need("worktree_missing", task=None, summary=summary, since=session.since, **about)
+    if session.half_rewound:
+        return Need("half_rewound", task=None, summary=session.notice or "", since=session.since, **about)
     if session.state == "setup_failed":
         return Need("setup_failed", task=None, summary=session.detail, since=session.since, **about)
     if session.activity == "failed" and session.unread:

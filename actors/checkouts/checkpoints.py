@@ -1,6 +1,8 @@
 """A session's checkpoints: listing them, the changes of one turn, and rewinding."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import cast
 
 import trio
@@ -63,8 +65,19 @@ class Checkpoints:
 
         with trio.CancelScope(shield=True):
             rewound = cast(Rewound, await actor.mailbox.ask(Perform(rewind)))
+            await actor.mailbox.ask(Amend(partial(_half_rewound, "")))
             await self._tell(request.session, "rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
         return rewound
+
+    async def settle_interrupted(self) -> None:
+        """At start-up, for the rewinds that a crash has cut short."""
+        for actor in self._roster.owners:
+            with suppress(IcodeError):
+                require_usable(actor.record)
+                if advice := await self._target.call(
+                    checkpoints.SettleRewind(actor.record.checkout, self._target.trash)
+                ):
+                    await actor.mailbox.ask(Amend(partial(_half_rewound, advice)))
 
     def _checkout(self, session: str) -> Checkout:
         record = self._roster.owner(session).record
@@ -78,3 +91,7 @@ class Checkpoints:
             return evolve(record, active_at=datetime.now(UTC), turn=evolve(record.turn, saved=record.turn.saved + 1))
 
         await actor.mailbox.ask(Amend(change, session_event(what, actor.record, **details)))
+
+
+def _half_rewound(advice: str, record: Record) -> Record:
+    return evolve(record, turn=evolve(record.turn, half_rewound=advice))

@@ -167,7 +167,10 @@ class Removals:
 
         def change(record: Record) -> Record:
             trashed = f"Ignored files ({len(removed.trashed)}) are in the trash, at {removed.trash}."
-            record = evolve(record, remarks=(trashed,) if removed.trashed else (), since=datetime.now(UTC))
+            remarks = [trashed] if removed.trashed else []
+            if removed.branch != checkout.branch:
+                remarks += [f"{checkout.branch} was gone, and HEAD was on {removed.branch or 'no branch'}."]
+            record = evolve(record, remarks=tuple(remarks), since=datetime.now(UTC))
             discarded = removed.checkpoint.reason == "discard"
             return evolve(record, state="removed", kept_until=removed.kept_until, discarded=discarded)
 

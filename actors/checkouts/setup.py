@@ -59,7 +59,7 @@ class Setups:
         if plan.unapproved:
             raise plan.unapproved
         failed = actor.record.state == "setup_failed"
-        if not (plan.lines or failed or plan.copied):
+        if not (plan.lines or failed or plan.copied or plan.notices):
             raise no_command("setup", actor.record)
         with trio.CancelScope(shield=True):
             remarks = tuple(plan.notices)

@@ -163,6 +163,7 @@ class Core:
         await self._creator.undo_interrupted()
         await self._removals.settle_interrupted()
         self._setups.follow_unfinished()
+        self._supervisor.start("cut rewinds", self._checkpoints.settle_interrupted)
         self._supervisor.start("auto-sleep", self._sleeper.run)
         self._supervisor.start("expiry", self._cleanup.run)
 

@@ -21,7 +21,7 @@ def after_change(before: Record, after: Record) -> Record:
     """A dialog at start-up is no turn. Turns that ended while no core ran share one checkpoint."""
     was, now, turn = before.agent.activity, after.agent.activity, after.turn
     if now == "working":
-        return evolve(after, turn=evolve(turn, under_way=True))
+        return evolve(after, turn=evolve(turn, under_way=True, half_rewound=""))
     if (turn.under_way and now not in IN_TURN) or (was != now and now in ("done", "failed") and not after.running):
         prompts = shorten("\n\n".join(filter(None, [turn.due_prompt, turn.prompt])), MAX_PROMPT)
         return evolve(after, turn=evolve(turn, prompt="", under_way=False, due="turn", due_prompt=prompts))

@@ -20,7 +20,7 @@ def session_view(
     harness_title = adapter.title
     stalled = state == "live" and run.stalled is not None and not agent.heard
     details = {"setup_failed": record.setup_failure, "unavailable": ""}
-    notices = [notice or run.notice, *record.remarks, record.turn.problem]
+    notices = [notice or run.notice, *record.remarks, record.turn.problem, record.turn.half_rewound]
     return Session(
         id=record.id,
         project=record.project,
@@ -50,6 +50,7 @@ def session_view(
         messages=[message_view(record, message, now) for message in record.messages],
         created_at=record.created_at,
         stalled=stalled,
+        half_rewound=bool(record.turn.half_rewound),
         port=record.port,
         background=agent.background if known else 0,
         interrupted=record.interrupted,

@@ -1,3 +1,6 @@
+import os
+import shutil
+import subprocess
 from pathlib import Path
 
 from protocol.undo import ListCheckpoints, RewindSession
@@ -77,3 +80,20 @@ def test_a_checkpoint_that_fails_is_told_and_holds_up_nothing(workbench):
     workbench.send(session, "two")
     workbench.wait(session, detail="Finished: two")
     eventually(lambda: "checkpoint was not taken" in (workbench.show(session).notice or ""))
+
+
+def test_a_rewind_that_a_crash_cut_short_is_a_need_and_can_be_finished(sandbox, workbench):
+    os.mkfifo(gate := sandbox.root / "gate")
+    (armed := sandbox.root / "armed").touch()
+    wait_once = f'case "$*" in *checkout-index*) rm {armed} 2>/dev/null && exec cat {gate};; esac'
+    sandbox.script("git", f'{wait_once}\nexec {shutil.which("git")} "$@"')
+    session = workbench.wait(workbench.session("write README.md changed"), activity="done")
+    start, _ = workbench.call(ListCheckpoints(session.id))
+    with subprocess.Popen([*sandbox.command, "session", "rewind", session.id, start.id]), gate.open("w"):
+        workbench.kill_core()
+
+    [(kind, _, summary)] = eventually(workbench.needs)
+    assert (kind, start.id in summary) == ("half_rewound", True)
+    sandbox.git(session.worktree, "add", "--all")
+    workbench.call(RewindSession(session.id, start.id))
+    assert (workbench.needs(), Path(session.worktree, "README.md").read_text()) == ([], "# A project\n")

@@ -59,7 +59,7 @@ def remove(name: str, stop: bool, discard: bool, no_teardown: bool, seen: tuple[
     def describe(removed: Session) -> None:
         show_briefly(removed)
         until = f" until {clock(removed.kept_until)}" if removed.kept_until else ""
-        output.note(f"The branch {removed.branch} stays. To undo{until}: icode session restore {removed.id}")
+        output.note(f"No branch was deleted. To undo{until}: icode session restore {removed.id}")
 
     output.answer(ask(undo.RemoveSession(name, stop, discard, not no_teardown, list(seen)), "Removing"), describe)
 
