@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
-TERMINAL, WORK_LIST, CHANGES, MESSAGE, COMMIT = "t", "w", "d", "m", "c"
+TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
 
 # `mod` is Ctrl, or Cmd on a Mac.
 SHORTCUTS = {
@@ -16,6 +16,7 @@ SHORTCUTS = {
     TERMINAL: "Go to the terminal",
     WORK_LIST: "Go to the work list",
     CHANGES: "Go to the changes",
+    CHECKPOINTS: "Go to the checkpoints",
     MESSAGE: "Write a message to the agent",
     COMMIT: "Write a commit message",
     HELP: "Show the keys",

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from nicegui import ui
 
-from protocol.errors import IcodeError
 from ui import states
 from ui.web import commands, wording
 from ui.web.commands import Command, on_key
-from ui.web.components.basics import Box, Button, Region, Toast, act, empty
+from ui.web.components.basics import Box, Toast, act, empty
 from ui.web.components.browser import Browser
-from ui.web.core_link import CoreLink, State
+from ui.web.core_link import CoreLink
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.keys import show_keys
 from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.palette import Palette
+from ui.web.views.banners import Banners
+from ui.web.views.project import ProjectView
 from ui.web.views.project_actions import project_actions
 from ui.web.views.projects import ProjectsView
 from ui.web.views.settings import THEMES, SettingsView
@@ -37,6 +38,7 @@ RAIL = (
     Place("Sessions", "/sessions", "sessions", WorkspaceView),
     Place("Settings", "/settings", "settings", SettingsView),
 )
+PROJECT = Place("Projects", "/projects", "projects", ProjectView)
 
 
 class NotFoundView(View):
@@ -62,7 +64,7 @@ class Shell:
                 with self._links[RAIL[0]]:
                     self._badge = Box("count", tag="span", role="img")
             with Box("stage", tag="main") as self._stage:
-                self._banners = Region("banners", role="status")
+                self._banners = Banners(core)
         self._browser.on("address", lambda event: self._arrive(event.args))
         self._browser.on("attention", lambda event: self._attend(event.args))
         self._browser.on("shortcut", lambda event: self._press(event.args))
@@ -92,11 +94,11 @@ class Shell:
     def _redraw(self) -> None:
         core, needs = self._core, len(self._core.overview.needs)
         section = "/" + self._window.address.lstrip("/").partition("/")[0]
-        here = next((place for place in RAIL if place.address == section), None)
+        here = next((place for place in (*RAIL, PROJECT) if place.address == section), None)
         for place, link in self._links.items():
-            link.set(aria_current="page" if place is here else None)
+            link.set(aria_current="page" if here and place.title == here.title else None)
         self._badge.set(aria_label=states.count(needs, "need")).set_visibility(needs > 0).set_text(str(needs))
-        self._banners.show((core.state, core.failure, core.overview.warnings), lambda shown: self._banner(*shown))
+        self._banners.refresh()
         self._stage.set(data_stale=None if core.state == "connected" else "")
         self._dark.value = DARK[core.theme]
 
@@ -111,21 +113,6 @@ class Shell:
                     self._view.delete()
                 self._view = kind(self._window)
             self._view.refresh()
-
-    def _banner(self, state: State, failure: IcodeError | None, warnings: list[str]) -> None:
-        if state == "connected":
-            for warning in warnings:
-                Box("banner warning", warning)
-            return
-        with Box("banner"):
-            if state == "reconnecting":
-                Box("grow", "Reconnecting to iCode's core. Agents keep running; their states may be out of date.")
-            elif state == "stopped":
-                Box("grow", "iCode's core is stopped, so the states below may be out of date.")
-                Button("Start", self._core.start_core)
-            else:
-                Box("grow", f"iCode's core could not start. {failure}")
-                Button("Try again", self._core.start_core)
 
     def _commands(self) -> list[Command]:
         window, overview = self._window, self._core.overview
@@ -150,7 +137,7 @@ class Shell:
                 for action in project_actions(window, row.project)
             ),
             *(Command(f"Theme: {title}", partial(self._core.set_theme, theme)) for theme, title in THEMES.items()),
-            *([] if self._core.state == "connected" else [Command("Start the core", self._core.start_core)]),
+            *self._banners.commands(),
             on_key(commands.HELP, show_keys),
         ]
 

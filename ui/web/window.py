@@ -50,5 +50,9 @@ class View(Box):
         return []
 
 
+def project_address(project: str, part: str = "settings") -> str:
+    return f"/projects/{project}/{part}"
+
+
 def session_address(session: str) -> str:
     return f"/sessions/{session}"

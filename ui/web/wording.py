@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from protocol.attention import Need, ProjectSummary
 from protocol.changes import ChangedFile, Changes, FileDiff
 from protocol.harnesses import HarnessInfo
-from protocol.sessions import Message, Session
-from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look
+from protocol.sessions import Message, Session, SideTerminal
+from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look, terminal_look
 from ui.web.spans import Span, dotted
 
 NOTHING = Span("–", "dim")
 BYPASS = Span("Bypass", "mark", "△")
-
+RUNNING = ("preparing", "starting", "live", "unavailable")
 
 FILE_STATUSES = {
     "added": Span("A", "ok"),
@@ -45,35 +44,40 @@ def session_state(session: Session) -> list[Span]:
 
 def session_detail(session: Session) -> str:
     """The question, the error or the last message, for as long as it is the latest news."""
+    if session.state == "setup_failed":
+        return gist(session.detail)
     return session.detail if session.state == "live" and session.activity in ("waiting", "done", "failed") else ""
 
 
-class Notice(NamedTuple):
-    tone: str
-    text: str
-    offers_restart: bool = False
+def runs_anything(session: Session) -> bool:
+    return session.state in RUNNING or any(terminal.state in RUNNING for terminal in session.terminals)
 
 
-def session_notices(session: Session) -> list[Notice]:
-    notices = []
-    if session.worktree_state == "missing":
-        text = f"The worktree {session.worktree} is gone. What was committed is on the branch {session.branch}."
-        notices.append(Notice("bad", text))
-    elif session.state == "exited":
-        if session.stopped:
-            ending = "was stopped"
-        elif session.exit_code is None:
-            ending = "has ended; its exit code is not known"
-        else:
-            ending = f"exited with code {session.exit_code}"
-        tone = "bad" if session.exit_code and not session.stopped else ""
-        notices.append(Notice(tone, f"{session.harness_title} {ending}. The worktree is kept.", offers_restart=True))
-    if session.state == "unavailable":
-        text = "The terminal host does not answer, so this session may still be running. iCode keeps trying."
-        notices.append(Notice("", text))
-    if session.notice:
-        notices.append(Notice("", session.notice))
-    return notices
+def agent_tab(session: Session) -> list[Span]:
+    model = [Span(session.model, "dim")] if session.model else []
+    return [Span(session.harness_title), *model, *([BYPASS] if session.bypass_permissions else [])]
+
+
+def side_tab(terminal: SideTerminal, title: str) -> list[Span]:
+    look = terminal_look(terminal)
+    plain = terminal.kind == "shell" and terminal.state == "live"
+    return [Span(title), *([] if plain else [Span(look.word, f"{look.tone} sign", look.shape)])]
+
+
+def side_titles(terminals: Sequence[SideTerminal]) -> dict[str, str]:
+    """By id. Those of one name are numbered from the second on."""
+    seen: Counter[str] = Counter()
+    titles = {}
+    for terminal in terminals:
+        seen[terminal.title] += 1
+        titles[terminal.id] = terminal.title + (f" {seen[terminal.title]}" if seen[terminal.title] > 1 else "")
+    return titles
+
+
+def gist(output: str) -> str:
+    """The first line, which says what happened, and the last, which most often says why."""
+    first, *rest = output.strip().split("\n")
+    return " ".join([first, *rest[-1:]])
 
 
 def message_state(message: Message) -> list[Span]:

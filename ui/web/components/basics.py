@@ -5,7 +5,7 @@ Text and attributes travel as data, never inside a template, so no name or messa
 
 import asyncio
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -100,9 +100,9 @@ class Button(Box):
 
 
 class Toast(Box):
-    """A passing word at the foot of the window, in place of the last one."""
+    """A passing word at the foot of the window, in place of the last one. A bad or `lasting` one does not fade."""
 
-    def __init__(self, text: str, *, tone: str = "", undo: Handler | None = None) -> None:
+    def __init__(self, text: str, *, tone: str = "", undo: Handler | None = None, lasting: bool = False) -> None:
         with ui.context.client as client:
             for earlier in [child for child in client.content if isinstance(child, Toast)]:
                 earlier.delete()
@@ -112,7 +112,7 @@ class Toast(Box):
             if undo:
                 Button("Undo", partial(self._undo, undo))
             Button("Dismiss", self.delete, icon="close")
-        if tone != "bad":
+        if tone != "bad" and not lasting:
             self.start(self._fade)
 
     def _undo(self, undo: Handler) -> None:
@@ -147,6 +147,14 @@ def failure(error: IcodeError | None) -> None:
                 Box("", output, tag="pre", tabindex=0)
             if error.remedy:
                 Box("dim", error.remedy)
+
+
+def listing(caption: str, names: Sequence[str]) -> None:
+    """Paths or the like, if there are any."""
+    if names:
+        with Box("labelled"):
+            Box("caption", caption)
+            Box("excerpt short", "\n".join(names), tag="pre", tabindex=0)
 
 
 def empty(title: str, advice: str) -> Box:

@@ -8,7 +8,9 @@ function shortcutOf(event) {
     const terminalKeeps = !MAC && !event.shiftKey && event.target.closest(".xterm");
     return terminalKeeps ? null : `mod+${event.key.toLowerCase()}`;
   }
-  const typing = event.target.closest("input, textarea, select, dialog, [role=menu], .monaco-editor");
+  // A dialog that has closed keeps the focus until the next frame, if it has nothing to give it back to.
+  const gone = event.target.closest("dialog:not([open])");
+  const typing = !gone && event.target.closest("input, textarea, select, dialog, [role=menu], .monaco-editor");
   return typing || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
 }
 
@@ -61,6 +63,12 @@ export default {
     spendDraft(draft, text) {
       if (this.recall(draft) === text) this.remember(draft, null);
       dispatchEvent(new CustomEvent("icode-spent", { detail: { draft, text } }));
+    },
+    isTyping() {
+      return document.activeElement.matches(".field");
+    },
+    open(url) {
+      window.open(url, "_blank", "noreferrer");
     },
     copy(text) {
       navigator.clipboard.writeText(text);

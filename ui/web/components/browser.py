@@ -25,5 +25,13 @@ class Browser(Box, component="browser.js"):
         """Empties a Field's draft, on show or not, unless the person has typed on since submitting `text`."""
         self.tell("spendDraft", draft, text)
 
+    async def is_typing(self) -> bool:
+        """Whether a field has the focus. A terminal is none."""
+        return bool(await self.run_method("isTyping", timeout=60))
+
+    def open(self, url: str) -> None:
+        """In a new tab."""
+        self.tell("open", url)
+
     def copy(self, text: str) -> None:
         self.tell("copy", text)

@@ -68,6 +68,43 @@ function revise(model, version) {
   model.applyEdits([{ range, text: text.slice(start, text.length - tail) }]);
 }
 
+/** Each way to show a file gives its editor, a way to take newer texts, and what to dispose of. */
+function compared(monaco, element, options, model, { path, before, after }, ready) {
+  const editor = monaco.createDiffEditor(element, { ...options, originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
+  const models = { original: model(before), modified: model(after) };
+  const comparison = editor.createViewModel(models);
+  editor.onDidUpdateDiff(ready);
+  editor.setModel(comparison);
+  const follow = ({ before, after }) => {
+    revise(models.original, before);
+    revise(models.modified, after);
+  };
+  return { editor, follow, parts: [comparison, models.original, models.modified] };
+}
+
+/** Monaco takes no text for one empty line, and would show that as removed from a new file or added to a deleted one. */
+function whole(monaco, element, options, model, { path, before, after }, ready) {
+  const [change, sign, side] = before ? ["delete", "remove", "before"] : ["insert", "insert", "after"];
+  const text = model(before || after);
+  const editor = monaco.create(element, {
+    ...options, model: text, minimap: { enabled: false }, stickyScroll: { enabled: false }, ariaLabel: `${path} ${side}`,
+  });
+  const tint = editor.createDecorationsCollection();
+  const look = {
+    isWholeLine: true,
+    className: `line-${change}`,
+    marginClassName: `gutter-${change}`,
+    linesDecorationsClassName: `${change}-sign codicon codicon-diff-${sign}`,
+  };
+  const follow = ({ before, after }) => {
+    revise(text, (before || after).replace(/\r?\n$/, ""));
+    tint.set(before || after ? [{ range: text.getFullModelRange(), options: look }] : []);
+  };
+  follow({ before, after });
+  ready();
+  return { editor, follow, parts: [text] };
+}
+
 export default {
   props: { path: String, before: String, after: String },
   data: () => ({ ready: false }),
@@ -76,41 +113,36 @@ export default {
   async mounted() {
     const worker = import.meta.resolve("icode-static/monaco-worker.js");
     self.MonacoEnvironment = { getWorker: () => new Worker(worker, { type: "module" }) };
-    const { editor, Uri } = await load("monaco");
+    const { editor: monaco, Uri } = await load("monaco");
     if (!this.$el.isConnected) return;
-    for (const [name, colours] of Object.entries(THEMES)) editor.defineTheme(name, colours);
-    this.$watch(() => Quasar.Dark.isActive, (dark) => editor.setTheme(dark ? "dark" : "light"), { immediate: true });
-    this.editor = editor.createDiffEditor(this.$el, { ...OPTIONS, fontFamily: token("--mono") });
-    this.editor.onDidUpdateDiff(() => (this.ready = true));
-    this.$el.editor = this.editor; // for tests, and for a person's console
+    for (const [name, colours] of Object.entries(THEMES)) monaco.defineTheme(name, colours);
+    this.$watch(() => Quasar.Dark.isActive, (dark) => monaco.setTheme(dark ? "dark" : "light"), { immediate: true });
 
-    const model = (text) => editor.createModel(text.replace(/\r\n?/g, "\n"), undefined, Uri.file(`/${++opened}/${this.path}`));
-    const follow = ([path], [shownPath] = []) => {
-      if (path === shownPath) {
-        revise(this.models.original, this.before);
-        revise(this.models.modified, this.after);
-      } else {
-        this.release();
-        this.models = { original: model(this.before), modified: model(this.after) };
-        this.comparison = this.editor.createViewModel(this.models);
-        this.editor.setModel(this.comparison);
-        this.editor.updateOptions({ originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
-      }
+    const options = { ...OPTIONS, fontFamily: token("--mono") };
+    const model = (text) => monaco.createModel(text.replace(/\r\n?/g, "\n"), undefined, Uri.file(`/${++opened}/${this.path}`));
+    const follow = () => {
+      const subject = [this.path, !this.before, !this.after].join();
+      if (subject === this.subject) return this.view.follow(this);
+      this.release();
+      this.subject = subject;
+      const element = this.$el.appendChild(document.createElement("div"));
+      this.view = (this.before && this.after ? compared : whole)(monaco, element, options, model, this, () => (this.ready = true));
+      this.$el.editor = this.view.editor; // for tests, and for a person's console
     };
     this.$watch(() => [this.path, this.before, this.after], follow, { immediate: true });
   },
 
   beforeUnmount() {
     this.release();
-    this.editor?.dispose();
   },
 
   methods: {
     release() {
+      if (!this.view) return;
       this.ready = false;
-      this.editor?.setModel(null);
-      this.comparison?.dispose();
-      for (const model of Object.values(this.models ?? {})) model.dispose();
+      this.view.editor.setModel(null);
+      for (const part of [...this.view.parts, this.view.editor]) part.dispose();
+      this.$el.replaceChildren();
     },
   },
 };

@@ -3,8 +3,13 @@ export default {
   data() {
     return { text: (this.draft && localStorage.getItem(`icode.${this.draft}`)) || this.initial };
   },
+  watch: {
+    initial(text) {
+      this.text = text;
+    },
+  },
   mounted() {
-    if (this.initial) this.$el.select();
+    if (this.initial && this.$el.autofocus) this.$el.select();
     addEventListener("icode-spent", this.spend);
   },
   unmounted() {
@@ -31,6 +36,6 @@ export default {
     },
   },
   template: `
-    <textarea v-if="lines" :value="text" :rows="lines" :style="{ '--lines': lines }" @input="type" @keydown.enter="enter" />
-    <input v-else :value="text" autocomplete="off" spellcheck="false" @input="type" />`,
+    <textarea v-if="lines" :value="text" :rows="lines" :style="{ '--lines': lines }" :data-edited="text !== initial" @input="type" @keydown.enter="enter" />
+    <input v-else :value="text" autocomplete="off" spellcheck="false" :data-edited="text !== initial" @input="type" />`,
 };

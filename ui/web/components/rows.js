@@ -1,14 +1,6 @@
+import ActionMenu from "action_menu";
+import { step } from "arrows";
 import Phrase from "phrase";
-
-/** Moves the focus among the `selector`s of the element that hears the key. */
-function step(event, selector) {
-  const all = [...event.currentTarget.querySelectorAll(selector)];
-  const at = all.indexOf(event.target);
-  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: all.length - 1 }[event.key];
-  if (next === undefined) return;
-  event.preventDefault();
-  all[next]?.focus();
-}
 
 const Opener = {
   props: ["row"],
@@ -18,11 +10,10 @@ const Opener = {
 };
 
 const Actions = {
+  components: { ActionMenu },
   props: ["row"],
   emits: ["act"],
-  data: () => ({ open: false }),
   methods: {
-    step,
     looking(inMenu) {
       return this.row.actions.filter((action) => (action.look === "menu") === inMenu);
     },
@@ -32,14 +23,7 @@ const Actions = {
       <button v-for="(action, place) in looking(false)" :key="place" class="button"
           :class="action.icon ? 'quiet square' : action.look" :data-icon="action.icon" :aria-label="action.name"
           :title="action.icon && action.label" @click="$emit('act', action.label)">{{ action.icon ? "" : action.label }}</button>
-      <button v-if="looking(true).length" class="button quiet square" data-icon="more" title="More" aria-haspopup="menu"
-          :aria-expanded="open" :aria-label="'More for ' + row.name">
-        <q-menu v-model="open" class="menu" role="menu" :aria-label="row.name" anchor="bottom right" self="top right"
-            :transition-duration="0" @keydown="step($event, 'button')">
-          <button v-for="action in looking(true)" role="menuitem" :aria-label="action.name"
-              @click="open = false; $emit('act', action.label)">{{ action.label }}</button>
-        </q-menu>
-      </button>
+      <ActionMenu v-if="looking(true).length" :label="'More for ' + row.name" :actions="looking(true)" @act="$emit('act', $event)" />
     </div>`,
 };
 

@@ -2,22 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from attrs import frozen
 
 from protocol.messages import to_json
+from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Handler, act
 from ui.web.spans import Span
-
-
-@frozen
-class Action:
-    label: str
-    name: str  # for those who cannot see the row: it names the object too
-    run: Handler
-    look: Literal["button", "primary", "menu"] = "button"
-    icon: str | None = None
 
 
 @frozen
@@ -32,7 +24,7 @@ class Row:
     current: bool = False
 
 
-class Rows(Box, component="rows.js", dependencies=["phrase.js"]):
+class Rows(Box, component="rows.js", dependencies=["action_menu.js", "arrows.js", "phrase.js"]):
     """With `columns` it is a table, whose last column holds the actions."""
 
     def __init__(self, label: str, classes: str, columns: Sequence[str] = ()) -> None:

@@ -7,6 +7,7 @@ from protocol.projects import AddProject, CompleteFolder
 from ui.web.components.basics import Box, Toast
 from ui.web.components.forms import Picker, Values
 from ui.web.components.modal import FormDialog
+from ui.web.dialogs.suggestions import offer_recipe
 from ui.web.window import Window
 
 TRUST = (
@@ -50,6 +51,8 @@ class AddProjectDialog(FormDialog):
             self._offer_to_initialise(path)
             raise IcodeError(error.code, error.message, INITIALISE) from None
         Toast(f"Added {project.name}.")
+        with suppress(IcodeError):  # it is added all the same, and its settings will say what is wrong
+            self.afterwards = await offer_recipe(self._core, project)
 
     def _offer_to_initialise(self, path: str | None) -> None:
         self._plain_folder = path

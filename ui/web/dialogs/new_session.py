@@ -5,11 +5,14 @@ from contextlib import suppress
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo
 from protocol.projects import ListBranches
+from protocol.recipes import ShowRecipe, Unapproved
 from protocol.sessions import NewSession
-from ui.web.components.basics import Box, Region
+from ui.web import recipe_wording
+from ui.web.components.basics import Box, Button, Region
 from ui.web.components.forms import Field, Select, Values, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.dialogs.add_project import AddProjectDialog
+from ui.web.dialogs.approval import review
 from ui.web.harness_list import HarnessList
 from ui.web.window import Window
 
@@ -36,11 +39,13 @@ class NewSessionDialog(FormDialog):
                 names = {row.project.id: row.project.name for row in window.core.overview.projects}
                 Select("project", self._choose_project).offer(names, project)
             self._bypass = Box("banner warning", "Agents in this project start without their permission prompts.")
+            self._approval = Region("optional")
             HarnessList(window.core, "Harness", on_choice=self._choose_harness)
             with labelled("Prompt"):
                 self._prompt = Field("prompt", lines=3, draft=DRAFT, autofocus=True)
             with Box(tag="details"):
-                Box("dim", "Base, branch and model", tag="summary")
+                with Box("dim", "Base, branch and model", tag="summary"):
+                    self._default_base = Box(tag="span")
                 with Box("line fields"):
                     self._branches = Region(tag="datalist")
                     with labelled("Base"):
@@ -58,11 +63,24 @@ class NewSessionDialog(FormDialog):
         self._bypass.set_visibility(bool(project and project.bypass_permissions))
         with suppress(IcodeError):  # only suggestions; starting will say what is wrong
             branches = await self._window.core.call(ListBranches(project_id))
+            recipe = await self._window.core.call(ShowRecipe(project_id))
             if project_id == self._project:
-                self._base.set(placeholder=branches.current or "HEAD")
+                base = recipe.base or branches.current or "HEAD"
+                self._base.set(placeholder=base)
+                self._default_base.set_text(f" · by default from {base}")
+                self._approval.show(recipe.unapproved, self._offer_approval)
                 self._branches.show(
                     branches.names[:MOST_BRANCHES], lambda all: [Box(tag="option", value=n) for n in all]
                 )
+
+    def _offer_approval(self, waiting: Unapproved | None) -> None:
+        if waiting:
+            with Box("banner warning"):
+                Box("grow", recipe_wording.awaiting(waiting))
+                Button("Review", self._review)
+
+    async def _review(self) -> None:
+        await review(self._window.core, ShowRecipe(self._project), lambda: self._choose_project(self._project))
 
     def _choose_harness(self, harness: HarnessInfo | None) -> None:
         self.button.block(None if harness else "No harness is ready.")

@@ -5,9 +5,10 @@ from functools import partial
 from protocol.sessions import CancelMessage, Message, ReleaseMessage, SendMessage, Session
 from ui import states
 from ui.web import wording
+from ui.web.components.actions import Action
 from ui.web.components.basics import Box
 from ui.web.components.forms import Field, Form, Values
-from ui.web.components.rows import Action, Row, Rows
+from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
 from ui.web.window import Window
 
@@ -28,8 +29,13 @@ class Messages(Box):
 
     def refresh(self, session: Session) -> None:
         self._pending.show([self._row(message) for message in session.messages])
-        self._button.block(None if session.state == "live" else "The session is not running.")
-        self.field.set(placeholder="Message, sent when the agent is free" if states.is_agent(session) else "Command")
+        self._button.block(None if session.state in ("live", "asleep") else "The session is not running.")
+        if session.state == "asleep":
+            self.field.set(placeholder="Message, which wakes it")
+        else:
+            self.field.set(
+                placeholder="Message, sent when the agent is free" if states.is_agent(session) else "Command"
+            )
 
     async def _send(self, values: Values) -> None:
         await self._window.core.call(SendMessage(self._session, values["text"]))

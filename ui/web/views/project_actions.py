@@ -4,13 +4,15 @@ from functools import partial
 
 from protocol.projects import AddProject, Project, RemoveProject, SetProject
 from ui.web import wording
+from ui.web.components.actions import Action
 from ui.web.components.basics import Toast
 from ui.web.components.modal import confirm
-from ui.web.components.rows import Action
+from ui.web.dialogs.cleanup import clean_up_landed
 from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.rename import rename
-from ui.web.window import Window
+from ui.web.window import Window, project_address
 
+LEFTOVERS = "Removed sessions and branches"
 BYPASS_WARNING = (
     "Agents started in this project from now on will run any command and change any file without asking, with all "
     "of your rights. A worktree does not confine them. Those running now keep their prompts."
@@ -38,10 +40,14 @@ def project_actions(window: Window, project: Project) -> list[Action]:
         label, toggle = "Bypass permission prompts", partial(change, "bypass_permissions", "true")
         warn = partial(confirm, f"{label} in {name}?", BYPASS_WARNING, "Bypass prompts", toggle)
         bypass = Action(label, f"{label} in {name}", warn, "menu")
+    settings, cleanup = project_address(project.id), project_address(project.id, "cleanup")
     return [
         Action("New session", f"New session in {name}", partial(new_session, window, project.id), icon="plus"),
         pin,
         Action("Sessions", f"Sessions of {name}", partial(open_project, window, project), "menu"),
+        Action("Project settings", f"Project settings of {name}", partial(window.go, settings), "menu"),
+        Action("Clean up landed", f"Clean up landed in {name}", partial(clean_up_landed, core, project), "menu"),
+        Action(LEFTOVERS, f"{LEFTOVERS} of {name}", partial(window.go, cleanup), "menu"),
         Action("Rename", f"Rename {name}", partial(rename, "project", name, partial(change, "name")), "menu"),
         bypass,
         Action("Remove", f"Remove {name}", remove, "menu"),

@@ -4,17 +4,20 @@ from functools import partial
 
 from protocol.attention import Need, ProjectSummary
 from protocol.harnesses import HarnessInfo
+from protocol.sessions import Session
 from ui import states
-from ui.web import commands, wording
+from ui.web import commands, notices, wording
 from ui.web.commands import Command
+from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, empty
-from ui.web.components.rows import Action, Row, Rows
+from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.keys import keycaps
 from ui.web.dialogs.new_session import new_session
 from ui.web.harness_list import HarnessList
 from ui.web.spans import Span
 from ui.web.views.project_actions import open_project, project_actions
+from ui.web.views.session_actions import SessionActions
 from ui.web.window import View, Window, session_address
 
 WELCOME = (
@@ -95,18 +98,28 @@ class ProjectsView(View):
         project, session = self.core.project(need.project), self.core.session(need.session or "")
         where = " · ".join(filter(None, [project.name if project else "", session.harness_title if session else ""]))
         address = session_address(need.session) if need.session else "/sessions"
+        summary = wording.gist(need.summary) if need.kind == "setup_failed" else need.summary
+        opener = Action(
+            "Open", f"Open {need.title}", partial(self.window.go, address), "primary" if first else "button"
+        )
         return Row(
             f"{need.session} {need.kind}",
             [
                 wording.need_state(need),
-                [Span(need.title, "strong cut"), Span(need.summary, "dim cut")],
+                [Span(need.title, "strong cut"), Span(summary, "dim cut")],
                 [Span(where, "dim")],
             ],
             address,
-            [Action("Open", f"Open {need.title}", partial(self.window.go, address), "primary" if first else "button")],
+            [*(self._remedies(session) if session else []), opener],
             hint=need.summary,
             style="urgent" if states.NEEDS[need.kind].tone == "need" else "",
         )
+
+    def _remedies(self, session: Session) -> list[Action]:
+        """What the session's own banner offers."""
+        notice, offered = notices.state_notice(session), SessionActions(self.window, session).on_offer()
+        labels = notice.offers if notice else ()
+        return [Action(label, f"{label}: {session.title}", offered[label].run) for label in labels]
 
     def _project_row(self, row: ProjectSummary) -> Row:
         project = row.project

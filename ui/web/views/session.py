@@ -1,98 +1,79 @@
-"""The middle of the workspace: a session's name, state and terminal."""
+"""The middle of the workspace: a session's name, state, actions and terminals."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 
-from protocol.sessions import RenameSession, RestartSession, Session, StopSession
-from protocol.terminal import OpenViewer
-from ui import states
-from ui.web import wording
+from protocol.sessions import Session
+from ui.web import notices, wording
 from ui.web.commands import Command
-from ui.web.components.basics import Box, Button, Region, Toast
-from ui.web.components.modal import confirm
+from ui.web.components.actions import Menu
+from ui.web.components.basics import Box, Button, Region
 from ui.web.components.phrase import Phrase
-from ui.web.components.terminal import Terminal
-from ui.web.dialogs.rename import rename
-from ui.web.spans import Span
 from ui.web.views.messages import Messages
+from ui.web.views.ports import PortLinks
+from ui.web.views.session_actions import SessionActions
+from ui.web.views.terminals import Terminals
 from ui.web.window import Window
+
+OPEN_TERMINALS = ("New shell", "Run", "Check", "Run setup")
+HAVE_BUTTONS = ("Rename", "Stop", "Retry", "Start anyway", "Skip setup")
 
 
 class SessionPane(Box):
     def __init__(self, window: Window, session: Session) -> None:
         super().__init__("fill")
         self._window = window
-        self._core = window.core
         self._session = session
         with self:
             with Box("bar"):
                 self._title = Box("cut", tag="h1")
-                Button("Rename session", self._rename, icon="rename")
+                Button("Rename session", lambda: self._actions.rename(), icon="rename")
                 self._branch = Box("dim cut grow branch")
-                self._restart_button = Button("Restart", self._restart)
-                self._stop_button = Button("Stop", self._stop)
-            with Box("bar low"):
-                with Box("tabs", role="tablist", aria_label="Terminals"):
-                    self._tab = Phrase("tab", role="tab", aria_selected="true")
-                self._state = Phrase("state grow", role="status", aria_live="off")
+                self._run = Button("Run", lambda: self._actions.open_terminal("run"))
+                self._stop = Button("Stop", lambda: self._actions.stop())
+                self._more = Menu("More for this session")
+            bar = Box("bar low")
             self._notices = Region("banners", role="status")
-            self.terminal = Terminal(self._open_viewer, agent=states.is_agent(session))
-            self.terminal.set(role="tabpanel", aria_labelledby=self._tab.html_id)
+            self.terminals = Terminals(window, session, bar, lambda: self._actions.open_terminal("shell"))
+            with bar:
+                self._new_terminal = Menu("New terminal", "plus").move(target_index=1)
+                self._ports = PortLinks(window.core)
+                self._state = Phrase("state", role="status", aria_live="off")
             self.messages = Messages(window, session)
+
+    @property
+    def _actions(self) -> SessionActions:
+        return SessionActions(self._window, self._session, self.terminals.choose)
 
     def refresh(self, session: Session) -> None:
         self._session = session
+        offered = self._actions.on_offer()
         self._title.set(title=session.title).set_text(session.title)
         self._branch.set(title=session.worktree).set_text(session.branch)
-        model = [Span(session.model, "dim")] if session.model else []
-        self._tab.show([Span(session.harness_title), *model, *([wording.BYPASS] if session.bypass_permissions else [])])
+        self._run.block(None if "Run" in offered else "Its worktree is gone, or is being removed.")
+        self._stop.block(None if "Stop" in offered else "It is not running.")
+        self._more.show([action for label, action in offered.items() if label not in OPEN_TERMINALS + HAVE_BUTTONS])
+        self._new_terminal.show([action for label, action in offered.items() if label in OPEN_TERMINALS])
+        self._new_terminal.set_visibility("New shell" in offered)
         self._state.show(wording.session_state(session))
-        self._notices.show(wording.session_notices(session), self._show_notices)
-        self._stop_button.block("It has ended already." if session.state == "exited" else None)
-        self._restart_button.block("Its worktree is gone." if session.worktree_state == "missing" else None)
-        reachable = self._core.state == "connected" and session.state in ("live", "exited")
-        self.terminal.follow(session.incarnation, reachable=reachable, live=session.state == "live")
+        self._notices.show(notices.session_notices(session), self._show_notices)
+        self._ports.refresh(session)
+        self.terminals.refresh(session)
         self.messages.refresh(session)
 
     def commands(self) -> list[Command]:
-        return [
-            Command("Rename this session", self._rename),
-            Command("Restart this session", self._restart),
-            Command("Stop this session", self._stop),
-            Command("Copy the worktree's path", partial(self._copy, self._session.worktree)),
-            Command("Copy the branch's name", partial(self._copy, self._session.branch)),
-        ]
+        own = [Command(action.name, action.run, "This session") for action in self._actions.on_offer().values()]
+        return [*own, *self.terminals.commands(), *self._ports.commands(self._window.browser)]
 
-    def _show_notices(self, notices: list[wording.Notice]) -> None:
-        for notice in notices:
+    def _show_notices(self, shown: list[notices.Notice]) -> None:
+        offered = self._actions.on_offer()
+        for notice in shown:
             with Box(f"banner {notice.tone}"):
                 Box("grow", notice.text)
-                if notice.offers_restart:
-                    Button("Restart", self._restart, "primary").set(aria_label=f"Restart {self._session.harness_title}")
+                for place, label in enumerate(notice.offers):
+                    button = Button(label, partial(self._do, label), "" if place else "primary")
+                    button.set(aria_label=offered[label].name)
 
-    async def _open_viewer(self) -> str:
-        return (await self._core.call(OpenViewer(self._session.id, self._window.origin))).url
-
-    def _copy(self, text: str) -> None:
-        self._window.browser.copy(text)
-        Toast(f"Copied {text}")
-
-    def _rename(self) -> None:
-        rename("session", self._session.title, lambda title: self._core.call(RenameSession(self._session.id, title)))
-
-    async def _stop(self) -> None:
-        await self._interrupt("Stop", partial(self._core.call, StopSession(self._session.id)))
-
-    async def _restart(self) -> None:
-        async def restart() -> None:
-            await self._core.call(RestartSession(self._session.id))
-            self.terminal.focus()
-
-        await self._interrupt("Restart", restart)
-
-    async def _interrupt(self, verb: str, action: Callable[[], Awaitable[object]]) -> None:
-        if wording.is_busy(self._session):
-            consequence = "It is in the middle of a turn. Its conversation ends; the worktree and its changes are kept."
-            confirm(f"{verb} {self._session.harness_title}?", consequence, verb, action)
-        else:
-            await action()
+    def _do(self, label: str) -> object:
+        """With the session as it is now, which a banner may outlast."""
+        action = self._actions.on_offer().get(label)
+        return action and action.run()

@@ -7,11 +7,17 @@ from protocol.harnesses import HarnessInfo
 from protocol.settings import ListSettings, SetSetting, Settings
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.forms import Select, labelled
+from ui.web.components.setting import SettingRow
 from ui.web.harness_list import HarnessList
+from ui.web.recipe_wording import as_typed
 from ui.web.window import View, Window
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
 HARNESS = "sessions.harness"
+TYPED = {
+    "sessions.sleep_after": ("Sleep after", "Minutes until an idle agent is put to sleep. 0 means never", "0"),
+    "editor.command": ("Editor", "Its program and arguments. {path} stands for the folder", "The first one installed"),
+}
 
 
 class SettingsView(View):
@@ -34,6 +40,11 @@ class SettingsView(View):
                 Box("", "Sessions", tag="h2")
                 with labelled("Default harness").classes("setting"):
                     self._default = Select("harness", lambda name: self.core.call(SetSetting(HARNESS, name)))
+                with Box():
+                    self._rows = {
+                        key: SettingRow(title, meaning, partial(self._set, key), placeholder=placeholder)
+                        for key, (title, meaning, placeholder) in TYPED.items()
+                    }
                 HarnessList(self.core, "Harnesses", on_load=self._take_harnesses)
                 Box("", "Settings file", tag="h2")
                 self._file = Region("stack")
@@ -50,13 +61,19 @@ class SettingsView(View):
         self._harnesses = harnesses
         self.start(self._read)
 
+    async def _set(self, key: str, value: str) -> None:
+        self._rows[key].show(as_typed((await self.core.call(SetSetting(key, value))).value))
+
     async def _read(self) -> None:
         try:
             settings = await self.core.call(ListSettings())
         except IcodeError as error:
             self._file.show(error, failure)
             return
-        chosen = next(setting.value for setting in settings.settings if setting.key == HARNESS) or ""
+        values = {setting.key: setting.value for setting in settings.settings}
+        for key, row in self._rows.items():
+            row.show(as_typed(values[key]))
+        chosen = values[HARNESS] or ""
         titles = {harness.name: harness.title for harness in self._harnesses}
         self._default.offer({"": "The first agent installed"} | ({chosen: chosen} if chosen else {}) | titles, chosen)
         self._file.show(settings, _describe_file)

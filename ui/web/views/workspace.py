@@ -7,12 +7,14 @@ from typing import Literal
 from protocol.sessions import MarkSeen, Session
 from ui.web import commands, wording
 from ui.web.commands import Command, on_key
+from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Handler, Region, empty
 from ui.web.components.columns import Columns
-from ui.web.components.rows import Action, Row, Rows
+from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.new_session import new_session
 from ui.web.spans import Span
-from ui.web.views.changes import ChangesPane
+from ui.web.views.absent import AbsentSession
+from ui.web.views.review import ReviewPane
 from ui.web.views.session import SessionPane
 from ui.web.window import View, Window, session_address
 
@@ -20,7 +22,8 @@ from ui.web.window import View, Window, session_address
 class WorkspaceView(View):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._panes: tuple[SessionPane, ChangesPane] | None = None
+        self._panes: tuple[SessionPane, ReviewPane] | None = None
+        self._absent: AbsentSession | None = None
         with self, Columns("Work", "Terminal", "Changes") as self._columns:
             with self._columns.left:
                 with Box("bar"):
@@ -42,7 +45,7 @@ class WorkspaceView(View):
         session = self.core.session(window.session or "")
         self._list.show(list(self._rows()))
         self._columns.set(data_vacant=None if session else "")
-        self._middle.show((window.session, session is not None), lambda _: self._open(session))
+        self._middle.show((window.session, session is not None or self.core.state), lambda _: self._open(session))
         if session and self._panes:
             for pane in self._panes:
                 pane.refresh(session)
@@ -59,27 +62,29 @@ class WorkspaceView(View):
 
         found = [focus(commands.WORK_LIST, "left", self._list.focus)]
         if self._panes:
-            session, changes = self._panes
+            session, review = self._panes
             found += [
-                focus(commands.TERMINAL, "middle", session.terminal.focus),
-                focus(commands.CHANGES, "right", changes.files.focus),
+                focus(commands.TERMINAL, "middle", session.terminals.focus),
+                focus(commands.CHANGES, "right", review.focus_changes),
+                focus(commands.CHECKPOINTS, "right", review.focus_checkpoints),
                 focus(commands.MESSAGE, "middle", session.messages.field.focus),
-                focus(commands.COMMIT, "right", changes.commit.field.focus),
+                focus(commands.COMMIT, "right", review.focus_commit),
                 *session.commands(),
+                *review.commands(),
             ]
-        return found
+        return found + (self._absent.commands if self._absent else [])
 
     def _open(self, session: Session | None) -> None:
         self._right.clear()
-        self._panes = None
+        self._panes = self._absent = None
         self._columns.reveal("middle")
         if session:
             self.window.last_session = session.id
             terminal = SessionPane(self.window, session)
             with self._right:
-                self._panes = terminal, ChangesPane(self.window, session)
+                self._panes = terminal, ReviewPane(self.window, session)
         elif self.window.session:
-            empty("There is no such session", "Its project may have been removed. Choose another from the list.")
+            self._absent = AbsentSession(self.window, self.window.session)
         else:
             with empty("No sessions yet", "A session is an agent in a worktree of its own."):
                 Button("Start a session", partial(new_session, self.window), "primary")
@@ -104,7 +109,7 @@ class WorkspaceView(View):
             session.id,
             cells,
             session_address(session.id),
-            hint=f"{session.title}\n{detail}".strip(),
+            hint=f"{session.title}\n{session.harness_title}\n{detail}".strip(),
             style="fresh" if session.unread else "",
             current=session.id == self.window.session,
         )

@@ -1,0 +1,17 @@
+import { step } from "arrows";
+
+export default {
+  props: { label: String, icon: { default: "more" }, actions: { default: () => [] } },
+  emits: ["act"],
+  data: () => ({ open: false }),
+  methods: { step },
+  template: `
+    <button type="button" class="button quiet square" :data-icon="icon" :title="label" :aria-label="label"
+        aria-haspopup="menu" :aria-expanded="open">
+      <q-menu v-model="open" class="menu" role="menu" :aria-label="label" anchor="bottom right" self="top right"
+          :transition-duration="0" @keydown="step($event, 'button')">
+        <button v-for="action in actions" :key="action.label" role="menuitem" :aria-label="action.name"
+            @click="open = false; $emit('act', action.label)">{{ action.label }}</button>
+      </q-menu>
+    </button>`,
+};

@@ -1,0 +1,51 @@
+"""One setting on a page: what it is for, its value, and why a new value was refused."""
+
+from collections.abc import Awaitable, Callable
+
+from ui.web.components.basics import Box, Region, Toast
+from ui.web.components.forms import Field, Form, Select
+
+Save = Callable[[str], Awaitable[object]]
+
+
+class SettingRow(Form):
+    """A text, with a Save button once it is edited; or with `choices` a list, which saves at once."""
+
+    def __init__(
+        self,
+        title: str,
+        meaning: str,
+        save: Save,
+        *,
+        choices: dict[str, str] | None = None,
+        placeholder: str = "",
+        lines: int | None = None,
+    ) -> None:
+        async def save_and_say(text: str) -> None:
+            await save(text)
+            Toast(f"Saved: {title}")
+
+        super().__init__(lambda values: save_and_say(values["value"]), "setting-row", aria_label=title)
+        self._choices = choices or {}
+        self._control: Select | Field
+        with self:
+            with Box():
+                Box("caption", title)
+                Box("dim small", meaning)
+            with Box("value"):
+                with Box("line"):
+                    if choices:
+                        self._control = Select("value", save_and_say)
+                    else:
+                        self._control = Field("value", lines=lines, enter_submits=True, placeholder=placeholder)
+                        self._control.set(spellcheck="false").classes("code")
+                        self.button("Save", "primary save").set(aria_label=f"Save {title}")
+                    self._control.set(aria_label=title)
+                self.failures()
+                self.remarks = Region("remarks small")
+
+    def show(self, value: str) -> None:
+        if isinstance(self._control, Select):
+            self._control.offer(self._choices, value)
+        else:
+            self._control.set(initial=value)

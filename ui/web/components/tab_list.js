@@ -1,0 +1,21 @@
+import { step } from "arrows";
+import Phrase from "phrase";
+
+export default {
+  components: { Phrase },
+  props: { tabs: { default: () => [] }, chosen: { default: () => [] } },
+  emits: ["choose"],
+  watch: {
+    chosen(now, before) {
+      if (now.join() === before.join()) return;
+      this.$nextTick(() => this.$el.querySelector("[tabindex='0']")?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    },
+  },
+  methods: { step },
+  // The arrows only move the focus: choosing a terminal's tab would take it away.
+  template: `
+    <div role="tablist" :aria-multiselectable="chosen.length > 1" @keydown="step($event, '.tab', ['ArrowLeft', 'ArrowRight'])">
+      <button v-for="tab in tabs" :key="tab.key" class="tab" role="tab" :aria-selected="chosen.includes(tab.key)"
+          :tabindex="tab.key === chosen.at(-1) ? 0 : -1" @click="$emit('choose', tab.key)"><Phrase :spans="tab.spans" /></button>
+    </div>`,
+};

@@ -1,0 +1,78 @@
+"""What a session's state calls for: the banners above its terminal, and the actions on offer. Pure functions."""
+
+from typing import NamedTuple
+
+from protocol.recipes import RECIPE_FILE
+from protocol.sessions import Session
+
+SETUP_SKIPPED = "Setup was skipped"  # the core's notice begins so too, and goes on with a remedy for the command line
+
+
+class Notice(NamedTuple):
+    tone: str
+    text: str
+    offers: tuple[str, ...] = ()  # labels of the session's actions, the main one first
+
+
+def session_notices(session: Session) -> list[Notice]:
+    notices = [state] if (state := state_notice(session)) else []
+    if session.setup_skipped and "Run setup" in on_offer(session):
+        text = f"{SETUP_SKIPPED}, because its command in {RECIPE_FILE} had not been approved."
+        notices.append(Notice("warning", text, ("Run setup",)))
+    lines = [line for line in (session.notice or "").split("\n") if line and not line.startswith(SETUP_SKIPPED)]
+    return notices + ([Notice("", "\n".join(lines))] if lines else [])
+
+
+def state_notice(session: Session) -> Notice | None:
+    name = session.harness_title
+    if session.removing:
+        return Notice("", "This session is being removed.")
+    if session.worktree_state == "missing":
+        text = f"The worktree {session.worktree} is gone. What was committed is on the branch {session.branch}."
+        return Notice("bad", text, ("Repair", "Forget"))
+    match session.state:
+        case "preparing" if session.terminals:
+            return Notice("", f"{name} starts when setup has ended.", ("Skip setup",))
+        case "setup_failed":
+            cause = session.detail.partition("\n")[0]
+            return Notice("bad", f"{cause} {name} has not started.", ("Retry", "Start anyway"))
+        case "asleep" if session.resumable:
+            return Notice("", f"{name} is asleep. Waking it continues its conversation.", ("Wake", "Restart"))
+        case "asleep":
+            return Notice("", f"{name} is asleep. Waking starts it anew in the same worktree.", ("Wake",))
+        case "exited":
+            tone = "bad" if session.exit_code and not (session.stopped or session.interrupted) else ""
+            offers = ("Wake", "Restart") if session.resumable else ("Restart",)
+            return Notice(tone, f"{name} {_ending(session)}. The worktree is kept.", offers)
+        case "unavailable":
+            text = "The terminal host does not answer, so this session may still be running. iCode keeps trying."
+            return Notice("", text)
+    return None
+
+
+def on_offer(session: Session) -> set[str]:
+    """The labels of the actions that make sense now. Whether one is allowed is for the core to say."""
+    always = {"Rename", "Copy path", "Copy branch", "Project settings"}
+    if session.removing:
+        return always
+    if session.worktree_state == "missing":
+        return always | {"Stop", "Repair", "Forget"}
+    by_state = {
+        "preparing": {"Stop", "Skip setup"},
+        "setup_failed": {"Retry", "Start anyway"},
+        "live": {"Stop", "Sleep", "Restart", "Run setup"},
+        "asleep": {"Wake", "Restart", "Run setup"},
+        "exited": {"Restart", "Run setup", *(["Wake"] if session.resumable else [])},
+    }
+    in_checkout = {"New shell", "Run", "Check", "Open in editor", "Remove", "Discard"}
+    return always | in_checkout | by_state.get(session.state, {"Stop", "Restart"})
+
+
+def _ending(session: Session) -> str:
+    if session.interrupted:
+        return "was interrupted"
+    if session.stopped:
+        return "was stopped"
+    if session.exit_code is None:
+        return "has ended; its exit code is not known"
+    return f"exited with code {session.exit_code}"

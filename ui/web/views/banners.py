@@ -1,0 +1,106 @@
+"""What concerns the whole workbench, above every view: the core, the terminal host, and interrupted sessions."""
+
+from functools import partial
+
+from protocol.attention import HungHost
+from protocol.errors import IcodeError
+from protocol.sessions import Failure, WakeAll
+from protocol.system import RestartHost
+from ui import states
+from ui.web.commands import Command
+from ui.web.components.basics import Box, Button, Region, Toast
+from ui.web.components.modal import confirm
+from ui.web.core_link import CoreLink, State
+from ui.web.window import session_address
+
+
+class Banners(Box):
+    def __init__(self, core: CoreLink) -> None:
+        super().__init__("banners", role="status")
+        self._core = core
+        self._dismissed: set[tuple[str, int]] = set()
+        self._not_resumed: list[Failure] = []
+        with self:
+            self._of_core = Region()
+            self._of_host = Region()
+            with Box("banner") as self._of_interrupted:  # not a Region: its button stays busy as the count falls
+                self._how_many = Box("grow")
+                Button("Resume all", self._resume, "primary")
+                Button("Dismiss interrupted sessions", self._dismiss, icon="close")
+            self._of_failures = Region()
+
+    @property
+    def _interrupted(self) -> set[tuple[str, int]]:
+        return {(each.id, each.incarnation) for each in self._core.overview.sessions if each.interrupted}
+
+    def refresh(self) -> None:
+        core, interrupted = self._core, self._interrupted
+        connected, hung = core.state == "connected", core.overview.hung_host
+        self._of_core.show((core.state, core.failure, core.overview.warnings), lambda shown: self._core_banner(*shown))
+        self._of_host.show(hung if connected else None, self._host_banner)
+        self._of_interrupted.set_visibility(connected and not hung and not interrupted <= self._dismissed)
+        verb = "was" if len(interrupted) == 1 else "were"
+        self._how_many.set_text(
+            f"{states.count(len(interrupted), 'session')} {verb} interrupted when the terminal host or the machine "
+            "stopped. Worktrees and last screens are kept."
+        )
+        at_rest = {session.id for session in core.overview.sessions if session.state != "live"}
+        self._not_resumed = [failure for failure in self._not_resumed if failure.session in at_rest]
+        self._of_failures.show(self._not_resumed, self._failure_banners)
+
+    def commands(self) -> list[Command]:
+        if self._core.state != "connected":
+            return [Command("Start the core", self._core.start_core)]
+        found = [Command("Resume all interrupted sessions", self._resume)] if self._interrupted else []
+        if self._core.overview.hung_host:
+            found.append(Command("Restart the terminal host", self._restart_host))
+        return found
+
+    def _core_banner(self, state: State, failure: IcodeError | None, warnings: list[str]) -> None:
+        if state == "connected":
+            for warning in warnings:
+                Box("banner warning", warning)
+            return
+        with Box("banner"):
+            if state == "reconnecting":
+                Box("grow", "Reconnecting to iCode's core. Agents keep running; their states may be out of date.")
+            elif state == "stopped":
+                Box("grow", "iCode's core is stopped, so the states below may be out of date.")
+                Button("Start", self._core.start_core)
+            else:
+                Box("grow", f"iCode's core could not start. {failure}")
+                Button("Try again", self._core.start_core)
+
+    def _host_banner(self, hung: HungHost | None) -> None:
+        if hung:
+            with Box("banner warning"):
+                Box("grow", f"{hung.problem} Its sessions may still be running, and iCode keeps trying.")
+                Button("Restart the host", self._restart_host)
+
+    def _failure_banners(self, failures: list[Failure]) -> None:
+        for failure in failures:
+            title = session.title if (session := self._core.session(failure.session)) else failure.session
+            with Box("banner bad"):
+                Box("grow", f"{title} was not resumed. {failure.message}")
+                Box("button", "Open", tag="a", href=session_address(failure.session), aria_label=f"Open {title}")
+                Button(f"Dismiss: {title} was not resumed", partial(self._dismiss_failure, failure), icon="close")
+
+    def _restart_host(self) -> None:
+        if hung := self._core.overview.hung_host:
+            restart = partial(self._core.call, RestartHost(confirmed=True))
+            confirm("Restart the terminal host?", hung.cost, "Restart the host", restart)
+
+    async def _resume(self) -> None:
+        result = await self._core.call(WakeAll(only_interrupted=True))
+        self._not_resumed = result.failed
+        self.refresh()
+        if result.woken:
+            Toast(f"Resumed {states.count(len(result.woken), 'session')}.")
+
+    def _dismiss(self) -> None:
+        self._dismissed = self._interrupted
+        self.refresh()
+
+    def _dismiss_failure(self, failure: Failure) -> None:
+        self._not_resumed = [each for each in self._not_resumed if each != failure]
+        self.refresh()
