@@ -81,6 +81,8 @@ def session_look(session: "Session") -> Look:
 
 def terminal_look(terminal: "SideTerminal") -> Look:
     match terminal.state:
+        case _ if not terminal.incarnation:
+            return Look("◌", "Starting", "dim")
         case "exited" if terminal.stopped or terminal.exit_code is None:
             return Look("■", "Stopped", "dim")
         case "exited" if terminal.exit_code:

@@ -76,7 +76,10 @@ class ControlRoom:
         self.page = page
         self.interface = interface
         self.dialog = page.get_by_role("dialog")
-        self.terminal = page.get_by_role("tabpanel")
+        self.terminals = page.get_by_role("region", name="Terminal").get_by_role("tabpanel")
+        self.terminal = self.terminals.last  # of a split, the lower one
+        self.toast = page.locator(".toast")
+        self.checkpoints = page.get_by_role("list", name="Checkpoints").get_by_role("listitem")
         self.needs = page.get_by_role("list", name="Needs you").get_by_role("listitem")
         self.files = page.get_by_role("list", name="Changed files").get_by_role("listitem")
 
@@ -117,8 +120,7 @@ class ControlRoom:
         return self.page.get_by_role("row").filter(has=self.button(f"More for {name}"))
 
     def project_menu(self, name, item):
-        self.button(f"More for {name}").click()
-        self.page.get_by_role("menuitem", name=item).click()
+        self._choose(f"More for {name}", item)
 
     def new_session(self, harness, prompt=None, *, project=None, **options):
         """`harness` is a name such as "claude"; `options` are base, branch and model. Returns the session's id."""
@@ -155,6 +157,45 @@ class ControlRoom:
         for text in texts:
             expect(self.session(session)).to_contain_text(text, timeout=timeout)
 
+    def session_menu(self, item):
+        self._choose("More for this session", item)
+
+    def new_terminal(self, item):
+        """New shell, Run, Check or Run setup."""
+        self._choose("New terminal", item)
+
+    def tab(self, name):
+        """By the first words of its name."""
+        return self.page.get_by_role("tab", name=re.compile(rf"^{re.escape(name)}\b"))
+
+    def open_tab(self, name):
+        self.tab(name).click()
+        self.expect_tab(name)
+
+    def expect_tab(self, name):
+        expect(self.tab(name)).to_have_attribute("aria-selected", "true")
+
+    def answer(self, button):
+        """In the uppermost dialog, which then closes."""
+        dialog = self.dialog.filter(has=self.button(button)).last
+        name = dialog.get_attribute("aria-label")
+        dialog.get_by_role("button", name=button, exact=True).click()
+        self.page.wait_for_function(
+            "(name) => ![...document.querySelectorAll('dialog')].some((d) => d.ariaLabel === name)", arg=name
+        )
+
+    def undo(self):
+        self.toast.get_by_role("button", name="Undo").click()
+
+    def setting(self, title):
+        """Its row, in the settings of a project or of the workbench."""
+        return self.page.get_by_role("form", name=title, exact=True)
+
+    def change_setting(self, title, text):
+        self.setting(title).get_by_role("textbox").fill(text)
+        self.button(f"Save {title}").click()
+        expect(self.toast).to_contain_text(f"Saved: {title}")
+
     def terminal_text(self):
         """Scrollback and screen, with wrapped lines joined."""
         return self.terminal.evaluate(TERMINAL_TEXT)
@@ -188,7 +229,7 @@ class ControlRoom:
 
     def open_diff(self, path):
         """Returns the diff, whose text is that of the lines in view."""
-        self.files.locator(f"[title^={json.dumps(f'{path}: ', ensure_ascii=False)}]").click()
+        self.page.get_by_role("listitem").locator(f"[title^={json.dumps(f'{path}: ', ensure_ascii=False)}]").click()
         diff = self.page.get_by_role("group", name=f"Diff of {path}")
         expect(diff).to_have_attribute("aria-busy", "false")
         return diff
@@ -198,6 +239,10 @@ class ControlRoom:
         field.fill(message)
         self.page.get_by_role("button", name=re.compile(r"^Commit \d")).click()
         expect(field).to_have_value("")
+
+    def _choose(self, menu, item):
+        self.button(menu).click()
+        self.page.get_by_role("menuitem").and_(self.page.get_by_text(item, exact=True)).click()
 
     def _loaded(self):
         self.page.get_by_role("navigation").wait_for()

@@ -10,12 +10,16 @@ from ui.web.spans import Span
 from ui.web.wording import is_busy
 
 CONVERSATION_STAYS = "The agent's conversation is not rewound."
-ALL_IS_SAVED = f"Discarding saves all of it first, and you can restore it for {KEPT_DAYS} days."
+ALL_IS_SAVED = f"Discarding saves all of its work first, and you can restore it for {KEPT_DAYS} days."
 
 
 def day(moment: datetime) -> str:
     local = moment.astimezone()
     return f"{local.day} {local:%b %Y}"
+
+
+def clock(moment: datetime) -> str:
+    return f"{day(moment)}, {moment.astimezone():%H:%M}"
 
 
 def checkpoint_name(checkpoint: Checkpoint) -> str:
@@ -54,7 +58,7 @@ def stopping(session: Session) -> str:
 
 
 def removed(session: Session) -> str:
-    return f"Removed {session.title}. Its branch is kept. {session.notice or ''}".strip()
+    return f"Removed “{session.title}”. Its branch is kept. {session.notice or ''}".strip()
 
 
 def restorable(session: Session) -> str:

@@ -61,7 +61,8 @@ def agent_tab(session: Session) -> list[Span]:
 def side_tab(terminal: SideTerminal, title: str) -> list[Span]:
     look = terminal_look(terminal)
     plain = terminal.kind == "shell" and terminal.state == "live"
-    return [Span(title), *([] if plain else [Span(look.word, f"{look.tone} sign", look.shape)])]
+    shape = "!" if look.tone == "bad" else look.shape  # on a tab, a cross would pass for its close button
+    return [Span(title), *([] if plain else [Span(look.word, f"{look.tone} sign", shape)])]
 
 
 def side_titles(terminals: Sequence[SideTerminal]) -> dict[str, str]:

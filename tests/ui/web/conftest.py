@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from protocol.projects import AddProject
+from protocol.projects import AddProject, SetProject
 from protocol.sessions import NewSession, ShowSession
 from protocol.settings import SetSetting
 from protocol.terminal import WriteInput
@@ -35,6 +35,15 @@ class Bench:
     def session(self, project=None, harness="puppet", **options):
         session = self.call(NewSession((project or self.project()).id, harness, **options))
         return self.wait(session, state="live")
+
+    def set(self, project, **values):
+        for key, value in values.items():
+            self.call(SetProject(project.id, key, value))
+
+    def commit(self, session, path):
+        self.write(session, path, f"{path}\n")
+        self._sandbox.git(session.worktree, "add", path)
+        self._sandbox.git(session.worktree, "commit", "-m", f"Add {path}")
 
     def wait(self, session, **fields):
         def current():

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from protocol.projects import SetProject
-from protocol.sessions import RenameSession, SendMessage
+from protocol.sessions import NewSession, RenameSession, SendMessage
 from protocol.settings import SetSetting
 from tests.support.requirements import npm_folder
 
@@ -14,20 +14,26 @@ AUDIT = """async () => (await axe.run()).violations
 STICKING_OUT = """() => [...document.querySelectorAll(".shell :is(button, a, .field), dialog :is(button, .field)")]
     .filter((control) => {
         const [own, frame] = [control, control.closest(".pane, dialog, body")].map((e) => e.getBoundingClientRect());
-        return own.width && (own.left < frame.left || own.right > frame.right + 0.5);
+        const scrolls = control.closest("[role=tablist]");
+        return own.width && !scrolls && (own.left < frame.left || own.right > frame.right + 0.5);
     })
     .map((control) => control.outerHTML)"""
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 390)])
-def test_nothing_is_serious_and_nothing_sticks_out(bench, room, theme, width):
+@pytest.fixture(params=[("light", 1280), ("dark", 1280), ("light", 390)], ids=str)
+def check(request, bench, room):
     def check():
         assert room.page.evaluate(AUDIT) == []
         assert room.page.evaluate(STICKING_OUT) == []
 
+    theme, width = request.param
     bench.call(SetSetting("ui.theme", theme))
     room.page.set_viewport_size({"width": width, "height": 800})
     room.visit().page.evaluate((npm_folder("bundle") / "axe-core/axe.min.js").read_text())
+    return check
+
+
+def test_nothing_is_serious_and_nothing_sticks_out(bench, room, check):
     check()
 
     project = bench.project("a-project-whose-name-goes-on-and-on-and-on-and-on", {"app.py": "price = 1\n"})
@@ -58,3 +64,51 @@ def test_nothing_is_serious_and_nothing_sticks_out(bench, room, theme, width):
     room.go("Settings")
     expect(room.page.get_by_role("group", name="Harnesses")).to_contain_text("puppet")
     check()
+
+
+def test_nor_on_the_way_from_setup_to_removal(bench, room, check):
+    files = {".icode.toml": "teardown = 'sh down.sh'\nfaulty = 1\n", "down.sh": "# \u202e\n", "uv.lock": ""}
+    project = bench.project("a-project-whose-name-goes-on-and-on-and-on-and-on", files)
+    room.project_menu(project.name, "Project settings")
+    room.button("Review").click()
+    expect(room.dialog).to_be_visible()
+    check()
+    room.answer("Approve")
+    check()
+
+    bench.set(project, setup="echo no such package; exit 1")
+    session = bench.wait(bench.call(NewSession(project.id, "puppet")), state="setup_failed")
+    bench.write(session, "very-long-" * 12, "x\n")
+    room.go("Projects")
+    expect(room.needs).to_have_count(1)
+    check()
+    room.go("Sessions")
+    room.expect_terminal("no such package")
+    room.button("Split").click()
+    expect(room.page.get_by_text("Its terminal will be here")).to_be_visible()
+    check()
+    room.run_command("Take a checkpoint")
+    expect(room.toast).to_contain_text("Took a checkpoint")
+    room.run_command("Go to the checkpoints")
+    expect(room.checkpoints.first).to_contain_text("Taken by hand")
+    check()
+
+    room.run_command("Remove this session")
+    expect(room.dialog).to_contain_text("uncommitted")
+    check()
+    room.answer("Discard")
+    expect(room.button("Restore")).to_be_visible()
+    check()
+    room.run_command("Removed sessions and branches")
+    expect(room.page.get_by_role("list", name="Kept branches")).to_be_visible()
+    check()
+
+
+def test_a_key_pressed_as_a_dialog_closes_is_not_lost(room):
+    room.page.keyboard.press("a")
+    expect(room.dialog.get_by_role("combobox")).to_be_focused()
+    room.dialog.evaluate("""(dialog) => {
+        dialog.close();
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "?", bubbles: true }));
+    }""")
+    expect(room.page.get_by_role("dialog", name="Keys")).to_be_visible()

@@ -44,15 +44,17 @@ def test_a_sleeping_agent_shows_its_last_screen_and_a_message_or_wake_resumes_it
 
 def test_a_hung_host_is_restarted_knowing_the_cost_and_one_action_resumes_all(sandbox, workbench, room):
     kept, lost = spoken(workbench, "kept"), spoken(workbench, "lost")
+    room.open_session(kept.id)
     os.kill(sandbox.pid("host"), signal.SIGSTOP)
-    room.button("Restart the host").click(timeout=90_000)
+    room.press("x")  # nothing polls, so it takes a request that gets no answer
+    room.button("Restart the host").click()
     expect(room.dialog).to_contain_text(f"kept ({kept.id})")
     room.answer("Restart the host")
     expect(room.page.get_by_text("2 sessions were interrupted")).to_be_visible()
 
     shutil.rmtree(lost.worktree)
     room.button("Resume all").click()
-    expect(room.page.get_by_text("lost was not resumed")).to_contain_text("worktree")
+    expect(room.page.get_by_text("“lost” was not resumed")).to_contain_text("worktree")
     assert workbench.wait(kept, state="live").conversation == kept.conversation
     room.button("Dismiss interrupted sessions").click()
     expect(room.button("Resume all")).to_be_hidden()

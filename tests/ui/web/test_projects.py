@@ -96,13 +96,13 @@ def test_a_refused_removal_says_why(bench, room):
 
 def test_bypass_takes_a_warning_and_shows_a_badge(bench, room):
     project = bench.project()
-    room.project_menu("repo", "Bypass")
+    room.project_menu("repo", "Bypass permission prompts")
     expect(room.dialog).to_contain_text("without asking")
     assert not bench.call(ShowProject(project.id)).bypass_permissions
     room.button("Bypass prompts").click()
     expect(room.project("repo")).to_contain_text("Bypass")
 
-    room.project_menu("repo", "Restore")
+    room.project_menu("repo", "Restore permission prompts")
     expect(room.project("repo")).not_to_contain_text("Bypass")
 
 

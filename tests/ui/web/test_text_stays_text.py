@@ -1,6 +1,8 @@
 """Script in the page would be a shell, so no name, path or message may ever become markup."""
 
 import ast
+import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -54,7 +56,7 @@ def test_markup_in_names_is_shown_as_typed(bench, room):
 
     room.visit()
     expect(room.needs).to_contain_text(f"</script>{MARKUP}{MARKUP}{MARKUP}")
-    room.project_menu(MARKUP, "Bypass")
+    room.project_menu(MARKUP, "Bypass permission prompts")
     expect(room.dialog).to_contain_text(MARKUP)
     room.button("Cancel").click()
     room.open_session(session.id)
@@ -64,5 +66,34 @@ def test_markup_in_names_is_shown_as_typed(bench, room):
     expect(room.page.get_by_text("Committed ")).to_contain_text(MARKUP)
     room.page.keyboard.press("Control+k")
     expect(room.dialog).to_contain_text(f"Pin {MARKUP}")
+
+    assert room.page.evaluate("[hits, document.images.length]") == [0, 0]
+
+
+def test_markup_in_commands_prompts_and_output_is_shown_as_typed(workbench, room):
+    recipe = f"run = {json.dumps(MARKUP)}\nteardown = 'sh down.sh'\n{json.dumps(MARKUP)} = 1\n"
+    script = f"cat <<'END'\n{MARKUP}\nEND\nexit 1\n"
+    project = workbench.project(files={".icode.toml": recipe, "down.sh": script})
+    session = workbench.wait(workbench.session(MARKUP), activity="done")
+    Path(session.worktree, MARKUP).touch()
+    room.page.add_init_script("window.hits = 0; window.hit = () => hits++")
+
+    room.visit(f"/projects/{project.id}/settings")
+    expect(room.setting("Run").get_by_role("textbox")).to_have_value(MARKUP)
+    room.button("Review").click()
+    expect(room.dialog.locator("pre")).to_have_text(["sh down.sh", MARKUP, script])
+    room.answer("Approve")
+    room.open_session(session.id)
+    room.open_tab("Checkpoints")
+    expect(room.page.get_by_role("blockquote")).to_have_text(MARKUP)
+    room.session_menu("Remove")
+    expect(room.dialog.locator("pre")).to_have_text(MARKUP)
+    room.answer("Stop and discard")
+    expect(room.dialog.get_by_role("alert")).to_contain_text(MARKUP)
+    room.answer("Remove without teardown")
+    expect(room.page.get_by_text(f"“{MARKUP}” was removed")).to_be_visible()
+    room.go("Projects")
+    room.project_menu("repo", "Removed sessions and branches")
+    expect(room.page.get_by_role("list", name="Removed sessions")).to_contain_text(MARKUP)
 
     assert room.page.evaluate("[hits, document.images.length]") == [0, 0]

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from hostd.checkout.checkpoints.retention import MAX_FILE_BYTES
-from protocol.sessions import StopSession
+from protocol.sessions import ListSessions, StopSession
 from protocol.undo import RemoveSession
 from tests.support.sandbox import eventually
 
@@ -35,12 +35,12 @@ def test_a_turn_shows_its_prompt_and_diff_and_a_rewind_can_be_undone(workbench, 
         growing.truncate(MAX_FILE_BYTES + 1)
     room.button("Take a checkpoint").click()
     expect(room.checkpoints.first).to_contain_text("1 not saved")
-    room.button("Rewind to: At the start").click()
+    room.button("Rewind to: write a.txt first").click()
     expect(room.dialog.locator("pre")).to_have_text("a.txt")
-    assert file.exists()
+    assert file.stat().st_size > MAX_FILE_BYTES
     room.answer("Trash them and rewind")
     expect(room.toast).to_contain_text("1 file went to the trash")
-    assert not file.exists()
+    assert file.read_text() == "first\n"
 
 
 def test_a_clean_session_is_removed_at_once_or_after_asking_to_stop_it(bench, room):
@@ -74,7 +74,7 @@ def test_unlanded_work_is_named_and_discarded_apart_with_the_teardown_on_show(sa
     room.open_session(session.id)
     room.session_menu("Remove")
     expect(room.dialog).to_contain_text("1 commit that the base lacks")
-    expect(room.dialog).to_contain_text("saves all of it first")
+    expect(room.dialog).to_contain_text("saves all of its work first")
     expect(room.dialog.locator("pre")).to_have_text(["notes.txt", ".env"])
     room.answer("Stop and discard")
 
@@ -103,7 +103,8 @@ def test_a_missing_worktree_is_repaired_or_forgotten(bench, room):
     shutil.rmtree(session.worktree)
     room.button("Forget this session").click()
     room.answer("Forget")
-    expect(room.page.get_by_text("No sessions yet")).to_be_visible()
+    expect(room.page.get_by_text("Nothing needs you.")).to_be_visible()
+    assert bench.call(ListSessions(removed_too=True)) == []
 
 
 def test_a_project_is_cleaned_up_and_an_unmerged_branch_takes_its_name(sandbox, bench, room):

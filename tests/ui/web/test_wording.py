@@ -7,9 +7,9 @@ from attrs import evolve, fields_dict
 
 from protocol.attention import Need, ProjectSummary
 from protocol.changes import ChangedFile, Changes, FileDiff
-from protocol.sessions import Session
+from protocol.sessions import Session, SideTerminal
 from ui import states
-from ui.web import wording
+from ui.web import notices, recipe_wording, wording
 from ui.web.commands import Command, search
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
@@ -19,10 +19,12 @@ SESSION = evolve(
     harness="codex",
     harness_title="Codex",
     branch="icode/a",
+    start_commit="0123456789",
     state="live",
     activity="idle",
     since=NOON,
 )
+SHELL = SideTerminal("a", "shell", "Shell", "live", 1, None, False)
 
 
 def need(session, kind="permission"):
@@ -58,19 +60,38 @@ def test_a_state_is_a_shape_and_a_word(fields, shape, word):
 
 
 @pytest.mark.parametrize(
-    ("fields", "words", "restart"),
+    ("fields", "words", "offers"),
     [
-        ({"state": "exited", "exit_code": 3}, "Codex exited with code 3", True),
-        ({"state": "exited"}, "exit code is not known", True),
-        ({"state": "exited", "worktree_state": "missing"}, "is gone", False),
-        ({"state": "unavailable"}, "may still be running", False),
-        ({"notice": "Hooks were refused."}, "Hooks were refused.", False),
+        ({"state": "exited", "exit_code": 3}, "Codex exited with code 3", ("Restart",)),
+        ({"state": "exited"}, "exit code is not known", ("Restart",)),
+        ({"state": "exited", "interrupted": True, "resumable": True}, "was interrupted", ("Wake", "Restart")),
+        ({"state": "asleep"}, "starts it anew", ("Wake",)),
+        ({"state": "setup_failed", "detail": "It failed.\noutput"}, "It failed. Codex", ("Retry", "Start anyway")),
+        ({"state": "preparing", "terminals": [SHELL]}, "starts when setup has ended", ("Skip setup",)),
+        ({"setup_skipped": True, "notice": "Setup was skipped. Use `icode`."}, "not been approved", ("Run setup",)),
+        ({"removing": True, "worktree_state": "missing"}, "being removed", ()),
+        ({"state": "exited", "worktree_state": "missing"}, "is gone", ("Repair", "Forget")),
+        ({"state": "unavailable"}, "may still be running", ()),
+        ({"notice": "Hooks were refused."}, "Hooks were refused.", ()),
     ],
 )
-def test_notices(fields, words, restart):
-    (notice,) = wording.session_notices(evolve(SESSION, **fields))
+def test_notices(fields, words, offers):
+    session = evolve(SESSION, **fields)
+    (notice,) = notices.session_notices(session)
     assert words in notice.text
-    assert notice.offers_restart == restart
+    assert notice.offers == offers
+    assert set(offers) <= notices.on_offer(session)
+
+
+def test_terminals_of_one_name_are_numbered():
+    terminals = [SHELL, evolve(SHELL, id="b", title="Run"), evolve(SHELL, id="c")]
+    assert list(wording.side_titles(terminals).values()) == ["Shell", "Run", "Shell 2"]
+
+
+def test_what_is_approved_hides_no_character():
+    spans = recipe_wording.exactly("é\tb\u202e\x1b\r\nc\u200b\xa0")
+    assert text(spans) == "é\tb<U+202E><U+001B><U+000D>\nc<U+200B><U+00A0>"
+    assert [span.style for span in spans] == ["", "unseen", "", "unseen"]
 
 
 def test_a_question_is_not_shown_once_its_agent_is_gone():

@@ -1,6 +1,5 @@
 """The work list, messages, changes and commit."""
 
-import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -57,14 +56,15 @@ def test_rename_and_stop_which_asks_first_during_a_turn(bench, room):
     room.expect_state(session.id, "Stopped")
 
 
-def test_a_missing_worktree_is_an_error_state(bench, room):
-    session = bench.session()
+def test_a_new_or_deleted_file_has_only_its_own_lines(bench, room):
+    session = bench.session(bench.project(files={"old.txt": "one\ntwo\n"}))
+    bench.write(session, "new.txt", "a\nb\nc\n")
+    Path(session.worktree, "old.txt").unlink()
     room.open_session(session.id)
-    expect(room.page.get_by_text("No changes yet")).to_be_visible()
-    shutil.rmtree(session.worktree)
-    room.expect_state(session.id, "Worktree missing")
-    expect(room.button("Restart")).to_be_disabled()
-    expect(room.page.get_by_text("No changes yet")).to_be_hidden()
+    for path, added, removed in [("new.txt", 3, 0), ("old.txt", 0, 2)]:
+        diff = room.open_diff(path)
+        expect(diff.locator(".line-insert")).to_have_count(added)
+        expect(diff.locator(".line-delete")).to_have_count(removed)
 
 
 def test_a_diff_loads_monaco_late_and_follows_the_file_without_losing_the_place(bench, room):

@@ -39,7 +39,7 @@ async def _clean(core: CoreLink, project: Project, landed: list[Session]) -> Non
             await core.call(RestoreSession(session.id))
 
     lines = [f"Removed {states.count(len(cleaned.removed), 'session')}."]
-    lines += (f"{titles[each.session]} was kept. {wording.gist(each.message)}" for each in cleaned.failed)
+    lines += (f"“{titles[each.session]}” was kept. {wording.gist(each.message)}" for each in cleaned.failed)
     Toast("\n".join(lines), tone="bad" if cleaned.failed else "", undo=restore if cleaned.removed else None)
 
 

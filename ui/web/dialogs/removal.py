@@ -13,7 +13,7 @@ from ui.web import undo_wording, wording
 from ui.web.components.basics import Box, Handler, Toast, failure, listing
 from ui.web.components.modal import ask, confirm
 from ui.web.dialogs.approval import review
-from ui.web.window import Window
+from ui.web.window import Window, session_address
 
 TOO_LARGE = "Too large for a checkpoint, so these go to the trash"
 
@@ -23,11 +23,12 @@ class Removal:
         self._window = window
         self._core = window.core
         self._session = session
+        self._name = f"“{session.title}”"
 
     async def remove(self) -> None:
         inspection = await self._core.call(InspectSession(self._session.id))
         if undo_wording.unsaved_work(inspection.facts):
-            self._offer_discard(f"{self._session.title} has work that has not landed", inspection.facts)
+            self._offer_discard(f"{self._name} has work that has not landed", inspection.facts)
         elif inspection.refusal:
             raise IcodeError(inspection.refusal.code, inspection.refusal.message, inspection.refusal.remedy)
         elif wording.runs_anything(self._session):
@@ -36,15 +37,15 @@ class Removal:
             await self._attempt(RemoveSession(self._session.id))
 
     async def discard(self) -> None:
-        self._offer_discard(f"Discard {self._session.title}?", await self._facts())
+        self._offer_discard(f"Discard {self._name}?", await self._facts())
 
     async def restore(self) -> None:
         await self._core.call(RestoreSession(self._session.id))
-        Toast(f"Restored {self._session.title}.")
+        Toast(f"Restored {self._name}.")
 
     async def repair(self) -> None:
         await self._core.call(RepairSession(self._session.id))
-        Toast(f"Repaired the worktree of {self._session.title}.")
+        Toast(f"Repaired the worktree of {self._name}.")
 
     def forget(self, then: Handler | None = None) -> None:
         session, runs = self._session, wording.runs_anything(self._session)
@@ -52,7 +53,9 @@ class Removal:
         async def forget() -> None:
             await self._core.call(ForgetSession(session.id, stop=runs))
             if self._window.session == session.id:
-                self._window.go("/sessions", replace=True)
+                overview = self._core.overview  # which may not have dropped it yet
+                other = wording.foremost([each for each in overview.sessions if each.id != session.id], overview.needs)
+                self._window.go(session_address(other.id) if other else "/", replace=True)
             if then:
                 then()
 
@@ -60,7 +63,7 @@ class Removal:
             "Its record and its checkpoints are dropped for good, with any uncommitted work that only they hold. "
             f"The branch {session.branch} stays. {undo_wording.stopping(session) if runs else ''}"
         )
-        confirm(f"Forget {session.title}?", consequence, "Forget", forget)
+        confirm(f"Forget {self._name}?", consequence, "Forget", forget)
 
     async def _attempt(self, request: RemoveSession) -> None:
         try:
@@ -71,7 +74,7 @@ class Removal:
             Toast(undo_wording.removed(removed), undo=self.restore, lasting=bool(removed.notice))
 
     async def _go_on_from(self, error: IcodeError, request: RemoveSession) -> None:
-        title = f"{self._session.title} was not removed"
+        title = f"{self._name} was not removed"
         skip_teardown = partial(self._attempt, evolve(request, teardown=False))
         match error.code:
             case "SESSION_LIVE" if not request.stop:
@@ -94,7 +97,7 @@ class Removal:
 
     def _offer_stop(self, request: RemoveSession, facts: RemovalFacts) -> None:
         stop_and_remove = partial(self._attempt, evolve(request, stop=True))
-        with ask(f"Stop and remove {self._session.title}?", "Stop and remove", stop_and_remove):
+        with ask(f"Stop and remove {self._name}?", "Stop and remove", stop_and_remove):
             Box("", f"{undo_wording.stopping(self._session)} Its worktree is deleted, and its branch stays.", tag="p")
             _ignored(facts)
 
@@ -108,9 +111,9 @@ class Removal:
                     for reason in work:
                         Box("", reason, tag="li")
             listing("Uncommitted", facts.dirty)
+            Box("", f"{undo_wording.ALL_IS_SAVED} {undo_wording.stopping(session) if runs else ''}", tag="p")
             listing(TOO_LARGE, facts.too_large)
             _ignored(facts)
-            Box("", f"{undo_wording.ALL_IS_SAVED} {undo_wording.stopping(session) if runs else ''}", tag="p")
 
     async def _facts(self) -> RemovalFacts:
         return (await self._core.call(InspectSession(self._session.id))).facts

@@ -19,7 +19,7 @@ async def rewind(core: CoreLink, session: str, checkpoint: str, seen: Sequence[s
     except IcodeError as error:
         if error.code == "FILE_TOO_LARGE":
             files = error.details["files"]
-            again = partial(rewind, core, session, checkpoint, files)
+            again = partial(rewind, core, session, checkpoint, [*seen, *files])
             with ask("Some files are too large to save", "Trash them and rewind", again, "danger"):
                 Box("", IN_THE_WAY, tag="p")
                 listing("Too large for a checkpoint", files)

@@ -32,7 +32,7 @@ class AbsentSession(Box):
     def _offer_to_restore(self, session: Session) -> None:
         removal = Removal(self._window, session)
         advice = f"{undo_wording.restorable(session)}, with what was in its worktree. {session.notice or ''}"
-        with empty(f"{session.title} was removed", advice), Box("line"):
+        with empty(f"“{session.title}” was removed", advice), Box("line"):
             Button("Restore", removal.restore, "primary")
             Button("Forget", removal.forget)
         self.commands = [

@@ -81,7 +81,7 @@ class Banners(Box):
         for failure in failures:
             title = session.title if (session := self._core.session(failure.session)) else failure.session
             with Box("banner bad"):
-                Box("grow", f"{title} was not resumed. {failure.message}")
+                Box("grow", f"“{title}” was not resumed. {failure.message}")
                 Box("button", "Open", tag="a", href=session_address(failure.session), aria_label=f"Open {title}")
                 Button(f"Dismiss: {title} was not resumed", partial(self._dismiss_failure, failure), icon="close")
 

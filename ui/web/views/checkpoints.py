@@ -55,7 +55,8 @@ class CheckpointsPane(Box):
         self._list.focus()
 
     def commands(self) -> list[Command]:
-        return [Command(action.name, action.run) for action in map(self._rewind, self._checkpoints)]
+        rewinds = ((self._rewind(each), undo_wording.clock(each.created_at)) for each in self._checkpoints)
+        return [Command(action.name, action.run, taken) for action, taken in rewinds]
 
     def _read_again(self) -> None:
         if self._reading:

@@ -77,7 +77,7 @@ class Leftovers(Box):
         facts = [Span("Removed ", "dim", since=session.since, ago=True), Span(undo_wording.restorable(session), "dim")]
         return Row(
             session.id,
-            [[Span(session.title, "caption"), Span(f" · {session.branch}", "dim")], dotted(facts)],
+            [[Span(session.title, "caption")], dotted([Span(session.branch, "dim"), *facts])],
             actions=[
                 Action("Restore", f"Restore {session.title}", removal.restore),
                 Action("Forget", f"Forget {session.title}", partial(removal.forget, self._read_again)),

@@ -85,7 +85,7 @@ class RecipeForm(Box):
         if own:
             Button("Reset", partial(self._unset, key), "link").set(aria_label=f"Reset {title}")
         if suggestion:
-            Box("dim", f"· {suggestion.reason} suggests", tag="span")
+            Box("dim", f"· Suggested from {suggestion.reason}:", tag="span")
             Box("", suggestion.value, tag="code")
             accept = Button("Accept", partial(self._set, key, suggestion.value), "link")
             accept.set(aria_label=f"Accept the suggestion for {title}")

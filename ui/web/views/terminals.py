@@ -121,7 +121,7 @@ class Terminals(Box):
         self._unstarted.set_visibility(agent_shown and session.incarnation == 0)
         self._follow(self._agent, session)
         self._side_panel.set_visibility(side is not None)
-        self._side_screen.show(side and side.id, self._mount)
+        self._side_screen.show(side.id if side else None, self._mount)
         if side and self._beside:
             title = titles[side.id]
             self._side_title.set_text(title)
