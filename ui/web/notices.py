@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from protocol.recipes import RECIPE_FILE
 from protocol.sessions import Session
+from ui.web.wording import RUNNING
 
 SETUP_SKIPPED = "Setup was skipped"  # the core's notice begins so too, and goes on with a remedy for the command line
 
@@ -56,7 +57,7 @@ def on_offer(session: Session) -> set[str]:
     if session.removing:
         return always
     if session.worktree_state == "missing":
-        return always | {"Stop", "Repair", "Forget"}
+        return always | {"Repair", "Forget", *(["Stop"] if session.state in RUNNING else [])}
     by_state = {
         "preparing": {"Stop", "Skip setup"},
         "setup_failed": {"Retry", "Start anyway"},

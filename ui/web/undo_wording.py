@@ -57,10 +57,6 @@ def stopping(session: Session) -> str:
     return "All that runs in this session is stopped first."
 
 
-def removed(session: Session) -> str:
-    return f"Removed “{session.title}”. Its branch is kept. {session.notice or ''}".strip()
-
-
 def restorable(session: Session) -> str:
     return f"Can be restored until {day(session.kept_until)}" if session.kept_until else "Can be restored"
 

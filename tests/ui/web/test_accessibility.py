@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from protocol.projects import SetProject
 from protocol.sessions import NewSession, RenameSession, SendMessage
 from protocol.settings import SetSetting
+from protocol.undo import SaveCheckpoint
 from tests.support.requirements import npm_folder
 
 AUDIT = """async () => (await axe.run()).violations
@@ -78,6 +79,7 @@ def test_nor_on_the_way_from_setup_to_removal(bench, room, check):
 
     bench.set(project, setup="echo no such package; exit 1")
     session = bench.wait(bench.call(NewSession(project.id, "puppet")), state="setup_failed")
+    bench.call(SaveCheckpoint(session.id))
     bench.write(session, "very-long-" * 12, "x\n")
     room.go("Projects")
     expect(room.needs).to_have_count(1)
@@ -90,7 +92,8 @@ def test_nor_on_the_way_from_setup_to_removal(bench, room, check):
     room.run_command("Take a checkpoint")
     expect(room.toast).to_contain_text("Took a checkpoint")
     room.run_command("Go to the checkpoints")
-    expect(room.checkpoints.first).to_contain_text("Taken by hand")
+    expect(room.checkpoints.first.get_by_role("button").first).to_be_focused()
+    room.open_diff("very-long-" * 12)
     check()
 
     room.run_command("Remove this session")

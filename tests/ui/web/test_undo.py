@@ -55,7 +55,7 @@ def test_a_clean_session_is_removed_at_once_or_after_asking_to_stop_it(bench, ro
 
     bench.write(session, ".env", "KEY=1\n")
     room.run_command("Remove this session")
-    expect(room.toast).to_contain_text("in the trash")
+    expect(room.page.get_by_text("in the trash")).to_be_visible()
     room.page.reload()
     expect(room.page.get_by_text("was removed")).to_be_visible()
     room.button("Restore").click()

@@ -16,7 +16,7 @@ from protocol.errors import IcodeError
 T = TypeVar("T")
 Handler = Callable[[], object]  # it may be async
 
-TOAST_SECONDS = 8
+TOAST_SECONDS, UNDO_SECONDS = 8, 30
 
 
 class Box(ui.element):
@@ -113,14 +113,14 @@ class Toast(Box):
                 Button("Undo", partial(self._undo, undo))
             Button("Dismiss", self.delete, icon="close")
         if tone != "bad" and not lasting:
-            self.start(self._fade)
+            self.start(partial(self._fade, UNDO_SECONDS if undo else TOAST_SECONDS))
 
     def _undo(self, undo: Handler) -> None:
         act(undo)
         self.delete()
 
-    async def _fade(self) -> None:
-        await asyncio.sleep(TOAST_SECONDS)
+    async def _fade(self, seconds: int) -> None:
+        await asyncio.sleep(seconds)
         self.delete()
 
 

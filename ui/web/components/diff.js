@@ -70,11 +70,12 @@ function revise(model, version) {
 
 /** Each way to show a file gives its editor, a way to take newer texts, and what to dispose of. */
 function compared(monaco, element, options, model, { path, before, after }, ready) {
-  const editor = monaco.createDiffEditor(element, { ...options, originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
+  const editor = monaco.createDiffEditor(element, options);
   const models = { original: model(before), modified: model(after) };
   const comparison = editor.createViewModel(models);
   editor.onDidUpdateDiff(ready);
   editor.setModel(comparison);
+  editor.updateOptions({ originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
   const follow = ({ before, after }) => {
     revise(models.original, before);
     revise(models.modified, after);

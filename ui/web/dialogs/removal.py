@@ -67,11 +67,11 @@ class Removal:
 
     async def _attempt(self, request: RemoveSession) -> None:
         try:
-            removed = await self._core.call(request)
+            await self._core.call(request)
         except IcodeError as error:
             await self._go_on_from(error, request)
         else:
-            Toast(undo_wording.removed(removed), undo=self.restore, lasting=bool(removed.notice))
+            Toast(f"Removed {self._name}. Its branch is kept.", undo=self.restore)
 
     async def _go_on_from(self, error: IcodeError, request: RemoveSession) -> None:
         title = f"{self._name} was not removed"
