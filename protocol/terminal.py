@@ -25,6 +25,7 @@ class Snapshot:
     modes: tuple[int, ...]  # the DEC private modes that are set
     truncated: bool
     data: bytes = field(repr=False)
+    scrollback: tuple[int, int] = (0, 0)  # the slice of `data` that can be left out to rebuild all the rest
 
 
 @frozen
@@ -112,7 +113,8 @@ class OpenViewer(Request[ViewerTicket]):
     """The address of a WebSocket for one session, good for one connection from `origin` within 30 seconds.
 
     Every message on it is binary and holds one frame without an id. The core sends the items of Attach, or
-    {"error": ...}, and closes. The page sends WriteInput, Resize and Parsed.
+    {"error": ...}, and closes. The page sends WriteInput, Resize and Parsed, and the ImageParts of
+    `protocol.images`, which the core answers with ImageStored.
     """
 
     session: str
@@ -121,6 +123,10 @@ class OpenViewer(Request[ViewerTicket]):
 
 @frozen
 class Parsed:
-    """The page has parsed `count` more bytes of payload. The core stops sending at 512 KiB unparsed."""
+    """The page has parsed `count` more bytes of payload.
+
+    At 256 KiB of unparsed output the core stops sending. Once the page has caught up it gets a new Snapshot without
+    scrollback, and a whole one when the flood is over.
+    """
 
     count: int

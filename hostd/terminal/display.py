@@ -1,21 +1,27 @@
 """A terminal's output: forwarded to viewers at once, and emulated afterwards in short slices."""
 
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import TypeVar
 
 import trio
 from attrs import asdict, evolve
 
 from hostd.screen.emulator import Emulator, Reply, Status
+from hostd.terminal.pacer import Pacer
 from hostd.terminal.viewer import Viewer
 from protocol.server import Emit
 from protocol.terminal import Lagged, Output, Resized, ScreenText, Snapshot, TerminalItem
 
-MAX_BACKLOG = 64 * 1024  # the program is paused above this, for its own screen's sake and never for a viewer's
-SLICE_SECONDS = 0.0002  # short enough that one session's flood does not delay another's echo
-MIN_SLICE = 256
+T = TypeVar("T")
+
+MAX_BACKLOG = 256 * 1024  # the program is paused above this, for its own screen's sake and never for a viewer's
+MIN_STEP, MAX_STEP = 256, 32 * 1024
+FLOOD_READ = 2048  # a read of this size promises more, and emulating many at once costs less
+GATHERING_SECONDS = 0.001
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +38,9 @@ class Display:
         self._ended = False
         self._backlog: deque[Output | Resized] = deque()
         self._received = 0
-        self._emulated = 0
+        self._fed = 0  # what the emulator was given, which may end inside the backlog's first item
+        self._emulated = 0  # the same, except while the emulator is behind
+        self._speed = 1e6  # bytes a second
         self._viewers: set[Viewer] = set()
         self._work = trio.lowlevel.ParkingLot()
         self._progress = trio.lowlevel.ParkingLot()
@@ -40,6 +48,11 @@ class Display:
     @property
     def bracketed_paste(self) -> bool:
         return self._emulator.bracketed_paste
+
+    @property
+    def backlog(self) -> int:
+        """How many bytes wait to be emulated."""
+        return self._received - self._emulated
 
     def add_output(self, data: bytes) -> None:
         self._add(Output(*self._name, self._received, data))
@@ -57,20 +70,17 @@ class Display:
 
     async def emulate(self) -> None:
         """Works off the backlog for ever."""
-        step = 4 * MIN_SLICE
+        pacer = Pacer.current()
         while True:
-            if not self._backlog:
+            if not self._busy:
                 await self._work.park()
-            started, before = time.perf_counter(), self._emulated
-            self._emulate(step)
-            if self._emulated - before == step:
-                fitting = step * SLICE_SECONDS / max(time.perf_counter() - started, 1e-6)
-                step = max(MIN_SLICE, min(int(fitting), 2 * step, MAX_BACKLOG))
-            await trio.lowlevel.checkpoint()
+                if self.backlog >= FLOOD_READ:
+                    await trio.sleep(GATHERING_SECONDS)
+            self._emulate_for(await pacer.wait_for_turn())
 
     async def wait_for_room(self) -> None:
-        if self._received - self._emulated > MAX_BACKLOG:
-            await self._emulated_up_to(self._received - MAX_BACKLOG // 4)
+        if self.backlog > MAX_BACKLOG:
+            await self._emulated_up_to(self._received - MAX_BACKLOG // 4 + 1)
 
     async def settle(self) -> None:
         """Returns once all output that had come before the call is on the screen."""
@@ -78,8 +88,8 @@ class Display:
 
     def catch_up(self) -> None:
         """Like `settle`, without letting anything else happen meanwhile."""
-        while self._backlog:
-            self._emulate(MAX_BACKLOG)
+        while self._busy:
+            self._emulate(MAX_STEP, math.inf)
 
     @property
     def position(self) -> int:
@@ -94,7 +104,7 @@ class Display:
 
     async def text(self) -> ScreenText:
         await self.settle()
-        text, truncated = self._emulator.text()
+        text, truncated = self._read(Emulator.text)
         return ScreenText(*self._name, text, truncated or self._damaged)
 
     async def show(self, emit: Emit[TerminalItem]) -> None:
@@ -114,15 +124,34 @@ class Display:
             finally:
                 self._viewers.remove(viewer)
 
+    @property
+    def _busy(self) -> bool:
+        return bool(self._backlog) or self._emulator.behind
+
+    def _read(self, read: Callable[[Emulator], T]) -> T:
+        """The emulator puts off drawing, so a fault can show only now."""
+        try:
+            return read(self._emulator)
+        except Exception:
+            self._reset()
+            return read(self._emulator)
+
+    def _reset(self) -> None:
+        log.exception("the screen of %s failed and was reset", self._name)
+        self._emulator, self._damaged, self._emulated = Emulator(*self.size), True, self._fed
+        self._progress.unpark_all()
+
     def _snapshot(self) -> Snapshot:
-        picture = asdict(self._emulator.snapshot(), recurse=False)
+        picture = asdict(self._read(Emulator.snapshot), recurse=False)
         picture["truncated"] |= self._damaged
-        return Snapshot(*self._name, self._emulated, **picture)
+        return Snapshot(*self._name, self._fed, **picture)
 
     def _join(self) -> Viewer:
         """A viewer of all that the screen does not show yet."""
-        viewer = Viewer(self._emulated)
+        viewer = Viewer(self._fed)
         for item in self._backlog:
+            if isinstance(item, Output) and (shown := self._fed - item.position) > 0:
+                item = evolve(item, position=self._fed, data=item.data[shown:])
             viewer.add(item)
         if self._ended:
             viewer.end()
@@ -139,24 +168,42 @@ class Display:
         while self._emulated < position or (self._backlog and isinstance(self._backlog[0], Resized)):
             await self._progress.park()
 
-    def _emulate(self, limit: int) -> None:
-        if not self._backlog:
-            return
-        item = self._backlog.popleft()
-        try:
-            if isinstance(item, Resized):
-                self._emulator.resize(item.columns, item.rows)
-            else:
-                self._feed(item, limit)
-        except Exception:
-            log.exception("the screen of %s failed and was reset", self._name)
-            self._emulator, self._damaged = Emulator(*self.size), True
-        self._progress.unpark_all()
+    def _emulate_for(self, seconds: float) -> None:
+        """In steps that are sized by the last one's speed, and grow slowly: what comes next may be far slower.
 
-    def _feed(self, output: Output, limit: int) -> None:
-        data, rest = output.data[:limit], output.data[limit:]
-        self._emulated += len(data)
-        if rest:
-            self._backlog.appendleft(evolve(output, position=self._emulated, data=rest))
-        for effect in self._emulator.feed(data):
-            self._on_effect(effect)
+        The emulator breaks off a step that overruns by a whole slice.
+        """
+        now = time.perf_counter()
+        deadline = now + seconds
+        while self._busy and deadline - now > seconds / 4:
+            started, before = now, self._fed
+            self._emulate(min(max(int(self._speed * (deadline - now)), MIN_STEP), MAX_STEP), deadline + seconds)
+            now = time.perf_counter()
+            if self._emulator.behind:
+                self._speed = max(self._speed / 2, MIN_STEP / seconds)
+            elif (done := self._fed - before) >= MIN_STEP:
+                self._speed = min(done / max(now - started, 1e-6), 2 * self._speed)
+
+    def _emulate(self, limit: int, deadline: float) -> None:
+        emulator = self._emulator
+        try:
+            if not emulator.behind and isinstance(resized := self._backlog[0], Resized):
+                self._backlog.popleft()
+                emulator.resize(resized.columns, resized.rows)
+            else:
+                for effect in emulator.feed(b"" if emulator.behind else self._take_output(limit), deadline):
+                    self._on_effect(effect)
+        except Exception:
+            self._reset()
+        if not self._emulator.behind:
+            self._emulated = self._fed
+            self._progress.unpark_all()
+
+    def _take_output(self, limit: int) -> bytes:
+        parts, end = [], self._fed + limit
+        while self._fed < end and self._backlog and isinstance(output := self._backlog[0], Output):
+            parts.append(output.data[self._fed - output.position : end - output.position])
+            self._fed += len(parts[-1])
+            if self._fed == output.position + len(output.data):
+                self._backlog.popleft()
+        return b"".join(parts)

@@ -103,7 +103,7 @@ class Terminals(Box):
         if side := self._side:
             found.append(Command(f"Restart terminal: {titles[side.id]}", self._restart))
             found.append(Command(f"Close terminal: {titles[side.id]}", self._close))
-        return found
+        return found + self._front.commands()
 
     @property
     def _is_split(self) -> bool:
@@ -137,7 +137,7 @@ class Terminals(Box):
         async def open_viewer() -> str:
             return (await self._core.call(OpenViewer(terminal, self._window.origin))).url
 
-        return Terminal(open_viewer, agent=agent).set(role="tabpanel", aria_label=title)
+        return Terminal(open_viewer, agent=agent, terminal_id=terminal).set(role="tabpanel", aria_label=title)
 
     def _follow(self, terminal: Terminal, run: Session | SideTerminal) -> None:
         reachable = self._core.state == "connected" and run.state in HAS_A_SCREEN
