@@ -13,6 +13,7 @@ class Notice(NamedTuple):
     tone: str
     text: str
     offers: tuple[str, ...] = ()  # labels of the session's actions, the main one first
+    urges: bool = True  # the main one, or else waiting is best
 
 
 def session_notices(session: Session) -> list[Notice]:
@@ -33,7 +34,7 @@ def state_notice(session: Session) -> Notice | None:
         return Notice("bad", text, ("Repair", "Forget"))
     match session.state:
         case "preparing" if session.terminals:
-            return Notice("", f"{name} starts when setup has ended.", ("Skip setup",))
+            return Notice("", f"{name} starts when setup has ended.", ("Skip setup",), urges=False)
         case "setup_failed":
             cause = session.detail.partition("\n")[0]
             return Notice("bad", f"{cause} {name} has not started.", ("Retry", "Start anyway"))

@@ -110,4 +110,5 @@ def test_a_failed_setup_is_a_need_with_its_output_retry_and_start_anyway(bench, 
     bench.write(retried, "mended", "")
     room.button("Retry setup").click()
     room.expect_terminal("ready>")
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
     expect(room.tab("Setup")).to_contain_text("Done")

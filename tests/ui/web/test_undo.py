@@ -64,10 +64,9 @@ def test_a_clean_session_is_removed_at_once_or_after_asking_to_stop_it(bench, ro
 
 
 def test_unlanded_work_is_named_and_discarded_apart_with_the_teardown_on_show(sandbox, bench, room):
-    project = bench.project(files={".gitignore": ".env\n"})
     go = sandbox.root / "go"
-    bench.set(project, teardown=f"echo stopping; until [ -e {go} ]; do sleep 0.05; done; echo no docker; exit 1")
-    session = bench.session(project)
+    teardown = f"echo stopping; until [ -e {go} ]; do sleep 0.05; done; echo no docker; exit 1"
+    session = bench.session(bench.project(files={".gitignore": ".env\n", ".icode.toml": f"teardown = '{teardown}'"}))
     bench.commit(session, "done.txt")
     bench.write(session, "notes.txt", "mine\n")
     bench.write(session, ".env", "KEY=1\n")
@@ -77,11 +76,13 @@ def test_unlanded_work_is_named_and_discarded_apart_with_the_teardown_on_show(sa
     expect(room.dialog).to_contain_text("saves all of its work first")
     expect(room.dialog.locator("pre")).to_have_text(["notes.txt", ".env"])
     room.answer("Stop and discard")
+    expect(room.button("Remove without teardown")).to_be_visible()
+    room.answer("Approve and remove")
 
     room.expect_tab("Teardown")
     room.expect_terminal("stopping")
     go.touch()
-    expect(room.dialog).to_contain_text("no docker")
+    expect(room.dialog.get_by_role("alert")).to_contain_text("no docker")
     assert Path(session.worktree).exists()
     room.answer("Remove without teardown")
     room.button("Restore").click()

@@ -64,8 +64,8 @@ export default {
       if (this.recall(draft) === text) this.remember(draft, null);
       dispatchEvent(new CustomEvent("icode-spent", { detail: { draft, text } }));
     },
-    isTyping() {
-      return document.activeElement.matches(".field");
+    focusIsLoose() {
+      return document.activeElement.matches("body, .xterm *");
     },
     open(url) {
       window.open(url, "_blank", "noreferrer");

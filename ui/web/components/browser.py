@@ -25,9 +25,9 @@ class Browser(Box, component="browser.js"):
         """Empties a Field's draft, on show or not, unless the person has typed on since submitting `text`."""
         self.tell("spendDraft", draft, text)
 
-    async def is_typing(self) -> bool:
-        """Whether a field has the focus. A terminal is none."""
-        return bool(await self.run_method("isTyping", timeout=60))
+    async def focus_is_loose(self) -> bool:
+        """Whether nothing has the focus, or only a terminal."""
+        return bool(await self.run_method("focusIsLoose", timeout=60))
 
     def open(self, url: str) -> None:
         """In a new tab."""

@@ -70,7 +70,7 @@ class SessionPane(Box):
             with Box(f"banner {notice.tone}"):
                 Box("grow", notice.text)
                 for place, label in enumerate(notice.offers):
-                    button = Button(label, partial(self._do, label), "" if place else "primary")
+                    button = Button(label, partial(self._do, label), "primary" if notice.urges and not place else "")
                     button.set(aria_label=offered[label].name)
 
     def _do(self, label: str) -> object:

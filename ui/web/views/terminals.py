@@ -81,7 +81,7 @@ class Terminals(Box):
                 self._tab = awaited
             elif self._awaited == "setup" and (self._tab == "setup" or not self._split):
                 self._tab = AGENT
-                self.start(self._focus_unless_typing)
+                self.start(self._take_loose_focus)
             self._awaited = awaited
         self._draw()
 
@@ -143,8 +143,8 @@ class Terminals(Box):
         reachable = self._core.state == "connected" and run.state in HAS_A_SCREEN
         terminal.follow(run.incarnation, reachable=reachable, live=run.state == "live")
 
-    async def _focus_unless_typing(self) -> None:
-        if not await self._window.browser.is_typing():
+    async def _take_loose_focus(self) -> None:
+        if await self._window.browser.focus_is_loose():
             self.focus()
 
     async def _toggle_split(self) -> None:
