@@ -17,6 +17,7 @@ from protocol.projects import ListProjects, Project
 from protocol.server import Emit
 from protocol.sessions import Session
 
+CHECK_SECONDS = 15  # while someone watches: a hung host and a deleted worktree do not announce themselves
 PAUSE_SECONDS = 0.03  # after each overview, so that a burst of changes makes one more
 
 
@@ -45,7 +46,10 @@ class Attention:
             if (overview := await self._current()) != sent:
                 await emit(sent := overview)
                 await trio.sleep(PAUSE_SECONDS)
-            await first_of(*changes)
+            with trio.move_on_after(CHECK_SECONDS) as calm:
+                await first_of(*changes)
+            if calm.cancelled_caught:
+                await self._roster.look_afresh()
 
     async def _current(self) -> Overview:
         warnings = (await self._settings.current()).warnings

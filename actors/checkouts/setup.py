@@ -45,9 +45,8 @@ class Setups:
     async def begin(self, actor: SessionActor) -> None:
         """For a checkout that was just made."""
         plan = await self._furnish(actor.record)
-        skipped = [f"Setup was skipped. {plan.unapproved}"] if plan.unapproved else []
-        remarks = (*actor.record.remarks, *plan.notices, *skipped)
-        await actor.mailbox.ask(Amend(lambda record: evolve(record, remarks=remarks, setup_skipped=bool(skipped))))
+        remarks, skipped = (*actor.record.remarks, *plan.notices), plan.unapproved is not None
+        await actor.mailbox.ask(Amend(lambda record: evolve(record, remarks=remarks, setup_skipped=skipped)))
         await (self._run_first(actor, plan.lines) if plan.lines else actor.mailbox.ask(Start()))
 
     async def run(self, request: workspace.RunSetup) -> Session:

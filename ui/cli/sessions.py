@@ -1,5 +1,7 @@
 """What the commands about a session share."""
 
+import shlex
+
 import click
 
 from protocol.errors import IcodeError
@@ -24,6 +26,7 @@ def show_session(shown: Session) -> None:
             "State": session_state(shown),
             "Detail": shown.detail,
             "Notice": Coloured(shown.notice, "yellow") if shown.notice else None,
+            "Setup": Coloured(_skipped_setup(shown), "yellow") if shown.setup_skipped else None,
             "Harness": shown.harness_title,
             "Model": shown.model,
             "Prompts": Coloured("△ bypassed", "red") if shown.bypass_permissions else None,
@@ -37,6 +40,13 @@ def show_session(shown: Session) -> None:
             "Created": clock(shown.created_at),
             "Messages": "\n".join(f"{message_state(each)}\n  {each.text[:200]}" for each in shown.messages),
         }
+    )
+
+
+def _skipped_setup(shown: Session) -> str:
+    approve = f"icode project approve {shown.project} --worktree {shlex.quote(shown.worktree)}"
+    return (
+        f"Skipped, since its command is not approved. To see it and run it:\n{approve}\nicode session setup {shown.id}"
     )
 
 

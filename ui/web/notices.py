@@ -6,8 +6,6 @@ from protocol.recipes import RECIPE_FILE
 from protocol.sessions import Session
 from ui.web.wording import RUNNING
 
-SETUP_SKIPPED = "Setup was skipped"  # the core's notice begins so too, and goes on with a remedy for the command line
-
 
 class Notice(NamedTuple):
     tone: str
@@ -19,10 +17,9 @@ class Notice(NamedTuple):
 def session_notices(session: Session) -> list[Notice]:
     notices = [state] if (state := state_notice(session)) else []
     if session.setup_skipped and "Run setup" in on_offer(session):
-        text = f"{SETUP_SKIPPED}, because its command in {RECIPE_FILE} had not been approved."
+        text = f"Setup was skipped, because its command in {RECIPE_FILE} had not been approved."
         notices.append(Notice("warning", text, ("Run setup",)))
-    lines = [line for line in (session.notice or "").split("\n") if line and not line.startswith(SETUP_SKIPPED)]
-    return notices + ([Notice("", "\n".join(lines))] if lines else [])
+    return notices + ([Notice("", session.notice)] if session.notice else [])
 
 
 def state_notice(session: Session) -> Notice | None:

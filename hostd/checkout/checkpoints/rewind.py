@@ -25,8 +25,8 @@ async def rewind(top: Part, to: Stored, trash: Path, seen: Collection[str]) -> R
     restorer = Restorer(top, Bin(trash / to.checkpoint.id))
     async with AsyncExitStack() as locks:
         obstacles = await restorer.prepare(top, now.snapshot, then, locks)
-        in_the_way = (path for path in now.snapshot.too_large if not obstacles.isdisjoint([path, *parents(path)]))
-        if unseen := named(set(in_the_way) - set(seen)):
+        in_the_way = {path for path in now.snapshot.too_large if not obstacles.isdisjoint([path, *parents(path)])}
+        if unseen := named(in_the_way - set(seen)):
             raise too_large_to_save(unseen)
         undo = (await keep(now, "rewind", followed_by=to)).checkpoint
         try:
@@ -40,7 +40,9 @@ async def rewind(top: Part, to: Stored, trash: Path, seen: Collection[str]) -> R
                 f"Fix that and rewind again. Checkpoint {undo.id} holds the checkout as it was before.",
                 undo=undo.id,
             ) from None
-    return Rewound(to.checkpoint, undo, named(restorer.trashed), restorer.notes)
+    left = named(set(now.snapshot.too_large) - set(then.too_large) - in_the_way)
+    notes = [f"Too large for a checkpoint, and so left in place: {in_words(left)}."] if left else []
+    return Rewound(to.checkpoint, undo, named(restorer.trashed), [*restorer.notes, *notes])
 
 
 async def settle_rewind(top: Part, trash: Path) -> str | None:

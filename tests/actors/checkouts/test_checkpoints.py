@@ -97,3 +97,10 @@ def test_a_rewind_that_a_crash_cut_short_is_a_need_and_can_be_finished(sandbox, 
     sandbox.git(session.worktree, "add", "--all")
     workbench.call(RewindSession(session.id, start.id))
     assert (workbench.needs(), Path(session.worktree, "README.md").read_text()) == ([], "# A project\n")
+
+
+def test_a_file_that_no_checkpoint_can_hold_outlasts_a_rewind_which_says_so(workbench):
+    session = workbench.wait(workbench.session("run truncate -s 51M big.bin"), activity="done")
+    start, turn = workbench.call(ListCheckpoints(session.id))
+    [note] = workbench.call(RewindSession(session.id, start.id)).notes
+    assert (turn.too_large, "big.bin" in note, Path(session.worktree, "big.bin").exists()) == (["big.bin"], True, True)

@@ -67,17 +67,17 @@ def test_a_setup_that_ends_with_the_host_has_failed(sandbox, workbench):
     assert workbench.wait(session, state="setup_failed").detail.startswith("Setup was cut short.")
 
 
-def test_the_repositorys_commands_run_only_as_approved(workbench):
+def test_the_repositorys_commands_run_only_as_approved(sandbox, workbench):
     recipe = 'setup = "sh setup.sh"\nrun = "touch ran"\n'
     project = workbench.project(files={".icode.toml": recipe, "setup.sh": "touch marker\n"})
     session = workbench.wait(workbench.session(), activity="idle", setup_skipped=True, terminals=[])
-    assert "icode project approve" in session.notice
+    assert "icode project approve" in sandbox.icode("session", "show", session.id).stdout
     assert {workbench.refusal(each).code for each in (RunSetup(session.id), OpenTerminal(session.id, "run"))} == {
         "NOT_APPROVED"
     }
 
     workbench.call(ApproveRecipe(project.id, workbench.call(ShowRecipe(project.id)).unapproved.digest))
-    assert workbench.call(RunSetup(session.id)).notice is None
+    assert not workbench.call(RunSetup(session.id)).setup_skipped
     eventually(Path(session.worktree, "marker").exists)
 
     Path(session.worktree, "setup.sh").write_text("touch by-the-agent\n")

@@ -51,7 +51,7 @@ class Removal:
         session, runs = self._session, wording.runs_anything(self._session)
 
         async def forget() -> None:
-            await self._core.call(ForgetSession(session.id, stop=runs))
+            await self._core.call(ForgetSession(session.id, stop=runs, confirmed=True))
             if self._window.session == session.id:
                 overview = self._core.overview  # which may not have dropped it yet
                 other = wording.foremost([each for each in overview.sessions if each.id != session.id], overview.needs)
