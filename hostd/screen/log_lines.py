@@ -101,5 +101,5 @@ class LogLines:
             self._skipping = True
         lines, _, self._waiting = self._waiting.rpartition(ENCODED_LINE_END)
         piece, screen.pen = pack_lines(lines, screen.pen)
-        scrollback.push_lines(piece, self._waiting_lines)
+        scrollback.push_lines(piece, self._waiting_lines, screen.lines)
         self._waiting_lines = 0

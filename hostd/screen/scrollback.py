@@ -50,15 +50,15 @@ class Scrollback:
         self._newest = row
         self._rows += 1
 
-    def push_lines(self, piece: bytes, length: int) -> None:
-        """Add whole lines. Call `take` before anything but more of the same."""
+    def push_lines(self, piece: bytes, length: int, returning: int) -> None:
+        """Add whole lines. Call `take`, for at most `returning` rows, before anything but more of the same."""
         self._pack_newest(None)
         self._rows += length
         if self._rows > _CAPACITY:
             self._unmeasured.clear()
         else:
             self._unmeasured.append(piece)
-        self._store(piece, length)
+        self._store(piece, length, MAX_LINES + returning)
 
     def take(self, count: int) -> list[Row]:
         """Remove up to `count` of the newest rows."""
@@ -107,10 +107,11 @@ class Scrollback:
         self._rows = max(self._rows, self._lines)
         return self._rows
 
-    def _store(self, piece: bytes, length: int) -> None:
+    def _store(self, piece: bytes, length: int, kept: int = MAX_LINES) -> None:
         self._append(piece, length)
-        while self._bytes > _MAX_BYTES or (self._pieces and self._lines - self._lengths[0] >= _CAPACITY):
-            self._measure()  # so that nothing holds on to what goes
+        while self._bytes > _MAX_BYTES or (self._pieces and self._lines - self._lengths[0] >= kept):
+            if self._lines < kept:  # these are long lines, and nothing else may hold on to them
+                self._measure()
             self._bytes -= len(self._pieces.popleft())
             self._lines -= self._lengths.popleft()
             self._dropped = True
