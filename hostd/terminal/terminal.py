@@ -14,7 +14,7 @@ from protocol.host import Deliver, Spawn, TerminalInfo
 from protocol.server import Emit
 from protocol.terminal import Exited, TerminalItem
 
-READ_SIZE = 128 * 1024
+READ_SIZE = 64 * 1024
 SHORT_READ_SIZE = 16 * 1024  # while someone types
 LAST_READ_SIZE = 256 * 1024  # more than any PTY holds
 WRITE_SIZE = 16 * 1024
