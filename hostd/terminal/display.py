@@ -86,10 +86,12 @@ class Display:
         """Returns once all output that had come before the call is on the screen."""
         await self._emulated_up_to(self._received)
 
-    def catch_up(self) -> None:
-        """Like `settle`, without letting anything else happen meanwhile."""
-        while self._busy:
-            self._emulate(MAX_STEP, math.inf)
+    def catch_up(self, seconds: float = math.inf) -> bool:
+        """Like `settle`, without letting anything else happen meanwhile. False if that takes too long."""
+        deadline = time.perf_counter() + seconds
+        while self._busy and time.perf_counter() < deadline:
+            self._emulate(MAX_STEP, deadline)
+        return not self._busy
 
     @property
     def position(self) -> int:

@@ -21,6 +21,7 @@ WRITE_SIZE = 16 * 1024
 MAX_INPUT = 4 * 1024 * 1024  # unread by the program; beyond this, input is refused
 MAX_STATUS = 64 * 1024
 HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
+CATCH_UP_SECONDS = 0.1  # every other terminal waits meanwhile
 DRAIN_SECONDS = 0.25  # a child that outlives the program can hold the PTY open for ever
 
 
@@ -83,8 +84,7 @@ class Terminal:
         # Nothing from here on yields, so no news can come between the check and the write.
         self._require_running()
         self._pull(READ_SIZE)
-        self.display.catch_up()
-        if self.journal.position != request.position:
+        if not self.display.catch_up(CATCH_UP_SECONDS) or self.journal.position != request.position:
             raise IcodeError("OVERTAKEN", "Something happened in the terminal meanwhile.", "Read the journal again.")
         limit = self._pty.longest_line()
         if limit and max(map(len, request.text.encode().split(b"\n"))) > limit:

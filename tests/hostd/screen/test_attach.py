@@ -24,6 +24,7 @@ CASES = {
     "cleared screen": LOG + "⎋[H⎋[2J¦top",
     "cleared scrollback": LOG + "⎋[3J¦",
     "gaps in scrollback": "a\tb⎋[2Cc\r\n" + LOG + "¦",
+    "styled spaces": "a⎋[7m  ⎋[;4m  ⎋[;9m ⎋[m\r\n" + LOG + "⎋[7m ¦ ",
     "soft wraps": "the quick brown fox jumps over¦ it",
     "a wrap from scrollback onto the screen": "0123456789" * 8 + "¦",
     "a wrap after an erased row": "0123456789abcdef⎋[A⎋[3G⎋[K¦",

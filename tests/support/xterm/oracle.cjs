@@ -36,14 +36,16 @@ function describeStyle(terminal, cell) {
   return parts;
 }
 
-// A space and an empty cell look alike: both show only their background. A lone combining mark shows as on a space.
+// A space that is not inverse, underlined or struck looks like an empty cell: both show only their background.
+// A lone combining mark shows as on a space.
 function describeRow(terminal, line, cell) {
   let [text, current] = [line.isWrapped ? "↪" : "", ""];
   for (let x = 0; x < terminal.cols; x += cell.getWidth() || 1) {
     line.getCell(x, cell);
     const clipped = cell.getWidth() === 2 && x === terminal.cols - 1;
     const characters = clipped ? " " : (cell.getWidth() ? "" : " ") + cell.getChars() || " ";
-    const describe = characters === " " ? describeBackground(cell) : describeStyle(terminal, cell);
+    const marked = cell.getChars() && (cell.isInverse() || cell.isUnderline() || cell.isStrikethrough());
+    const describe = characters === " " && !marked ? describeBackground(cell) : describeStyle(terminal, cell);
     const style = describe.join(" ");
     text += (style === current ? "" : `‹${style}›`) + characters;
     current = style;

@@ -42,6 +42,14 @@ STALL = """({ terminal }) => {
     const resumed = new Promise((resolve) => (window.resume = resolve));
     terminal.parser.registerOscHandler(777, () => resumed);
 }"""
+# The page's clock stands still, but for a jump after the key.
+TYPE_WHEN_DISCONNECTED = """(element, later) => {
+    const now = Date.now();
+    Date.now = () => now + (window.typed ? later : 0);
+    new MutationObserver(() => {
+        if (element.ariaBusy === "true" && !window.typed) element.terminal.input("b"), (window.typed = true);
+    }).observe(element, { attributes: true });
+}"""
 TOP_ROW = "({ terminal: { buffer: { active } } }) => active.getLine(active.viewportY).translateToString(true)"
 AT_BOTTOM = "({ terminal: { buffer: { active } } }) => active.viewportY === active.baseY"
 # Notes the text of every frame in which a terminal can be seen.
@@ -435,3 +443,34 @@ def test_a_program_that_ends_in_a_flood_leaves_its_scrollback(bench, room, sessi
     room.page.evaluate("resume(true)")
     room.expect_terminal("018000\n")
     room.expect_terminal("020000\n")
+
+
+def test_huge_counts_do_not_freeze_the_page_and_a_restart_brings_the_colours_back(bench, room, session):
+    look = "({ terminal }) => [terminal._core._themeService.colors.background.css, terminal.options.cursorBlink]"
+    usual = room.terminal.evaluate(look)
+    room.type(r"printf '\033]11;#ffffff\007\033[?12hx'; printf '\033[2147483647%s' b S T L M I Z; echo en''d")
+    room.expect_terminal("end")
+    assert room.terminal.evaluate(look) == ["#ffffff", True]
+    bench.call(RestartSession(session.id))
+    eventually(lambda: room.terminal.evaluate(look) == usual)
+
+
+@pytest.mark.parametrize(("later", "arrives"), [(0, b"abc"), (60_000, b"ac")], ids=["briefly", "for long"])
+def test_keys_typed_while_disconnected_arrive_or_are_said_to_be_lost(sandbox, room, session, later, arrives):
+    received = record_input(room, session)
+    room.press("a")
+    eventually(received)
+    room.terminal.evaluate(TYPE_WHEN_DISCONNECTED, later)
+    sandbox.kill("core")
+    room.page.wait_for_function("window.typed")
+    if later:
+        expect(room.page.get_by_text("was not sent")).to_be_visible()
+    room.press("c")
+    eventually(lambda: received() == arrives)
+
+
+def test_a_reader_keeps_their_place_through_a_long_flood(bench, room, session):
+    top = scroll_up(room)
+    bench.run(session, r"timeout 4 yes progress progress progress | tr '\n' '\r'; echo; echo en''d")
+    room.expect_terminal("end", timeout=60)
+    eventually(lambda: room.terminal.evaluate(TOP_ROW) == top)

@@ -2,11 +2,13 @@
 import { token } from "bundle";
 import { preferences } from "terminal_preferences";
 import { ReadingPlace } from "terminal_scroll";
-import { Viewer, ignoreQueries } from "viewer";
+import { Viewer, boundCounts, ignoreQueries } from "viewer";
 
 const MAX_PARKED = 5; // each holds a WebGL context, of which a page gets about 16
 const FLOOD = { bytes: 2 * 1024 * 1024, ms: 10_000 }; // parsing that much for a hidden terminal would slow typing
 const MAX_CONTEXT_LOSSES = 3;
+const HOLD_KEYS_MS = 5000; // later they could land on something that the person has not seen
+const POINTER_OR_FOCUS = /^\x1b\[[IO<]/;
 const THEME = {
   background: "#15161a", foreground: "#d8dae0", cursor: "#d8dae0", selectionBackground: "#3b4266",
   black: "#2a2c33", red: "#ff8585", green: "#7fd6a1", yellow: "#f0c674",
@@ -47,6 +49,8 @@ export class Console {
   #webgl = null;
   #contextLosses = 0;
   #nextFrame = null;
+  #held = null; // what was typed with no connection
+  #incarnation = null; // the last one shown
 
   /** The console that was left running for this incarnation of a terminal, or else a new one. */
   static take(xterm, id, incarnation) {
@@ -76,14 +80,15 @@ export class Console {
     terminal.loadAddon(new xterm.Unicode11Addon());
     terminal.unicode.activeVersion = "11";
     ignoreQueries(terminal);
+    boundCounts(terminal);
     this.#place = new ReadingPlace(terminal);
     terminal.parser.registerOscHandler(52, (data) => (this.#owner?.copyForProgram(data), true));
     terminal.attachCustomKeyEventHandler((event) => this.#owner?.filterKey(event) ?? true);
-    terminal.onData((text) => this.viewer?.write(encoder.encode(text)));
+    terminal.onData((text) => this.#type(text));
     terminal.onBinary((text) => this.viewer?.write(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
   }
 
-  /** `owner` hears `restored()`, `finished()`, `lose(problem)` and `imageStored(result)`, and filters keys. */
+  /** `owner` hears `restored()`, `finished()`, `lose(problem)`, `tell(notice)` and `imageStored(result)`, and filters keys. */
   show(parent, owner) {
     this.#owner = owner;
     this.conceal();
@@ -111,6 +116,7 @@ export class Console {
       resetting: () => this.#place.keep(),
       restored: () => {
         this.#reveal();
+        this.#sendHeld();
         this.#owner?.restored();
       },
       received: (count) => this.#owner || this.#countUnseen(count),
@@ -150,6 +156,20 @@ export class Console {
   conceal() {
     this.#nextFrame?.dispose();
     this.element.classList.add("stale");
+  }
+
+  #type(text) {
+    if (this.viewer?.current) return this.viewer.write(encoder.encode(text));
+    if (POINTER_OR_FOCUS.test(text)) return;
+    this.#held ??= { text: "", since: Date.now() };
+    this.#held.text += text;
+  }
+
+  #sendHeld() {
+    const [held, sameProgram] = [this.#held, [null, this.viewer.incarnation].includes(this.#incarnation)];
+    [this.#held, this.#incarnation] = [null, this.viewer.incarnation];
+    if (held && sameProgram && Date.now() - held.since <= HOLD_KEYS_MS) this.viewer.write(encoder.encode(held.text));
+    else if (held) this.#owner?.tell("What you typed while the terminal was not connected was not sent.");
   }
 
   #reveal() {

@@ -22,6 +22,7 @@ export class ReadingPlace {
   /** Notes the rows being read. Until they come back the view follows the output, and does not stick at the top. */
   keep() {
     const { viewportY, baseY } = this.#terminal.buffer.active;
+    if (this.#kept) this.#kept.until = performance.now() + REPRINT_MS; // a flood's snapshots come without scrollback
     if (viewportY === baseY) return;
     const landmark = Array.from({ length: LANDMARK_ROWS }, (_, offset) => this.#text(viewportY + offset));
     this.#kept = { row: viewportY, landmark, until: performance.now() + REPRINT_MS };

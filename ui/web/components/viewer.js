@@ -3,6 +3,8 @@
 const ACKNOWLEDGE_BYTES = 32 * 1024;
 const INPUT_BYTES = 256 * 1024;
 const CANCEL = Uint8Array.of(0x18); // ends a sequence or a character that was cut off
+const MAX_COUNT = 1000; // as in the host
+const LEFT_BY_RESET = "\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07\x1b[?12l"; // changed colours, and blinking
 const NOTHING = new Uint8Array();
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -81,6 +83,7 @@ export class Viewer {
         this.#terminal.reset();
         this.#terminal.resize(body.columns, body.rows);
       });
+      this.#terminal.write(LEFT_BY_RESET);
       this.#parse(payload);
       this.#inTurn("", () => {
         this.current = true;
@@ -163,4 +166,14 @@ export function ignoreQueries({ parser }) {
   }
   parser.registerDcsHandler({ intermediates: "$", final: "q" }, handled);
   for (const colours of [4, 10, 11, 12]) parser.registerOscHandler(colours, (data) => data.includes("?"));
+}
+
+/** xterm.js loops as often as these say, which can take hours. Its public handlers get only a copy of the count. */
+export function boundCounts({ _core: core }) {
+  for (const final of "STLMIZb") {
+    core.registerCsiHandler({ final }, ({ params }) => {
+      params[0] = Math.min(params[0], MAX_COUNT);
+      return false;
+    });
+  }
 }
