@@ -26,6 +26,7 @@ class Box(ui.element):
         super().__init__(tag)
         self._text = text
         self._tasks: set[asyncio.Task[None]] = set()
+        self._replaceable: asyncio.Task[None] | None = None
         self.classes(classes)
         self.set(**attributes)
 
@@ -48,6 +49,12 @@ class Box(ui.element):
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+    def start_instead(self, work: Handler) -> None:
+        """Like `start`, but it first cancels what was last started this way, whose answer would be out of date."""
+        if self._replaceable:
+            self._replaceable.cancel()
+        self._replaceable = self.start(work)
 
     def tell(self, method: str, *arguments: object) -> None:
         if not self.is_deleted:

@@ -1,6 +1,5 @@
 """A session's changes against its base, and commit."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -23,7 +22,6 @@ class ChangesPane(Box):
         self._on_count = on_count
         self._memory = f"file.{session.id}"
         self._watched_at: object = None
-        self._watching: asyncio.Task[None] | None = None
         with self:
             with Box("bar low"):
                 self._brief = Box("dim cut grow")
@@ -48,9 +46,7 @@ class ChangesPane(Box):
                 self._watch_again()
 
     def _watch_again(self) -> None:
-        if self._watching:
-            self._watching.cancel()
-        self._watching = self.start(self._watch)
+        self.start_instead(self._watch)
 
     async def _watch(self) -> None:
         try:

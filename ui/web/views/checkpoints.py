@@ -1,6 +1,5 @@
 """A session's checkpoints, newest first, and what changed in the turn of the one that is open."""
 
-import asyncio
 from functools import partial
 
 from protocol.checkpoints import Checkpoint
@@ -33,7 +32,6 @@ class CheckpointsPane(Box):
         self._checkpoints: list[Checkpoint] = []
         self._open_one: Checkpoint | None = None
         self._read_at: object = None
-        self._reading: asyncio.Task[None] | None = None
         self._focus_wanted = False
         with self:
             with Box("bar low"):
@@ -59,9 +57,7 @@ class CheckpointsPane(Box):
         return [Command(action.name, action.run, taken) for action, taken in rewinds]
 
     def _read_again(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-        self._reading = self.start(self._read)
+        self.start_instead(self._read)
 
     async def _read(self) -> None:
         try:

@@ -1,6 +1,5 @@
 """A project's removed sessions, and the branches that they have left."""
 
-import asyncio
 from functools import partial
 
 from protocol.errors import IcodeError
@@ -27,7 +26,6 @@ class Leftovers(Box):
         self._project = project.id
         self._rows: list[Row] = []
         self._read_at: object = None
-        self._reading: asyncio.Task[None] | None = None
         with self:
             Box("", "Landed sessions", tag="h2")
             with Box("line"):
@@ -53,9 +51,7 @@ class Leftovers(Box):
         return [Command(action.name, action.run) for row in self._rows for action in row.actions]
 
     def _read_again(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-        self._reading = self.start(self._read)
+        self.start_instead(self._read)
 
     async def _read(self) -> None:
         try:

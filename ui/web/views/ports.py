@@ -1,6 +1,5 @@
 """A link to each port that a session's Run command listens on."""
 
-import asyncio
 from contextlib import suppress
 from functools import partial
 
@@ -19,16 +18,13 @@ class PortLinks(Region):
         self._core = core
         self._ports: list[int] = []
         self._watched: object = None
-        self._watching: asyncio.Task[None] | None = None
 
     def refresh(self, session: Session) -> None:
         run = next((each for each in session.terminals if each.kind == "run" and each.state == "live"), None)
         if (moment := (run, self._core.state)) != self._watched:
             self._watched = moment
-            if self._watching:
-                self._watching.cancel()
             self._take([])
-            self._watching = self.start(partial(self._watch, run.id)) if run else None
+            self.start_instead(partial(self._watch, run.id) if run else lambda: None)
 
     def commands(self, browser: Browser) -> list[Command]:
         return [Command(f"Open localhost:{port}", partial(browser.open, _url(port))) for port in self._ports]
