@@ -68,7 +68,7 @@ def test_a_state_is_a_shape_and_a_word(fields, shape, word):
         ({"state": "asleep"}, "starts it anew", ("Wake",)),
         ({"state": "setup_failed", "detail": "It failed.\noutput"}, "It failed. Codex", ("Retry", "Start anyway")),
         ({"state": "preparing", "terminals": [SHELL]}, "starts when setup has ended", ("Skip setup",)),
-        ({"setup_skipped": True, "notice": "Setup was skipped. Use `icode`."}, "not been approved", ("Run setup",)),
+        ({"setup_skipped": True}, "not been approved", ("Run setup",)),
         ({"removing": True, "worktree_state": "missing"}, "being removed", ()),
         ({"state": "exited", "worktree_state": "missing"}, "is gone", ("Repair", "Forget")),
         ({"state": "unavailable"}, "may still be running", ()),

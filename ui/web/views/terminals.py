@@ -46,6 +46,7 @@ class Terminals(Box):
         self._tab: str | None = None  # in front, or in a split below the agent; None until something chooses one
         self._split = False
         self._awaited: str | None = None
+        self._focus_due = False
         self._beside: Terminal | None = None
         with bar:
             self._tabs = Tabs("Terminals", self.choose)
@@ -81,9 +82,12 @@ class Terminals(Box):
                 self._tab = awaited
             elif self._awaited == "setup" and (self._tab == "setup" or not self._split):
                 self._tab = AGENT
-                self.start(self._take_loose_focus)
+                self._focus_due = True
             self._awaited = awaited
         self._draw()
+        if self._focus_due and session.incarnation:  # until then the agent's terminal is hidden, and cannot take it
+            self._focus_due = False
+            self.start(self._take_loose_focus)
 
     def choose(self, tab: str) -> None:
         if tab != AGENT or not self._split:
