@@ -29,15 +29,15 @@ FEW_FILES = 64  # ptyprocess closes every possible descriptor in the child, whic
 def main() -> None:
     host = socket.socket(fileno=0)
     resource.setrlimit(resource.RLIMIT_NOFILE, (FEW_FILES, FILE_LIMITS[1]))
-    alarm, wake = socket.socketpair()
-    wake.setblocking(False)
-    signal.set_wakeup_fd(wake.fileno(), warn_on_full_buffer=False)
+    alarm, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)  # both ends stay open, since a child can end as we exit
     signal.signal(signal.SIGCHLD, lambda *_: None)
     requests = host.makefile("rb")  # the host waits for each answer, so no second line can hide in this buffer
     with suppress(ConnectionError):
         while True:
             if host not in select.select([host, alarm], [], [])[0]:
-                alarm.recv(4096)
+                os.read(alarm, 4096)
             elif line := requests.readline():
                 _start(host, json.loads(line))
             else:

@@ -63,7 +63,7 @@ def test_markup_in_names_is_shown_as_typed(bench, room):
     expect(room.open_diff(MARKUP)).to_contain_text(MARKUP)
     room.send_message(MARKUP)
     room.commit(MARKUP)
-    expect(room.page.get_by_text("Committed ")).to_contain_text(MARKUP)
+    expect(room.page.get_by_role("status").filter(has_text="Committed ")).to_contain_text(MARKUP)
     room.page.keyboard.press("Control+k")
     expect(room.dialog).to_contain_text(f"Pin {MARKUP}")
 
