@@ -36,7 +36,7 @@ def main() -> None:
     requests = host.makefile("rb")  # the host waits for each answer, so no second line can hide in this buffer
     with suppress(ConnectionError):
         while True:
-            if host not in select.select([host, alarm], [], [])[0]:
+            if host.fileno() not in select.select([host.fileno(), alarm], [], [])[0]:
                 os.read(alarm, 4096)
             elif line := requests.readline():
                 _start(host, json.loads(line))
