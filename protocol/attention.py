@@ -3,11 +3,14 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from protocol.messages import Request, Subscription
 from protocol.projects import Project
+from protocol.queue import Queue
 from protocol.sessions import Session
+
+MAX_NEEDS = 500
 
 
 @frozen
@@ -22,6 +25,11 @@ class Need:
         "setup_failed",
         "half_rewound",
         "worktree_missing",
+        "blocked",  # a task's agent says so, has not saved its plan, sleeps, or has not got its message
+        "interrupted",
+        "limited",
+        "review",
+        "proposal",
     ]
     project: str
     session: str | None
@@ -33,7 +41,7 @@ class Need:
 
 @frozen
 class ListNeeds(Request[list[Need]]):
-    """The most urgent first."""
+    """The most urgent first, and at most MAX_NEEDS."""
 
 
 @frozen
@@ -50,6 +58,7 @@ class ProjectSummary:
     unavailable: int  # besides the live ones
     unread: int
     needs: int
+    tasks: int = 0  # open ones
 
 
 @frozen
@@ -61,10 +70,12 @@ class HungHost:
 @frozen
 class Overview:
     projects: list[ProjectSummary]  # pinned first, then by last activity
-    sessions: list[Session]  # oldest first, without removed ones
+    sessions: list[Session]  # oldest first, without removed ones and those that tasks are done with
     needs: list[Need]
     warnings: list[str]  # a host that cannot start, a fault in the settings file
     hung_host: HungHost | None = None
+    queue: Queue = Factory(Queue)
+    more_needs: int = 0  # past MAX_NEEDS
 
 
 @frozen
@@ -85,6 +96,7 @@ class Event:
     project: str | None
     session: str | None
     details: dict[str, Any]
+    task: str | None = None
 
 
 @frozen
@@ -97,3 +109,11 @@ class ListEvents(Request[list[Event]]):
 @frozen
 class FollowEvents(Subscription[Event]):
     after: int
+
+
+@frozen
+class ReadTaskLog(Request[list[Event]]):
+    """The newest `limit` events of a task and its sessions, oldest first."""
+
+    task: str
+    limit: int = 200

@@ -18,6 +18,7 @@ class Project:
     removed: bool
     created_at: datetime
     last_active: datetime | None  # when an agent last worked, or the person last typed or committed
+    slots: int | None = None  # the most that its tasks hold at once
 
 
 @frozen
@@ -44,7 +45,7 @@ class ShowProject(Request[Project]):
 
 @frozen
 class SetProject(Request[Project]):
-    """`key` is name, path, pinned, bypass_permissions or a key of the recipe; `value` is as a person types it."""
+    """`key` is name, path, pinned, bypass_permissions, slots or a key of the recipe; `value` is as typed."""
 
     project: str
     key: str

@@ -9,7 +9,7 @@ from protocol.messages import Request
 
 State = Literal["preparing", "starting", "live", "asleep", "exited", "setup_failed", "unavailable", "removed"]
 SideKind = Literal["shell", "setup", "run", "check", "teardown"]
-Activity = Literal["unknown", "idle", "working", "waiting", "done", "failed"]
+Activity = Literal["unknown", "idle", "working", "waiting", "limited", "done", "failed"]
 Question = Literal["permission", "question", "plan", "auth"]
 MessageStatus = Literal["held", "sent", "delivered", "unconfirmed", "cancelled"]
 
@@ -83,6 +83,9 @@ class Session:
     kept_until: datetime | None = None  # while removed: until when it can be restored
     terminals: list[SideTerminal] = Factory(list)  # oldest first
     parent: str | None = None  # set if this is itself a side terminal
+    task: str | None = None
+    supervisor: bool = False
+    resets_at: datetime | None = None  # while limited, where the agent says
 
 
 @frozen

@@ -20,6 +20,7 @@ ACTIVITIES = {
     "waiting": Look("◆", "Needs you", "need"),
     "done": Look("✓", "Done", "ok"),
     "failed": Look("✕", "Done · failed", "bad"),
+    "limited": Look("◔", "Limited", "need"),
 }
 NEEDS = {
     "permission": Look("◆", "Permission", "need"),
@@ -29,6 +30,11 @@ NEEDS = {
     "stalled": Look("◆", "Start-up", "need"),
     "failed": Look("✕", "Failed", "bad"),
     "setup_failed": Look("✕", "Setup failed", "bad"),
+    "blocked": Look("◆", "Blocked", "need"),
+    "interrupted": Look("‖", "Interrupted", "dim"),
+    "limited": Look("◔", "Limited", "need"),
+    "review": Look("◉", "To review", "ok"),
+    "proposal": Look("◇", "Proposed", "work"),
     "half_rewound": Look("✕", "Half rewound", "bad"),
     "worktree_missing": Look("✕", "Worktree missing", "bad"),
 }

@@ -56,7 +56,9 @@ class Creator:
         self._supervisor = supervisor
 
     async def create(self, request: NewSession) -> Session:
-        record = await self._plan(request)
+        return await self.make(await self.plan(request, new_id("ses")))
+
+    async def make(self, record: Record) -> Session:
         async with self._ports.block() as port:
             record = evolve(record, port=port)
             with trio.CancelScope(shield=True):
@@ -88,13 +90,12 @@ class Creator:
             if actor.record.state == "preparing":
                 await self._undo(actor)
 
-    async def _plan(self, request: NewSession) -> Record:
+    async def plan(self, request: NewSession, id: str) -> Record:
         """Everything that can be refused before anything is made."""
         prompt = checked_text(request.prompt or "").strip() or None
         project = await self._projects.find(request.project)
         adapter = await self._harnesses.find(request.harness)
-        _check_options(adapter, prompt, request.model)
-        id = new_id("ses")
+        check_options(adapter, prompt, request.model)
         branch = request.branch or f"icode/{id}"
         start = request.base or (await self._projects.recipe(project)).base
         stale = await self._target.call(FetchBase(project.path, start)) if start else None
@@ -136,7 +137,7 @@ class Creator:
         await self._store.write(table.delete_with_checkout, record)
 
 
-def _check_options(adapter: Adapter, prompt: str | None, model: str | None) -> None:
+def check_options(adapter: Adapter, prompt: str | None, model: str | None) -> None:
     if prompt and not adapter.takes_prompt:
         raise IcodeError("BAD_VALUE", f"{adapter.title} takes no prompt.", "Start it without one, then send the text.")
     if model and not adapter.takes_model:

@@ -4,6 +4,8 @@ Once an incarnation has sent an OSC 7501, that alone sets its activity, and hook
 interrupts, failures and answers. Without one, hooks set the activity too.
 """
 
+from datetime import datetime
+
 from attrs import evolve, field, frozen
 
 from actors.harnesses.signals import (
@@ -25,8 +27,10 @@ from protocol.sessions import Activity, Question
 
 LATE_SECONDS = 0.25
 MAX_DETAIL = 2000
+MAX_OUTCOME = 10_000  # it becomes a task's summary
 MAX_REMEMBERED = 16  # past turns, and open dialogs
-WORTH_A_LOOK = ("waiting", "done", "failed")
+ENDED = ("done", "failed", "limited")
+WORTH_A_LOOK = ("waiting", *ENDED)
 
 
 @frozen
@@ -37,6 +41,7 @@ class Agent:
     tool: str | None = None
     used_tool: bool = False  # in this turn
     outcome: str = ""  # the turn's last message, or its error
+    resets_at: datetime | None = None  # of the limit that ended the turn
     refused: bool = False  # the last dialog was refused, so the turn's end is no success
     unread: bool = False
     conversation: str | None = None
@@ -64,7 +69,7 @@ class Agent:
     def detail(self) -> str:
         if self.dialogs:
             return self._dialog.text
-        return self.outcome if self.phase in ("done", "failed") else ""
+        return self.outcome if self.phase in ENDED else ""
 
     @property
     def _dialog(self) -> Dialog:
@@ -158,7 +163,9 @@ def _detailed_by(agent: Agent, signal: Signal) -> Agent:
             return evolve(agent, question=Dialog(dialog.kind, _detail(dialog.text)))
         case TurnEnded(outcome, text, background):
             keep = not text or (agent.phase == "failed" and outcome != "failed")
-            ended = evolve(agent, turn_ended=True, tool=None, outcome=agent.outcome if keep else _detail(text))
+            ended = evolve(
+                agent, turn_ended=True, tool=None, outcome=agent.outcome if keep else _detail(text, MAX_OUTCOME)
+            )
             return evolve(ended, background=background) if outcome == "done" else ended
     return agent
 
@@ -191,5 +198,5 @@ def _without(dialogs: dict[str, Dialog], id: str) -> dict[str, Dialog]:
     return {each: dialog for each, dialog in dialogs.items() if each != id}
 
 
-def _detail(text: str) -> str:
-    return shorten(printable(text).strip(), MAX_DETAIL)
+def _detail(text: str, limit: int = MAX_DETAIL) -> str:
+    return shorten(printable(text).strip(), limit)

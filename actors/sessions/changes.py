@@ -46,7 +46,7 @@ class SessionChanges:
         async with self._checkout(request.session) as where:
             commit = await self._target.call(checkout.CommitCheckout(where, request.message, request.everything))
         details = {"commit": commit.commit, "subject": commit.subject}
-        event = NewEvent("session.committed", actor.record.project, actor.record.id, details)
+        event = NewEvent("session.committed", actor.record.project, actor.record.id, details, task=actor.record.task)
         with trio.CancelScope(shield=True):
             await actor.mailbox.ask(Amend(lambda record: evolve(record, active_at=datetime.now(UTC)), event))
         return commit

@@ -107,11 +107,12 @@ def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent
         for message in after.messages
         if message.status not in (statuses.get(message.id), "held")
     ]
-    return [NewEvent(kind, after.project, after.id, details, at) for kind, details in found]
+    return [NewEvent(kind, after.project, after.id, details, at, after.task) for kind, details in found]
 
 
 def session_event(what: str, record: Record, **details: str) -> NewEvent:
-    return NewEvent(f"session.{what}", record.project, record.id, {"branch": record.checkout.branch, **details})
+    details = {"branch": record.checkout.branch, **details}
+    return NewEvent(f"session.{what}", record.project, record.id, details, task=record.task)
 
 
 def time_of(entry: Entry) -> datetime:

@@ -72,7 +72,21 @@ class Outgoing:
 
 
 @frozen
+class Ending:
+    """How a turn ended, or the process if that ended first. An interrupt is none."""
+
+    turn: int
+    outcome: Literal["done", "failed", "limited"]
+    text: str
+    at: datetime
+    resets_at: datetime | None = None
+    followed: bool = False  # a message was waiting to begin the next turn
+
+
+@frozen
 class Turn:
+    number: int = 0  # grows when a turn begins, and when a task hands over a prompt
+    ending: Ending | None = None  # the latest
     prompt: str = ""  # of the turn under way
     under_way: bool = False
     due: Reason | None = None  # a checkpoint is owed
@@ -89,6 +103,16 @@ class Side:
     parent: str
     kind: SideKind
     lines: tuple[str, ...]  # shell commands, run in order until one fails; none for an interactive shell
+
+
+@frozen
+class Job:
+    """What a session is for, if it is not the person's own."""
+
+    role: Literal["agent", "supervisor"]
+    task: str | None = None
+    attempt: str | None = None  # the last whose prompt it was handed
+    shelved: bool = False  # its task is done with it, so it is off the wall while it does not run
 
 
 @frozen
@@ -115,6 +139,15 @@ class Record:
     removing: bool = False
     discarded: bool = False  # it was removed with work in it
     kept_until: datetime | None = None
+    job: Job | None = None
+
+    @property
+    def task(self) -> str | None:
+        return self.job.task if self.job else None
+
+    @property
+    def shelved(self) -> bool:
+        return bool(self.job and self.job.shelved) and not self.active
 
     @property
     def running(self) -> bool:

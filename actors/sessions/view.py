@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
+from actors.harnesses.activity import MAX_DETAIL
 from actors.harnesses.catalog import built_in_or_command
 from actors.sessions import delivery, sleep
 from actors.sessions.record import Outgoing, Record, Side
+from actors.toolkit.text import shorten
 from protocol.sessions import Message, Session, SideTerminal, State
 
 
@@ -42,7 +44,7 @@ def session_view(
         activity=agent.activity if known else "unknown",
         tool=agent.tool if known and agent.activity == "working" else None,
         waiting_for=agent.waiting_for if known else None,
-        detail=(run.stalled or "") if stalled else details.get(state, agent.detail),
+        detail=(run.stalled or "") if stalled else details.get(state, shorten(agent.detail, MAX_DETAIL)),
         unread=agent.unread and known,
         since=record.since,
         notice="\n".join(filter(None, notices)) or None,
@@ -60,6 +62,9 @@ def session_view(
         checkpoints_taken=record.turn.saved,
         kept_until=record.kept_until,
         parent=record.side.parent if record.side else None,
+        task=record.task,
+        supervisor=bool(record.job and record.job.role == "supervisor"),
+        resets_at=agent.resets_at if known and agent.activity == "limited" else None,
     )
 
 

@@ -23,13 +23,14 @@ class NewEvent:
     session: str | None = None
     details: dict[str, Any] = field(factory=dict)
     at: datetime = field(factory=lambda: datetime.now(UTC))
+    task: str | None = None
 
 
 def append(db: Db, event: NewEvent) -> None:
     """Call it inside the transaction of the change that it tells of."""
     db.execute(
-        "INSERT INTO events (at, kind, project, session, details) VALUES (?, ?, ?, ?, ?)",
-        (event.at.isoformat(), event.kind, event.project, event.session, json.dumps(event.details)),
+        "INSERT INTO events (at, kind, project, session, task, details) VALUES (?, ?, ?, ?, ?, ?)",
+        (event.at.isoformat(), event.kind, event.project, event.session, event.task, json.dumps(event.details)),
     )
 
 

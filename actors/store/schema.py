@@ -64,7 +64,9 @@ MIGRATIONS = (
         kind TEXT NOT NULL,
         project TEXT,
         session TEXT,
+        task TEXT,
         details TEXT NOT NULL  -- JSON
     ) STRICT;
+    CREATE INDEX events_by_task ON events (task) WHERE task IS NOT NULL;
     """,
 )

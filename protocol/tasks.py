@@ -1,0 +1,273 @@
+"""Tasks and their attempts. A `task` argument is an id or a unique start of one.
+
+A request that the task's state does not allow gives BAD_STATE, and says why.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from attrs import Factory, frozen
+
+from protocol.messages import Request, Subscription
+from protocol.sessions import Session
+
+Workflow = Literal["quick", "planned"]
+Stage = Literal["backlog", "planning", "implementing", "blocked", "review", "merge_queue", "done"]
+Outcome = Literal["accepted", "rejected", "merged", "cancelled", "reviewed"]
+Origin = Literal["person", "mira", "supervisor", "agent", "schedule"]
+Status = Literal["queued", "dispatching", "running", "waiting", "completed", "failed", "cancelled"]
+# What an attempt is for: "continue" is a retry in the same checkout, and "typed" a prompt typed into its terminal.
+Cause = Literal["start", "retry", "continue", "rework", "reply", "typed", "plan"]
+# What an attempt waits for. After an interrupt it is still running, though nothing happens until the next prompt.
+Wait = Literal["dialog", "blocked", "limited", "plan", "message", "asleep", "interrupted"]
+Group = Literal["review", "failed", "under_way", "queued", "proposed", "backlog", "finished"]  # as lists order them
+Shelf = Literal["open", "history", "archived"]
+Action = Literal[
+    "start",
+    "approve",
+    "decline",
+    "edit",
+    "move",
+    "send",
+    "cancel",
+    "retry",
+    "continue",
+    "accept",
+    "reject",
+    "archive",
+    "restore",
+    "clean",
+]
+
+MAX_PAGE = 200
+
+
+@frozen
+class Attempt:
+    id: str
+    status: Status
+    session: str | None  # None until it is dispatched. One that was cleaned long ago or never made is no longer found
+    cause: Cause
+    harness: str
+    prompt: str  # what it was told, if that is not the task's instruction
+    summary: str  # the agent's last message, or why it failed
+    waits_for: Wait | None
+    note: str  # a sentence on `waits_for`, such as the dialog's question
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+@frozen
+class Judgment:
+    verdict: Literal["accepted", "rejected"]
+    tree: str | None  # see ReadTaskTree; None for a rejection of work whose worktree was gone
+    reason: str
+    at: datetime
+
+
+@frozen
+class Task:
+    """In a list, its long texts are cut short."""
+
+    id: str
+    project: str
+    title: str
+    instruction: str
+    origin: Origin
+    source: str | None  # the schedule that made it, or the session that proposed it
+    harness: str
+    model: str | None
+    base: str | None  # as it was asked for; by default the project's
+    workflow: Workflow
+    stage: Stage
+    outcome: Outcome | None
+    proposed: bool
+    archived: bool
+    plan: str | None
+    check: Literal["none", "running", "passed", "failed", "stale"]
+    status: Status | None  # of the latest attempt
+    attempts: list[Attempt]  # oldest first
+    session: str | None  # of the latest attempt that has one
+    summary: str  # of the latest attempt
+    doing: str  # what the agent says that it is at
+    delete_request: str | None  # why its agent wants it dropped; approving cancels the task
+    judgment: Judgment | None
+    unlanded: bool  # accepted, and its work was not in its base when CheckLanded last looked
+    group: Group
+    actions: list[Action]  # those allowed now
+    since: datetime  # when the stage or the status last changed
+    created_at: datetime
+
+
+@frozen
+class NewTask(Request[Task]):
+    project: str
+    instruction: str
+    title: str | None = None  # by default the instruction's first line
+    harness: str | None = None  # by default the `tasks.harness` setting, or else that of a new session
+    model: str | None = None
+    base: str | None = None
+    workflow: Workflow = "quick"
+    backlog: bool = False
+
+
+@frozen
+class Selection:
+    shelf: Shelf = "open"
+    project: str | None = None
+    groups: list[Group] = Factory(list)  # by default all
+    search: str = ""  # words that its title, instruction or summary all hold, in any case
+    source: str | None = None
+    offset: int = 0
+    limit: int = 100  # at most MAX_PAGE
+
+
+@frozen
+class TaskPage:
+    """Open tasks come by group, and the queued in the queue's order; the others newest first."""
+
+    tasks: list[Task]  # fewer than the limit if they have very many attempts
+    total: int
+
+
+@frozen
+class ListTasks(Request[TaskPage]):
+    selection: Selection = Selection()
+
+
+@frozen
+class WatchTasks(Subscription[TaskPage]):
+    selection: Selection = Selection()
+
+
+@frozen
+class ShowTask(Request[Task]):
+    task: str
+
+
+@frozen
+class TaskDetail:
+    task: Task
+    sessions: list[Session]  # of its attempts, oldest first. The overview leaves out those of finished tasks
+    refusals: dict[str, str]  # why each other action is not allowed now
+
+
+@frozen
+class WatchTask(Subscription[TaskDetail]):
+    task: str
+
+
+@frozen
+class EditTask(Request[Task]):
+    """None leaves a field as it is. The title can always change; the rest only before the first attempt starts."""
+
+    task: str
+    title: str | None = None
+    instruction: str | None = None
+    harness: str | None = None
+    model: str | None = None  # empty for the harness's own choice
+
+
+@frozen
+class StartTask(Request[Task]):
+    """From the backlog into the queue."""
+
+    task: str
+
+
+@frozen
+class ApproveTask(Request[Task]):
+    """Queues a proposal, or grants an agent's request to drop its task."""
+
+    task: str
+    backlog: bool = False
+
+
+@frozen
+class DeclineTask(Request[Task]):
+    task: str
+
+
+@frozen
+class CancelTask(Request[Task]):
+    """Answers once its processes have ended. Its worktree stays."""
+
+    task: str
+
+
+@frozen
+class RetryTask(Request[Task]):
+    task: str
+    same_checkout: bool = False  # and the same conversation, where the harness can resume it
+    harness: str | None = None  # only in a fresh checkout
+    model: str | None = None
+
+
+@frozen
+class SendToTask(Request[Task]):
+    """A message for the attempt under way, or else the prompt of a new one, which goes to the front of the queue."""
+
+    task: str
+    text: str
+
+
+@frozen
+class ReadTaskTree(Request[str]):
+    """Names the files in the task's checkout, byte for byte, uncommitted and untracked ones included."""
+
+    task: str
+
+
+@frozen
+class AcceptTask(Request[Task]):
+    task: str
+    tree: str | None = None  # the one that was reviewed; if it has changed since, TREE_CHANGED
+
+
+@frozen
+class RejectTask(Request[Task]):
+    task: str
+    reason: str = ""
+    rework: bool = False  # the reason goes back to the agent
+    tree: str | None = None
+
+
+@frozen
+class ArchiveTask(Request[Task]):
+    task: str
+
+
+@frozen
+class RestoreTask(Request[Task]):
+    task: str
+
+
+@frozen
+class ArchiveFinished(Request[list[str]]):
+    """Gives the ids, for RestoreTasks."""
+
+    project: str | None = None
+
+
+@frozen
+class RestoreTasks(Request[None]):
+    tasks: list[str]
+
+
+@frozen
+class CleanTask(Request[Task]):
+    """Removes a finished task's checkouts as RemoveSession does, with its refusals, which gain the detail `session`."""
+
+    task: str
+    stop: bool = False
+    discard: bool = False
+    teardown: bool = True
+    seen: list[str] = Factory(list)
+
+
+@frozen
+class CheckLanded(Request[list[str]]):
+    """Asks git about those of at most MAX_PAGE tasks that are `unlanded`, and gives the ones that no longer are."""
+
+    tasks: list[str]
