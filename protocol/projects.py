@@ -54,7 +54,7 @@ class SetProject(Request[Project]):
 
 @frozen
 class UnsetProject(Request[Project]):
-    """Drops the setting for a key of the recipe, so that .icode.toml or the default applies again."""
+    """Drops `slots`, or the setting for a key of the recipe, so that .icode.toml or the default applies again."""
 
     project: str
     key: str

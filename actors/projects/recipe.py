@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+from actors.settings.rules import SWITCH
 from actors.settings.toml import Rule, read_values, unknown_key, words_from_text
 from protocol.recipes import RECIPE_FILE, Recipe, Script, Source, Unapproved
 
@@ -18,7 +19,6 @@ MAX_COMMAND = 4000
 MAX_PATTERNS = 100
 MAX_LINE = 500
 MAX_SCRIPT_VERSIONS = 100
-TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def _is_command(value: Any) -> bool:
@@ -42,7 +42,6 @@ def _are_patterns(value: Any) -> bool:
     )
 
 
-SWITCH = Rule("true or false", lambda value: type(value) is bool, lambda text: TRUTHS.get(text.strip().lower(), text))
 KEYS = {
     **dict.fromkeys(
         COMMANDS, Rule(f"a shell command: one text of up to {MAX_COMMAND} visible characters", _is_command)

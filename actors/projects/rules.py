@@ -2,7 +2,8 @@
 
 from attrs import evolve
 
-from actors.projects.recipe import KEYS, SWITCH, find_rule
+from actors.projects.recipe import KEYS, find_rule
+from actors.settings.rules import SLOTS, SWITCH
 from actors.settings.toml import unknown_key
 from actors.toolkit.text import one_line
 from protocol.errors import IcodeError
@@ -23,7 +24,9 @@ def with_value(project: Project, key: str, value: str) -> Project:
             return evolve(project, path=value)
         case "pinned" | "bypass_permissions":
             return evolve(project, **{key: SWITCH.typed(key, value)})
-    raise unknown_key(key, [*OWN_KEYS, *KEYS])
+        case "slots":
+            return evolve(project, slots=SLOTS.typed(key, value) if value else None)
+    raise unknown_key(key, [*OWN_KEYS, "slots", *KEYS])
 
 
 def require_unsettable(key: str) -> None:

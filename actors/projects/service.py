@@ -79,6 +79,8 @@ class Projects:
         return project
 
     async def unset(self, request: UnsetProject) -> Project:
+        if request.key == "slots":
+            return await self.set(SetProject(request.project, "slots", ""))
         require_unsettable(request.key)
         return await self._set_in_recipe(request.project, request.key, None)
 

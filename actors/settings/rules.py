@@ -32,6 +32,15 @@ def _is_harness(value: Any) -> bool:
     return _is_command(value) and all(PROMPT_WORD.fullmatch(word) for word in value if "{prompt}" in word)
 
 
+MAX_SLOTS = 32
+TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+SWITCH = Rule("true or false", lambda value: type(value) is bool, lambda text: TRUTHS.get(text.strip().lower(), text))
+SLOTS = Rule(f"a whole number from 1 to {MAX_SLOTS}", lambda value: type(value) is int and 1 <= value <= MAX_SLOTS, int)
+HARNESS = Rule(
+    "the name of a harness",
+    lambda value: isinstance(value, str) and (not value or bool(HARNESS_NAME.fullmatch(value))),
+)
+
 KEYS = {
     "editor.command": Key(
         [],
@@ -45,16 +54,27 @@ KEYS = {
     "sessions.harness": Key(
         "",
         "The harness of a new session. Empty means the first agent that is installed.",
-        Rule(
-            "the name of a harness",
-            lambda value: isinstance(value, str) and (not value or bool(HARNESS_NAME.fullmatch(value))),
-        ),
+        HARNESS,
     ),
     "sessions.sleep_after": Key(
         0,
         "The minutes after which an idle agent is put to sleep. 0 means never.",
         Rule("a number of minutes, or 0", lambda value: type(value) in (int, float) and 0 <= value <= 1e6, json.loads),
     ),
+    "tasks.harness": Key("", "The harness of a new task. Empty means that of a new session.", HARNESS),
+    "tasks.resume_after_limit": Key(
+        False, "Whether tasks go on by themselves when a usage limit resets, if the agent has said when.", SWITCH
+    ),
+    "tasks.resume_stagger": Key(
+        20,
+        "The seconds between the tasks that go on after a usage limit.",
+        Rule(
+            "a number of seconds from 0 to 3600",
+            lambda value: type(value) in (int, float) and 0 <= value <= 3600,
+            json.loads,
+        ),
+    ),
+    "tasks.slots": Key(4, "How many tasks' agents work at once.", SLOTS),
     "ui.port": Key(
         4263,
         "The control room's port on localhost.",

@@ -12,6 +12,7 @@ MIGRATIONS = (
         pinned INTEGER NOT NULL,
         bypass_permissions INTEGER NOT NULL,
         removed INTEGER NOT NULL,
+        slots INTEGER,
         recipe TEXT NOT NULL DEFAULT '{}',    -- JSON: the keys of the recipe that the person has set
         approved TEXT NOT NULL DEFAULT '{}',  -- JSON: the commands and scripts of .icode.toml that may run
         created_at TEXT NOT NULL,
