@@ -12,25 +12,36 @@ from protocol.sessions import Session
 
 MAX_NEEDS = 500
 
+NeedKind = Literal[
+    "permission",
+    "question",
+    "plan",
+    "auth",
+    "stalled",
+    "blocked",  # a task's agent says so, has not saved its plan, sleeps, or has not got its message
+    "interrupted",
+    "limited",
+    "failed",
+    "setup_failed",
+    "half_rewound",
+    "worktree_missing",
+    "review",
+    "proposal",
+]
+
+# An agent that is stuck comes before one that has already stopped. Within a rank, the longest wait comes first.
+NEED_RANK: dict[str, int] = {
+    **dict.fromkeys(("permission", "question", "plan", "auth", "stalled", "blocked", "interrupted", "limited"), 0),
+    **dict.fromkeys(("failed", "setup_failed", "half_rewound"), 1),
+    "worktree_missing": 2,
+    "review": 3,
+    "proposal": 4,
+}
+
 
 @frozen
 class Need:
-    kind: Literal[
-        "permission",
-        "question",
-        "plan",
-        "auth",
-        "stalled",
-        "failed",
-        "setup_failed",
-        "half_rewound",
-        "worktree_missing",
-        "blocked",  # a task's agent says so, has not saved its plan, sleeps, or has not got its message
-        "interrupted",
-        "limited",
-        "review",
-        "proposal",
-    ]
+    kind: NeedKind
     project: str
     session: str | None
     task: str | None

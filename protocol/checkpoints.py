@@ -42,6 +42,13 @@ class TakeCheckpoint(Request[Checkpoint]):
 
 
 @frozen
+class ReadTree(Request[str]):
+    """Names the files that a checkpoint would hold: git's id of their tree, or with submodules a hash of all trees."""
+
+    checkout: Checkout
+
+
+@frozen
 class ReadCheckpoints(Request[list[Checkpoint]]):
     """Oldest first. It needs only the repository, so it also answers for a missing or removed checkout."""
 

@@ -46,7 +46,7 @@ MAX_PAGE = 200
 class Attempt:
     id: str
     status: Status
-    session: str | None  # None until it is dispatched. One that was cleaned long ago or never made is no longer found
+    session: str | None  # None until its checkout is made. One that was cleaned long ago is no longer found
     cause: Cause
     harness: str
     prompt: str  # what it was told, if that is not the task's instruction

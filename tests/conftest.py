@@ -12,7 +12,13 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support import requirements  # noqa: E402
 from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
 
-pytest_plugins = ["tests.support.agents", "tests.support.browser", "tests.support.pages", "tests.support.workbench"]
+pytest_plugins = [
+    "tests.support.agents",
+    "tests.support.browser",
+    "tests.support.pages",
+    "tests.support.tasks",
+    "tests.support.workbench",
+]
 
 # A run in the background ignores Ctrl-C, and every process under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

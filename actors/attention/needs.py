@@ -1,44 +1,58 @@
 """What waits for the person. This one function feeds every list and badge; needs are never stored."""
 
+from collections import Counter
 from collections.abc import Iterable
 
-from protocol.attention import Need
+from attrs import frozen
+
+from actors.harnesses.catalog import built_in_or_command
+from actors.tasks.board import Outlook
+from protocol.attention import MAX_NEEDS, NEED_RANK, Need, NeedKind
+from protocol.queue import Limit
 from protocol.sessions import Session
 
-# An agent that is stuck comes before one that has already stopped. Within a rank, the longest wait comes first.
-RANK = {
-    "permission": 0,
-    "question": 0,
-    "plan": 0,
-    "auth": 0,
-    "stalled": 0,
-    "failed": 1,
-    "setup_failed": 1,
-    "half_rewound": 1,
-    "worktree_missing": 2,
-}
+
+@frozen
+class Needs:
+    first: list[Need]  # the most urgent, at most MAX_NEEDS
+    by_project: Counter[str]  # of all
 
 
-def needs(sessions: Iterable[Session]) -> list[Need]:
-    return sorted(filter(None, map(_need, sessions)), key=lambda need: (RANK[need.kind], need.since))
+def needs(sessions: Iterable[Session], tasks: Outlook) -> Needs:
+    """A task has one need at most. Its session's comes first, since nothing moves until that is met."""
+    of_sessions = list(filter(None, map(_need, sessions)))
+    spoken_for = {need.task for need in of_sessions}
+    others = [*of_sessions, *map(_limit_need, tasks.stuck)]
+    hidden = Counter(need.project for need in tasks.standing.needs if need.task in spoken_for)
+    found = [*others, *(need for need in tasks.standing.needs if need.task not in spoken_for)]
+    found.sort(key=lambda need: (NEED_RANK[need.kind], need.since))
+    return Needs(found[:MAX_NEEDS], tasks.standing.needs_by_project + Counter(need.project for need in others) - hidden)
+
+
+def _limit_need(limit: Limit) -> Need:
+    title = f"{built_in_or_command(limit.harness).title} has reached a limit"
+    return Need("limited", limit.project, None, limit.task, title, limit.message, limit.since)
 
 
 def _need(session: Session) -> Need | None:
-    about = {"project": session.project, "session": session.id, "title": session.title}
+    def need(kind: NeedKind, summary: str) -> Need:
+        return Need(kind, session.project, session.id, session.task, session.title, summary, session.since)
+
     if session.waiting_for:
-        summary = session.detail or f"{session.harness_title} shows a dialog."
-        return Need(session.waiting_for, task=None, summary=summary, since=session.since, **about)
+        return need(session.waiting_for, session.detail or f"{session.harness_title} shows a dialog.")
     if session.stalled:
         summary = f"{session.harness_title} has not reported since it started, and shows:\n{session.detail}"
-        return Need("stalled", task=None, summary=summary, since=session.since, **about)
+        return need("stalled", summary)
     if session.worktree_state == "missing" and session.state not in ("exited", "asleep") and not session.removing:
-        summary = f"Its worktree {session.worktree} is gone."
-        return Need("worktree_missing", task=None, summary=summary, since=session.since, **about)
+        return need("worktree_missing", f"Its worktree {session.worktree} is gone.")
     if session.half_rewound:
-        return Need("half_rewound", task=None, summary=session.notice or "", since=session.since, **about)
+        return need("half_rewound", session.notice or "")
+    if session.task:  # a failure is its task's need, and a limit the queue's
+        return None
     if session.state == "setup_failed":
-        return Need("setup_failed", task=None, summary=session.detail, since=session.since, **about)
+        return need("setup_failed", session.detail)
     if session.activity == "failed" and session.unread:
-        summary = session.detail or f"{session.harness_title}'s turn failed."
-        return Need("failed", task=None, summary=summary, since=session.since, **about)
+        return need("failed", session.detail or f"{session.harness_title}'s turn failed.")
+    if session.activity == "limited" and session.unread:
+        return need("limited", session.detail or f"{session.harness_title} has reached a usage limit.")
     return None

@@ -4,12 +4,13 @@ from collections import Counter
 
 import trio
 
-from actors.attention.needs import needs
+from actors.attention.needs import Needs, needs
 from actors.checkouts.lifetime import restart_cost
 from actors.projects.service import Projects
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.targets.target import Target
+from actors.tasks.board import Board
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from protocol.attention import GetOverview, HungHost, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
@@ -23,16 +24,23 @@ PAUSE_SECONDS = 0.03  # after each overview, so that a burst of changes makes on
 
 class Attention:
     def __init__(
-        self, projects: Projects, roster: Roster, settings: SettingsFile, target: Target, changed: Pulse
+        self, projects: Projects, roster: Roster, board: Board, settings: SettingsFile, target: Target, changed: Pulse
     ) -> None:
         self._projects = projects
         self._roster = roster
+        self._board = board
         self._settings = settings
         self._host = target.host
         self._changed = changed
 
     async def needs(self, _: ListNeeds) -> list[Need]:
-        return needs(await self._roster.look_afresh())
+        await self._roster.look_afresh()
+        return await self.current_needs()
+
+    async def current_needs(self) -> list[Need]:
+        """Asks neither the host nor the disk."""
+        outlook = await self._board.outlook()
+        return needs(self._roster.views(), outlook).first
 
     async def overview(self, _: GetOverview) -> Overview:
         await self._roster.look_afresh()
@@ -54,6 +62,7 @@ class Attention:
     async def _current(self) -> Overview:
         warnings = (await self._settings.current()).warnings
         projects = await self._projects.all(ListProjects())
+        outlook = await self._board.outlook()
         known = {project.id for project in projects}
         sessions = [session for session in self._roster.views() if session.project in known]
         problem, hung = self._host.problem, None
@@ -61,25 +70,32 @@ class Attention:
             running = [actor.record for actor in self._roster.actors if actor.record.running]
             hung = HungHost(problem.message, restart_cost(running))
         problems = [str(problem)] if problem and not hung else []
-        return Overview(wall(projects, sessions), sessions, needs(sessions), [*problems, *warnings], hung)
+        found = needs(sessions, outlook)
+        rows = wall(projects, sessions, found, outlook.standing.open_by_project)
+        more = found.by_project.total() - len(found.first)
+        return Overview(rows, sessions, found.first, [*problems, *warnings], hung, outlook.queue, more)
 
 
-def wall(projects: list[Project], sessions: list[Session]) -> list[ProjectSummary]:
+def wall(projects: list[Project], sessions: list[Session], found: Needs, tasks: Counter[str]) -> list[ProjectSummary]:
     ordered = sorted(projects, key=lambda each: (each.pinned, each.last_active or each.created_at), reverse=True)
-    return [_summary(project, [each for each in sessions if each.project == project.id]) for project in ordered]
+    return [
+        _summary(each, [one for one in sessions if one.project == each.id], found.by_project[each.id], tasks[each.id])
+        for each in ordered
+    ]
 
 
-def _summary(project: Project, sessions: list[Session]) -> ProjectSummary:
+def _summary(project: Project, sessions: list[Session], needs: int, tasks: int) -> ProjectSummary:
     live = Counter(session.activity for session in sessions if session.state == "live")
     return ProjectSummary(
         project=project,
         live=live.total(),
         working=live["working"],
-        waiting=live["waiting"],
+        waiting=live["waiting"] + live["limited"],
         done=live["done"],
         failed=live["failed"],
         quiet=live["idle"] + live["unknown"],
         unavailable=sum(session.state == "unavailable" for session in sessions),
         unread=sum(session.unread for session in sessions),
-        needs=len(needs(sessions)),
+        needs=needs,
+        tasks=tasks,
     )

@@ -81,6 +81,7 @@ class Lifetime:
             actor.record.id
             for actor in self._roster.owners
             if actor.record.interrupted or (actor.record.state == "asleep" and not request.only_interrupted)
+            if not actor.record.shelved
         ]
         result = Woken([], [])
 

@@ -44,6 +44,7 @@ class Removals:
 
     async def remove(self, request: undo.RemoveSession) -> Session:
         actor = self._roster.session(request.session)
+        _require_unowned(actor.record)
         if actor.record.state == "preparing":
             raise _live([actor])
         with trio.CancelScope(shield=True):
@@ -80,6 +81,7 @@ class Removals:
 
     async def forget(self, request: undo.ForgetSession) -> Session:
         actor = self._roster.session(request.session)
+        _require_unowned(actor.record)
         if any(each.record.active for each in self._roster.family(actor)):
             await self._require_ended(actor, or_stop=request.stop)
         if actor.record.discarded and not request.confirmed:
@@ -189,8 +191,15 @@ class Removals:
         await self._roster.look_for_worktrees([actor])
 
 
+def _require_unowned(record: Record) -> None:
+    if record.in_use and record.state != "removed":
+        remedy = f"Accept, reject or cancel the task, then run `icode task clean {record.task}`."
+        raise IcodeError("TASK_SESSION", f"{record.id} is in use by the task {record.task}.", remedy, task=record.task)
+
+
 def _claimed(record: Record) -> Record:
     require_usable(record)
+    _require_unowned(record)
     return evolve(record, removing=True)
 
 

@@ -29,6 +29,13 @@ from actors.settings.file import SettingsFile
 from actors.store.events import Events
 from actors.store.store import Store
 from actors.targets.target import LocalTarget
+from actors.tasks.board import Board
+from actors.tasks.book import Book
+from actors.tasks.dispatcher import Dispatcher
+from actors.tasks.review import Review
+from actors.tasks.runner import Means, Runners
+from actors.tasks.service import Tasks
+from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
 from protocol import (
@@ -36,10 +43,12 @@ from protocol import (
     changes,
     harnesses,
     projects,
+    queue,
     recipes,
     sessions,
     settings,
     system,
+    tasks,
     terminal,
     undo,
     workspace,
@@ -53,7 +62,7 @@ from protocol.server import Handlers, answer
 
 class Core:
     def __init__(self, daemon: Daemon, store: Store, supervisor: Supervisor) -> None:
-        profile, changed = daemon.endpoint.profile, Pulse()
+        profile, changed, marks = daemon.endpoint.profile, Pulse(), Marks()
         self._daemon = daemon
         self._supervisor = supervisor
         self._target = target = LocalTarget(profile)
@@ -62,7 +71,7 @@ class Core:
         self._harnesses = Harnesses(self._settings, target)
         self._projects = Projects(store, target, changed)
         launcher, checkpointer = Launcher(target, self._harnesses, self._projects), Checkpointer(target, self._projects)
-        self._roster = roster = Roster(Services(store, target, launcher, checkpointer, changed), supervisor)
+        self._roster = roster = Roster(Services(store, target, launcher, checkpointer, changed, marks), supervisor)
         ports = Ports(store, target)
         self._sides = SideTerminals(store, target, self._projects, roster, self._settings)
         self._setups = Setups(target, roster, self._sides, supervisor)
@@ -77,7 +86,13 @@ class Core:
         self._changes = SessionChanges(target, self._roster)
         self._terminals = Terminals(target, self._roster)
         self._sockets = TerminalSockets(self._terminals)
-        self._attention = Attention(self._projects, self._roster, self._settings, target, changed)
+        book = Book(store, changed, marks)
+        self._tasks = Tasks(book, self._projects, self._harnesses, self._settings, roster, changed)
+        self._review = Review(book, target, self._projects, roster, self._removals)
+        self._board = Board(book, self._projects, self._settings)
+        self._dispatcher = Dispatcher(book, self._settings, changed)
+        self._runners = Runners(Means(book, roster, self._creator, self._setups, self._lifetime), supervisor)
+        self._attention = Attention(self._projects, roster, self._board, self._settings, target, changed)
         self._routes = self._make_routes()
         self._persons = handlers_for(self._routes, "person")
 
@@ -88,6 +103,7 @@ class Core:
             attention.ListNeeds: Route(self._attention.needs),
             attention.ListEvents: Route(self._events.newest),
             attention.FollowEvents: Route(self._events.follow),
+            attention.ReadTaskLog: Route(self._tasks.log),
             changes.ListChanges: Route(self._changes.list, OWN_SESSION),
             changes.WatchChanges: Route(self._changes.watch),
             changes.ReadDiff: Route(self._changes.diff, OWN_SESSION),
@@ -100,6 +116,10 @@ class Core:
             projects.ShowProject: Route(self._projects.show),
             projects.SetProject: Route(self._sessions.set_project),
             projects.UnsetProject: Route(self._projects.unset),
+            queue.ShowQueue: Route(self._board.show),
+            queue.PauseQueue: Route(self._board.pause),
+            queue.ResumeQueue: Route(self._board.resume),
+            queue.MoveTask: Route(self._board.move),
             recipes.ShowRecipe: Route(self._projects.show_recipe),
             recipes.ApproveRecipe: Route(self._projects.approve),
             recipes.SuggestRecipe: Route(self._projects.suggest),
@@ -125,6 +145,27 @@ class Core:
             system.ListCrashes: Route(self._crashes),
             system.RestartHost: Route(self._lifetime.restart_host),
             system.StopCore: Route(self._stop),
+            tasks.NewTask: Route(self._tasks.new),
+            tasks.ListTasks: Route(self._tasks.page),
+            tasks.WatchTasks: Route(self._tasks.watch_page),
+            tasks.ShowTask: Route(self._tasks.show),
+            tasks.WatchTask: Route(self._tasks.watch),
+            tasks.EditTask: Route(self._tasks.edit),
+            tasks.StartTask: Route(self._tasks.start),
+            tasks.ApproveTask: Route(self._tasks.approve),
+            tasks.DeclineTask: Route(self._tasks.decline),
+            tasks.CancelTask: Route(self._tasks.cancel),
+            tasks.RetryTask: Route(self._tasks.retry),
+            tasks.SendToTask: Route(self._tasks.send),
+            tasks.ReadTaskTree: Route(self._review.tree),
+            tasks.AcceptTask: Route(self._review.accept),
+            tasks.RejectTask: Route(self._review.reject),
+            tasks.ArchiveTask: Route(self._review.archive),
+            tasks.RestoreTask: Route(self._review.restore),
+            tasks.ArchiveFinished: Route(self._review.archive_finished),
+            tasks.RestoreTasks: Route(self._review.restore_many),
+            tasks.CleanTask: Route(self._review.clean),
+            tasks.CheckLanded: Route(self._review.check_landed),
             terminal.Attach: Route(self._terminals.attach),
             terminal.WriteInput: Route(self._terminals.steer),
             terminal.Resize: Route(self._terminals.steer),
@@ -163,6 +204,8 @@ class Core:
         await self._creator.undo_interrupted()
         await self._removals.settle_interrupted()
         self._setups.follow_unfinished()
+        self._supervisor.start("task runners", self._runners.run)
+        self._supervisor.start("dispatcher", self._dispatcher.run)
         self._supervisor.start("cut rewinds", self._checkpoints.settle_interrupted)
         self._supervisor.start("auto-sleep", self._sleeper.run)
         self._supervisor.start("expiry", self._cleanup.run)

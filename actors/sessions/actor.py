@@ -10,12 +10,13 @@ import trio
 from attrs import evolve, frozen
 
 from actors.harnesses.catalog import built_in_or_command
-from actors.sessions import delivery, lifecycle, sleep, table
+from actors.sessions import delivery, handover, lifecycle, sleep, table, turns
 from actors.sessions.commands import (
     Amend,
     Cancel,
     Command,
     Perform,
+    Prompt,
     Release,
     Restart,
     Send,
@@ -34,6 +35,7 @@ from actors.store.store import Store
 from actors.targets.host_link import PROCESS_SECONDS
 from actors.targets.target import Target
 from actors.toolkit.mailbox import Mailbox, first_of
+from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff
 from actors.toolkit.text import last_lines
@@ -55,6 +57,7 @@ class Services:
     launcher: Launcher
     checkpointer: Checkpointer
     changed: Pulse
+    tasks: Marks  # those whose session has changed
 
 
 class SessionActor:
@@ -68,6 +71,7 @@ class SessionActor:
         self._launcher = services.launcher
         self._checkpointer = services.checkpointer
         self._changed = services.changed
+        self._tasks = services.tasks
         self._saved = Pulse()
         self._problem: IcodeError | None = None  # why it cannot keep up, such as a full disk
         self._adapter = built_in_or_command(record.harness)
@@ -125,6 +129,8 @@ class SessionActor:
                 return await work(self.record)
             case Send(message):
                 return await self._send(message)
+            case Prompt():
+                await self._prompt(command)
             case Release(id):
                 self._open_message(id)
                 await self._save(delivery.released(self.record))
@@ -133,7 +139,7 @@ class SessionActor:
             case Cancel(id):
                 if self._open_message(id).status == "sent":
                     raise IcodeError("MESSAGE_SENT", "The message has already been typed into the terminal.")
-                await self._save(delivery.closed(self.record, id, "cancelled"))
+                await self._save(turns.after_cancelled_message(delivery.closed(self.record, id, "cancelled")))
                 return self._message_view(id)
             case Amend(change, event):
                 await self._save(change(self.record), [event] if event else [])
@@ -305,12 +311,21 @@ class SessionActor:
         await self._sync()
         if self.record.state != "live" or self._outlived:
             raise IcodeError("SESSION_NOT_LIVE", f"{self.record.id} is not running.", "Wake or restart it first.")
-        if len(self.record.messages) >= delivery.MAX_OPEN:
-            raise IcodeError("TOO_MANY_MESSAGES", f"{delivery.MAX_OPEN} messages are waiting.", "Cancel some first.")
+        delivery.require_room(self.record)
         await self._save(evolve(self.record, messages=(*self.record.messages, message)))
         with suppress(Unreachable):
             await self._sync()
         return self._message_view(message.id)
+
+    async def _prompt(self, prompt: Prompt) -> None:
+        require_usable(self.record)
+        await self._sync()
+        if handover.is_due(self.record, prompt.ticket):
+            if prompt.afresh:
+                await self._stop()
+            if self.record.running:
+                delivery.require_room(self.record)
+            await self._save(handover.handed_over(self.record, self._adapter, prompt, _now()))
 
     def _open_message(self, id: str) -> Outgoing:
         for message in self.record.messages:
@@ -339,6 +354,8 @@ class SessionActor:
         self._closed.extend(each for each in record.messages if not each.open)
         self.record = evolve(record, messages=tuple(each for each in record.messages if each.open))
         self._saved.notify()
+        if record.task and not record.side:
+            self._tasks.add(record.task)
         if shown != (self.view(), record.active_at):
             self._changed.notify()
 

@@ -44,6 +44,16 @@ class Send:
 
 
 @frozen
+class Prompt:
+    """From a task: as a message if the conversation can go on, or else as the first prompt of a new one."""
+
+    ticket: str | None  # the same one again changes nothing
+    text: str
+    recap: str  # for a new conversation, which knows nothing of the task
+    afresh: bool = False  # a new one in any case
+
+
+@frozen
 class Release:
     message: str
 
@@ -68,4 +78,4 @@ class Perform:
     work: Callable[[Record], Awaitable[object]]
 
 
-Command = Sync | Start | Stop | Sleep | Restart | Wake | Send | Release | Cancel | Amend | Perform
+Command = Sync | Start | Stop | Sleep | Restart | Wake | Send | Prompt | Release | Cancel | Amend | Perform

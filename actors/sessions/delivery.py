@@ -43,6 +43,11 @@ def outgoing(text: str, sender: str, now: datetime) -> Outgoing:
     return Outgoing(new_id("msg"), sender, text, now)
 
 
+def require_room(record: Record) -> None:
+    if len(record.messages) >= MAX_OPEN:
+        raise IcodeError("TOO_MANY_MESSAGES", f"{MAX_OPEN} messages are waiting.", "Cancel some first.")
+
+
 def warms_up(record: Record, now: datetime) -> bool:
     ready_by = _ready_by(record)
     return ready_by is not None and now < ready_by

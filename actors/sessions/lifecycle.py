@@ -35,7 +35,9 @@ def started(record: Record, terminal: TerminalInfo, now: datetime) -> Record:
         started_at=terminal.started_at,
         draft=Draft(submitted=record.run.hooked and bool(record.run.prompt)),
     )
-    return turns.after_prompt(evolve(record, state="live", run=run, since=now, active_at=now), run.prompt or "")
+    turn = evolve(record.turn, number=record.turn.number + bool(run.prompt))
+    live = evolve(record, state="live", run=run, turn=turn, since=now, active_at=now)
+    return turns.after_prompt(live, run.prompt or "")
 
 
 def ended(record: Record, now: datetime, notice: str | None) -> Record:
@@ -73,7 +75,7 @@ def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:
         return record
     at = time_of(entry)
     after = _interpret(evolve(record, run=evolve(record.run, position=entry.number)), adapter, entry, at)
-    after = turns.after_change(record, after)
+    after = turns.with_ending(record, turns.after_change(record, after), at)
     was, now = record.agent.activity, after.agent.activity
     if now == "working" and was not in ("working", "waiting"):
         after = delivery.after_turn_began(after)

@@ -73,7 +73,7 @@ class Outgoing:
 
 @frozen
 class Ending:
-    """How a turn ended, or the process if that ended first. An interrupt is none."""
+    """How a turn ended. An interrupt is none."""
 
     turn: int
     outcome: Literal["done", "failed", "limited"]
@@ -85,7 +85,8 @@ class Ending:
 
 @frozen
 class Turn:
-    number: int = 0  # grows when a turn begins, and when a task hands over a prompt
+    number: int = 0  # grows when a turn begins, and when a prompt is on its way
+    began: int = 0  # the number of the last turn that really began
     ending: Ending | None = None  # the latest
     prompt: str = ""  # of the turn under way
     under_way: bool = False
@@ -111,7 +112,7 @@ class Job:
 
     role: Literal["agent", "supervisor"]
     task: str | None = None
-    attempt: str | None = None  # the last whose prompt it was handed
+    ticket: str | None = None  # names the last prompt that its task handed over
     shelved: bool = False  # its task is done with it, so it is off the wall while it does not run
 
 
@@ -144,6 +145,11 @@ class Record:
     @property
     def task(self) -> str | None:
         return self.job.task if self.job else None
+
+    @property
+    def in_use(self) -> bool:
+        """By a task that is still open."""
+        return bool(self.job and self.job.task and not self.job.shelved)
 
     @property
     def shelved(self) -> bool:

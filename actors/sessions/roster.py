@@ -30,6 +30,7 @@ class Roster:
         self._changed = services.changed
         self._supervisor = supervisor
         self._actors: dict[str, SessionActor] = {}
+        self._sides: dict[str, SessionActor] = {}  # those of them that are side terminals
 
     @property
     def actors(self) -> list[SessionActor]:
@@ -41,7 +42,9 @@ class Roster:
         return [actor for actor in self.actors if not actor.record.side]
 
     def sides(self, owner: SessionActor) -> list[SessionActor]:
-        return [actor for actor in self.actors if actor.record.side and actor.record.side.parent == owner.record.id]
+        return [
+            each for each in self._sides.values() if each.record.side and each.record.side.parent == owner.record.id
+        ]
 
     def family(self, owner: SessionActor) -> list[SessionActor]:
         return [owner, *self.sides(owner)]
@@ -63,15 +66,25 @@ class Roster:
     def add(self, record: Record) -> SessionActor:
         actor = SessionActor(record, self._services)
         self._actors[record.id] = actor
+        if record.side:
+            self._sides[record.id] = actor
+        elif record.task and not record.shelved:
+            self._services.tasks.add(record.task)
         self._supervisor.start(f"session {record.id}", actor.run)
         self._changed.notify()
         return actor
 
     def drop(self, id: str) -> None:
         """Its actor first answers what it has been asked, and refuses whatever comes later."""
+        self._sides.pop(id, None)
         if dropped := self._actors.pop(id, None):
+            if dropped.record.task:
+                self._services.tasks.add(dropped.record.task)
             dropped.mailbox.close(IcodeError("SESSION_NOT_FOUND", f"{id} is gone.", "See `icode session list`."))
         self._changed.notify()
+
+    def get(self, id: str | None) -> SessionActor | None:
+        return self._actors.get(id or "")
 
     def find(self, text: str) -> SessionActor:
         found = [text] if text in self._actors else matching(text, self._actors)
@@ -97,7 +110,7 @@ class Roster:
     def holder_of(self, token: str) -> str | None:
         """The running session that an agent's token belongs to."""
         wanted = hash_token(token)
-        holders = (actor.record for actor in self.actors if actor.record.running)
+        holders = (actor.record for actor in self._actors.values() if actor.record.running)
         holder = next((record for record in holders if record.run.token_hash == wanted), None)
         return self.owner(holder.id).record.id if holder else None
 
@@ -105,22 +118,25 @@ class Roster:
         return self.views([actor])[0]
 
     def views(self, actors: list[SessionActor] | None = None) -> list[Session]:
-        """By default, of all sessions but the removed."""
+        """By default, of all sessions but the removed and the shelved."""
         terminals = defaultdict(list)
-        for each in self.actors:
+        for each in self._sides.values():
             if side := each.record.side:
                 terminals[side.parent].append(side_view(side, each.view()))
         actors = self._present() if actors is None else actors
         return [evolve(actor.view(), terminals=terminals[actor.record.id]) for actor in actors]
 
     def _present(self) -> list[SessionActor]:
-        return [actor for actor in self.owners if actor.record.state != "removed"]
+        in_use = {each.record.side.parent for each in self._sides.values() if each.record.side and each.record.running}
+        shown = (each for id, each in self._actors.items() if id in in_use or not each.record.shelved)
+        present = (each for each in shown if each.record.state != "removed" and not each.record.side)
+        return sorted(present, key=lambda actor: actor.record.created_at)
 
     async def look_afresh(self, actors: list[SessionActor] | None = None) -> list[Session]:
         """Asks the host and the disk, which do not announce a hang or a deleted worktree."""
         actors = self._present() if actors is None else actors
         ids = {actor.record.id for actor in actors}
-        sides = [each for each in self.actors if each.record.side and each.record.side.parent in ids]
+        sides = [each for each in self._sides.values() if each.record.side and each.record.side.parent in ids]
         running = {actor for actor in (*actors, *sides) if actor.record.running}
         if running:
             with suppress(IcodeError):

@@ -1,9 +1,11 @@
-"""The checkpoint that a session is owed at its start and after each turn."""
+"""A session's turns: how the last one ended, and the checkpoint that is owed at the start and after each."""
+
+from datetime import datetime
 
 from attrs import evolve
 
 from actors.projects.service import Projects
-from actors.sessions.record import Record
+from actors.sessions.record import Ending, Record
 from actors.targets.target import Target
 from actors.toolkit.text import printable, shorten
 from protocol.checkpoints import TakeCheckpoint
@@ -21,11 +23,38 @@ def after_change(before: Record, after: Record) -> Record:
     """A dialog at start-up is no turn. Turns that ended while no core ran share one checkpoint."""
     was, now, turn = before.agent.activity, after.agent.activity, after.turn
     if now == "working":
+        if not turn.under_way:
+            turn = evolve(turn, number=turn.number + 1, began=turn.number + 1)
         return evolve(after, turn=evolve(turn, under_way=True, half_rewound=""))
     if (turn.under_way and now not in IN_TURN) or (was != now and now in ("done", "failed") and not after.running):
         prompts = shorten("\n\n".join(filter(None, [turn.due_prompt, turn.prompt])), MAX_PROMPT)
         return evolve(after, turn=evolve(turn, prompt="", under_way=False, due="turn", due_prompt=prompts))
     return after
+
+
+def with_ending(before: Record, after: Record, at: datetime) -> Record:
+    """A hook may come after the status that ended the turn, with the last message or the real cause."""
+    agent, turn = after.agent, after.turn
+    outcome = agent.activity
+    if not after.running or (outcome != "done" and outcome != "failed" and outcome != "limited"):
+        return after
+    if turn.ending and turn.ending.turn == turn.number:
+        ending = evolve(turn.ending, outcome=outcome, text=agent.outcome, resets_at=agent.resets_at)
+    elif outcome != before.agent.activity:
+        ending = Ending(turn.number, outcome, agent.outcome, at, agent.resets_at, _awaits_message(after))
+    else:
+        return after
+    return evolve(after, turn=evolve(turn, ending=ending))
+
+
+def after_cancelled_message(record: Record) -> Record:
+    if (ending := record.turn.ending) and ending.followed and not _awaits_message(record):
+        return evolve(record, turn=evolve(record.turn, ending=evolve(ending, followed=False)))
+    return record
+
+
+def _awaits_message(record: Record) -> bool:
+    return any(message.open and message.status in ("held", "sent") for message in record.messages)
 
 
 class Checkpointer:

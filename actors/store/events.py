@@ -34,14 +34,16 @@ def append(db: Db, event: NewEvent) -> None:
     )
 
 
+def of_task(db: Db, task: str, limit: int) -> list[Event]:
+    return _newest(db, limit, "WHERE task = ?", task)
+
+
 class Events:
     def __init__(self, store: Store) -> None:
         self._store = store
 
     async def newest(self, request: ListEvents) -> list[Event]:
-        if not 0 <= request.limit <= MAX_LISTED:
-            raise IcodeError("BAD_VALUE", f"The limit must be from 0 to {MAX_LISTED}.")
-        return (await self._store.read(_select, "ORDER BY id DESC LIMIT ?", request.limit))[::-1]
+        return await self._store.read(_newest, request.limit, "")
 
     async def follow(self, request: FollowEvents, emit: Emit[Event]) -> None:
         after = request.after
@@ -55,6 +57,13 @@ class Events:
                 await written.wait()
 
 
-def _select(db: Db, clause: str, value: int) -> list[Event]:
-    found = rows(db, f"SELECT * FROM events {clause}", value)
+def _newest(db: Db, limit: int, where: str, *values: str) -> list[Event]:
+    """Oldest first."""
+    if not 0 <= limit <= MAX_LISTED:
+        raise IcodeError("BAD_VALUE", f"The limit must be from 0 to {MAX_LISTED}.")
+    return _select(db, f"{where} ORDER BY id DESC LIMIT ?", *values, limit)[::-1]
+
+
+def _select(db: Db, clause: str, *values: str | int) -> list[Event]:
+    found = rows(db, f"SELECT * FROM events {clause}", *values)
     return [converter.structure({**row, "details": json.loads(row["details"])}, Event) for row in found]

@@ -59,6 +59,42 @@ MIGRATIONS = (
     ) STRICT;
     CREATE INDEX open_messages ON messages (session) WHERE open;
 
+    -- `record` is the whole task. The other columns are derived from it for queries, except for `position`.
+    CREATE TABLE tasks (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        source TEXT,
+        schedule TEXT,          -- the source, if that is one
+        harness TEXT NOT NULL,
+        shelf TEXT NOT NULL,
+        rank INTEGER NOT NULL,  -- of its group
+        position INTEGER,       -- in the queue
+        holds_slot INTEGER NOT NULL,
+        limited INTEGER NOT NULL,
+        since TEXT NOT NULL,
+        filed_at TEXT NOT NULL,
+        need TEXT,              -- JSON
+        need_rank INTEGER,
+        words TEXT NOT NULL,    -- what a search looks in
+        record TEXT NOT NULL    -- JSON
+    ) STRICT;
+    CREATE INDEX tasks_in_order ON tasks (shelf, rank, position, since, project);
+    CREATE INDEX tasks_by_age ON tasks (shelf, since, project);
+    CREATE INDEX tasks_counted ON tasks (shelf, rank, project);
+    CREATE INDEX tasks_by_source ON tasks (source) WHERE source IS NOT NULL;
+    CREATE INDEX queued_tasks ON tasks (position, project, harness, schedule) WHERE position IS NOT NULL;
+    CREATE INDEX slot_holders ON tasks (project) WHERE holds_slot;
+    CREATE INDEX tasks_in_need ON tasks (need_rank, since, project) WHERE need_rank IS NOT NULL;
+    CREATE INDEX tasks_to_archive ON tasks (filed_at) WHERE shelf = 'history';
+
+    CREATE TABLE queue (id INTEGER PRIMARY KEY CHECK (id = 1), paused INTEGER NOT NULL) STRICT;
+    INSERT INTO queue VALUES (1, 0);
+
+    CREATE TABLE limits (
+        id TEXT PRIMARY KEY,  -- the harness
+        record TEXT NOT NULL  -- JSON
+    ) STRICT;
+
     CREATE TABLE events (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         at TEXT NOT NULL,

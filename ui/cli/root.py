@@ -16,6 +16,8 @@ SUBJECTS = {
     "events": "attention",
     "project": "project",
     "session": "session",
+    "task": "task",
+    "queue": "queue",
     "branch": "branch",
     "harness": "harness",
     "config": "config",

@@ -1,5 +1,6 @@
 """Answers the requests of protocol.checkpoints."""
 
+import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -22,6 +23,7 @@ class Checkpoints:
         self._access = access
         self.handlers: Handlers = {
             requests.TakeCheckpoint: self._take,
+            requests.ReadTree: self._tree,
             requests.ReadCheckpoints: self._read,
             requests.TurnChanges: self._changes,
             requests.TurnPatch: self._patch,
@@ -33,6 +35,14 @@ class Checkpoints:
     async def _take(self, request: requests.TakeCheckpoint) -> Checkpoint:
         async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
             return (await keep(await capture(Part.top(worktree)), request.reason, request.prompt)).checkpoint
+
+    async def _tree(self, request: requests.ReadTree) -> str:
+        async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
+            snapshot = (await capture(Part.top(worktree))).snapshot
+        if not snapshot.submodules:
+            return snapshot.files.tree
+        trees = sorted((prefix, part.files.tree) for prefix, part in snapshot.parts())
+        return hashlib.sha256(ascii(trees).encode()).hexdigest()
 
     async def _read(self, request: requests.ReadCheckpoints) -> list[Checkpoint]:
         git, _ = await self._access.repository(request.checkout.repository)

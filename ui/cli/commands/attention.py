@@ -36,7 +36,7 @@ def events(follow: bool, limit: int) -> None:
     newest = ask(ListEvents(max(limit, 1)))  # following needs the last id, even if none is to be shown
     shown = newest if limit else []
     if not follow:
-        output.answer(shown, _show_events)
+        output.answer(shown, show_events)
         return
     for event in shown:
         output.answer(event, _show_event)
@@ -54,7 +54,10 @@ def _show_overview(overview: Overview) -> None:
         output.say("No projects yet. Add one with `icode project add PATH`, or open `icode ui`.")
         return
     live = sum(row.live for row in overview.projects)
-    totals = count(len(overview.projects), "project"), count(live, "live session"), count(len(overview.needs), "need")
+    totals = [count(len(overview.projects), "project"), count(live, "live session")]
+    if tasks := sum(row.tasks for row in overview.projects):
+        totals.append(count(tasks, "open task") + (" (the queue is paused)" if overview.queue.paused else ""))
+    totals.append(count(len(overview.needs) + overview.more_needs, "need"))
     output.say(" · ".join(totals))
     if overview.needs:
         output.say()
@@ -68,17 +71,17 @@ def _show_overview(overview: Overview) -> None:
 
 def _show_needs(found: list[Need]) -> None:
     def row(need: Need) -> list[output.Text]:
-        return [need.session or "", aged(NEEDS[need.kind], need.since), need.summary, need.title]
+        return [need.task or need.session or "", aged(NEEDS[need.kind], need.since), need.summary, need.title]
 
-    output.table(["Session", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
+    output.table(["Where", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
 
 
-def _show_events(found: list[Event]) -> None:
+def show_events(found: list[Event]) -> None:
     for event in found:
         _show_event(event)
 
 
 def _show_event(event: Event) -> None:
     details = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in event.details.items()]
-    words = filter(None, [event.kind, event.session or event.project, *details])
+    words = filter(None, [event.kind, event.session or event.task or event.project, *details])
     output.say(Coloured(f"{clock(event.at)}  ", DIM), "  ".join(words))

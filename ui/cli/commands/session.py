@@ -6,16 +6,16 @@ from attrs import asdict
 
 from protocol import sessions
 from protocol.changes import Commit, CommitSession, ListChanges, ReadPatch
-from protocol.harnesses import ListHarnesses
 from protocol.projects import ListProjects
 from protocol.sessions import Message
 from protocol.terminal import Attach, ReadScreen, ScreenText, Snapshot
 from protocol.undo import ListTurnChanges, ReadTurnPatch
 from ui.cli import output
-from ui.cli.arguments import ask_about_project, completer, text_or_stdin
+from ui.cli.arguments import ask_about_project, text_or_stdin
 from ui.cli.attach.keys import DetachKey
 from ui.cli.command import Group
 from ui.cli.commands import undo, workspace
+from ui.cli.commands.harness import complete_harness
 from ui.cli.commands.project import complete_project
 from ui.cli.core import ask, connection, require_person
 from ui.cli.diffs import show_changes, show_patch
@@ -47,7 +47,7 @@ for _command in (*workspace.COMMANDS, *undo.COMMANDS):
 @click.option(
     "--harness",
     metavar="H",
-    shell_complete=completer(ListHarnesses(), lambda found: [(each.name, each.title) for each in found]),
+    shell_complete=complete_harness,
     help="By default the sessions.harness setting, or else the first agent installed.",
 )
 @click.option("--prompt", callback=text_or_stdin, help="The agent's first message.")

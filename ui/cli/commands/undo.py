@@ -13,10 +13,14 @@ from ui.cli.sessions import session_argument, show_briefly
 from ui.cli.wording import clock
 from ui.states import checkpoint_title
 
-_seen = click.option(
+trash_option = click.option(
     "--trash", "seen", multiple=True, metavar="FILE", help="A file too large for a checkpoint may go to the trash."
 )
-_stop = click.option("--stop", is_flag=True, help="End its processes first.")
+stop_option = click.option("--stop", is_flag=True, help="End its processes first.")
+discard_option = click.option(
+    "--discard", is_flag=True, help="Remove it with uncommitted or unmerged work, which is saved first."
+)
+teardown_option = click.option("--no-teardown", is_flag=True, help="Leave out the project's teardown command.")
 
 
 @click.command(cls=Command)
@@ -36,7 +40,7 @@ def checkpoint(name: str) -> None:
 @click.command(cls=Command)
 @session_argument
 @click.argument("checkpoint")
-@_seen
+@trash_option
 def rewind(name: str, checkpoint: str, seen: tuple[str, ...]) -> None:
     """Put files, index and branch back as they were at a checkpoint. The conversation stays as it is."""
 
@@ -49,10 +53,10 @@ def rewind(name: str, checkpoint: str, seen: tuple[str, ...]) -> None:
 
 @click.command(cls=Command)
 @session_argument
-@_stop
-@click.option("--discard", is_flag=True, help="Remove it with uncommitted or unmerged work, which is saved first.")
-@click.option("--no-teardown", is_flag=True, help="Leave out the project's teardown command.")
-@_seen
+@stop_option
+@discard_option
+@teardown_option
+@trash_option
 def remove(name: str, stop: bool, discard: bool, no_teardown: bool, seen: tuple[str, ...]) -> None:
     """Delete a session's checkout. Its branch stays, and `restore` brings it back."""
 
@@ -80,7 +84,7 @@ def repair(name: str) -> None:
 
 @click.command(cls=Command)
 @session_argument
-@_stop
+@stop_option
 @click.option("--yes", is_flag=True, help="Even if its checkpoints hold work that was discarded.")
 def forget(name: str, stop: bool, yes: bool) -> None:
     """Drop a session's record and checkpoints for good. No folder or branch is deleted."""

@@ -1,0 +1,1 @@
+"""Tasks: their rules, the queue, and the actors that run their attempts."""

@@ -1,0 +1,46 @@
+"""Every read and change of tasks. The database is their only state, and each change is one transaction."""
+
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+from actors.store.store import Db, Store
+from actors.tasks import table
+from actors.tasks.record import TaskRecord
+from actors.toolkit.marks import Marks
+from actors.toolkit.pulse import Pulse
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Book:
+    def __init__(self, store: Store, changed: Pulse, marks: Marks) -> None:
+        self.read = store.read
+        self.marks = marks  # the tasks that their runners must look at
+        self.revised = Pulse()
+        self.revision = 0
+        self._store = store
+        self._changed = changed
+
+    async def find(self, text: str) -> TaskRecord:
+        return await self.read(table.find, text)
+
+    async def write(self, change: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
+        result = await self._store.write(change, *arguments)
+        self.revision += 1
+        self.revised.notify()
+        self._changed.notify()
+        return result
+
+    async def apply(self, id: str, move: table.Move) -> TaskRecord:
+        """The move is made on the task as it is by then."""
+        task = await self.write(lambda db: table.apply(db, table.load(db, id), move))
+        self.marks.add(id)
+        return task
+
+    async def until(self, id: str, reached: Callable[[TaskRecord], bool]) -> TaskRecord:
+        while True:
+            revised = self.revised.next()
+            if reached(task := await self.read(table.load, id)):
+                return task
+            await revised.wait()

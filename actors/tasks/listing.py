@@ -1,0 +1,76 @@
+"""The queries behind lists, counts and needs. None reads more whole tasks than it shows."""
+
+import json
+from collections import Counter
+
+from attrs import frozen
+
+from actors.store.store import Db, rows
+from actors.tasks import limits, queue
+from actors.tasks.table import GROUPS, PRESENT, parse
+from actors.tasks.view import brief_view
+from protocol.attention import MAX_NEEDS, Need
+from protocol.errors import IcodeError
+from protocol.messages import converter
+from protocol.queue import Limit
+from protocol.tasks import MAX_PAGE, Selection, Task, TaskPage
+
+MAX_WORDS = 20
+MAX_ATTEMPTS = 600  # on a page, so that it fits one answer
+
+
+@frozen
+class Standing:
+    """Of the tasks that are not archived, in projects that are not removed."""
+
+    paused: bool
+    held: int
+    limits: list[Limit]
+    by_group: Counter[str]
+    open_by_project: Counter[str]
+    needs: list[Need]  # the first MAX_NEEDS
+    needs_by_project: Counter[str]
+
+
+def page(db: Db, selection: Selection) -> TaskPage:
+    """`selection.project` is an id."""
+    if not 0 <= selection.limit <= MAX_PAGE or not 0 <= selection.offset < 2**31:
+        raise IcodeError("BAD_VALUE", f"A page has from 0 to {MAX_PAGE} tasks, and its offset is not negative.")
+    where, values = _conditions(selection)
+    order = "rank, position, since" if selection.shelf == "open" else "since DESC"
+    total = db.execute(f"SELECT count(*) FROM tasks WHERE {where}", values).get
+    query = f"SELECT record FROM tasks WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
+    tasks: list[Task] = []
+    attempts = 0
+    for row in list(rows(db, query, *values, selection.limit, selection.offset)):
+        tasks.append(brief_view(parse(row["record"])))
+        if (attempts := attempts + len(tasks[-1].attempts)) > MAX_ATTEMPTS:
+            break
+    return TaskPage(tasks, total)
+
+
+def standing(db: Db) -> Standing:
+    by_group, open_by_project = Counter[str](), Counter[str]()
+    counted = "SELECT shelf, rank, project, count(*) AS n FROM tasks INDEXED BY tasks_counted"
+    for row in rows(db, f"{counted} WHERE shelf IN ('open', 'history') AND +{PRESENT} GROUP BY shelf, rank, project"):
+        by_group[GROUPS[row["rank"]]] += row["n"]
+        open_by_project[row["project"]] += row["n"] * (row["shelf"] == "open")
+    needy = f"FROM tasks WHERE need_rank IS NOT NULL AND +{PRESENT}"
+    found = db.execute(f"SELECT need {needy} ORDER BY need_rank, since LIMIT {MAX_NEEDS}")
+    needs = [converter.structure(json.loads(str(need)), Need) for (need,) in found]
+    per_project = rows(db, f"SELECT project, count(*) AS n {needy} GROUP BY project")
+    needs_by_project = Counter({row["project"]: row["n"] for row in per_project})
+    held = len(queue.holders(db))
+    return Standing(queue.is_paused(db), held, limits.load_all(db), by_group, open_by_project, needs, needs_by_project)
+
+
+def _conditions(selection: Selection) -> tuple[str, list[str]]:
+    words = selection.search.casefold().split()
+    if len(words) > MAX_WORDS:
+        raise IcodeError("BAD_VALUE", f"A search has at most {MAX_WORDS} words.")
+    named = {"shelf": selection.shelf, "project": selection.project, "source": selection.source}
+    equal = {column: value for column, value in named.items() if value is not None}
+    conditions = [*(f"{column} = ?" for column in equal), f"+{PRESENT}", *["instr(words, ?)"] * len(words)]
+    if selection.groups:
+        conditions.append(f"rank IN ({', '.join(str(GROUPS.index(group)) for group in set(selection.groups))})")
+    return " AND ".join(conditions), [*equal.values(), *words]

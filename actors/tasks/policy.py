@@ -1,0 +1,65 @@
+"""Which queued attempts may take a slot, and what a usage limit does to the queue. Pure rules."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+
+from attrs import evolve, frozen
+
+from actors.tasks.record import TaskRecord
+from protocol.queue import Limit
+
+ARCHIVE_AFTER = timedelta(days=7)
+AHEAD = ("rework", "reply", "plan")  # the causes that go to the front of the queue
+
+
+@frozen
+class Holder:
+    project: str
+    schedule: str | None
+
+
+@frozen
+class Barred:
+    """The first queued attempt that none of these names is dispatched."""
+
+    projects: list[str]
+    harnesses: list[str]
+    schedules: list[str]  # two runs of one schedule never overlap
+
+
+def barred(
+    holders: list[Holder], slots: int, project_slots: Mapping[str, int], limits: Iterable[Limit], *, paused: bool
+) -> Barred | None:
+    """None if nothing may be dispatched."""
+    if paused or len(holders) >= slots:
+        return None
+    held = Counter(holder.project for holder in holders)
+    return Barred(
+        [project for project, most in project_slots.items() if held[project] >= most],
+        [limit.harness for limit in limits],
+        [holder.schedule for holder in holders if holder.schedule],
+    )
+
+
+def limit_after(limit: Limit | None, before: TaskRecord, after: TaskRecord, now: datetime) -> Limit | None:
+    """The limit of the task's harness. An attempt that met it and then completes proves that it is over."""
+    was = before.holder
+    if was is None:
+        return limit
+    attempt = after.attempts[len(before.attempts) - 1]
+    if attempt.waits_for == "limited" and (was.waits_for, was.resets_at) != ("limited", attempt.resets_at):
+        resets_at = attempt.resets_at if attempt.resets_at and attempt.resets_at > now else None
+        standing = limit if limit and not limit.resuming_at else None
+        resets_at = resets_at or (standing.resets_at if standing else None)
+        return Limit(
+            attempt.harness, after.project, after.id, attempt.note, standing.since if standing else now, resets_at
+        )
+    if limit and attempt.met_limit and attempt.status == "completed":
+        return evolve(limit, resuming_at=limit.resuming_at or now)
+    return limit
+
+
+def resumes_at(limit: Limit, *, by_itself: bool) -> datetime | None:
+    """When the next of its tasks goes on. None if that is for the person to say."""
+    return limit.resuming_at or (limit.resets_at if by_itself else None)

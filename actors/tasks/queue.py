@@ -1,0 +1,128 @@
+"""The queue in the database: its order, its pause, and the steps that the dispatcher takes on it."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+from attrs import evolve, frozen
+
+from actors.store import events
+from actors.store.events import NewEvent
+from actors.store.store import Db, rows
+from actors.tasks import limits, moves, policy, progress, table, transitions
+from actors.tasks.record import TaskRecord
+from actors.tasks.table import PRESENT, stamp
+from protocol.errors import IcodeError
+from protocol.queue import MoveTask
+
+BATCH = 200  # tasks in one transaction, during which nothing else can read or write
+
+
+@frozen
+class Terms:
+    """What the settings say."""
+
+    slots: int
+    resume_by_itself: bool
+    stagger: timedelta
+
+
+def is_paused(db: Db) -> bool:
+    return bool(db.execute("SELECT paused FROM queue").get)
+
+
+def set_paused(db: Db, paused: bool) -> None:
+    if paused != is_paused(db):
+        db.execute("UPDATE queue SET paused = ?", (paused,))
+        events.append(db, NewEvent("queue.paused" if paused else "queue.resumed"))
+
+
+def resume_harness(db: Db, harness: str) -> None:
+    if (limit := limits.load(db, harness)) is None:
+        raise IcodeError("BAD_STATE", f"No limit holds up {harness[:100]!r}.", "See `icode queue show`.")
+    limits.save(db, limit, evolve(limit, resuming_at=limit.resuming_at or datetime.now(UTC)))
+
+
+def holders(db: Db) -> dict[str, policy.Holder]:
+    found = rows(db, f"SELECT id, project, schedule FROM tasks WHERE holds_slot AND {PRESENT}")
+    return {row["id"]: policy.Holder(row["project"], row["schedule"]) for row in found}
+
+
+def move(db: Db, request: MoveTask) -> TaskRecord:
+    task = table.find(db, request.task)
+    transitions.require(task, "move")
+    if request.before is not None:
+        other = table.find(db, request.before)
+        if transitions.situation(other) != "queued":
+            raise IcodeError("BAD_STATE", f"{other.id} is not queued.")
+        place = db.execute("SELECT position FROM tasks WHERE id = ?", (other.id,)).get
+    elif request.place < 1:
+        raise IcodeError("BAD_VALUE", "The front of the queue is place 1.")
+    else:
+        others = f"SELECT position FROM tasks WHERE position IS NOT NULL AND id != ? AND +{PRESENT} ORDER BY position"
+        place = db.execute(f"{others} LIMIT 1 OFFSET ?", (task.id, min(request.place, 2**31) - 1)).get
+    if place is None:
+        place = db.execute("SELECT max(position) + 1 FROM tasks WHERE position IS NOT NULL").get
+    else:  # those ahead make room, since a task is mostly moved to near the front
+        db.execute("UPDATE tasks SET position = position - 1 WHERE position < ?", (place,))
+        place -= 1
+    db.execute("UPDATE tasks SET position = ? WHERE id = ?", (place, task.id))
+    return task
+
+
+def next_step_at(db: Db, terms: Terms) -> datetime | None:
+    """When `step` will have something to do, if nothing else changes."""
+    if _next_up(db, terms):
+        return datetime.now(UTC)
+    oldest = db.execute("SELECT min(filed_at) FROM tasks WHERE shelf = 'history'").get
+    times = [policy.resumes_at(limit, by_itself=terms.resume_by_itself) for limit in limits.load_all(db)]
+    return min(filter(None, [*times, oldest and datetime.fromisoformat(oldest) + policy.ARCHIVE_AFTER]), default=None)
+
+
+def step(db: Db, terms: Terms) -> list[str]:
+    """Does what is due, and gives the tasks that their runners must look at."""
+    now = datetime.now(UTC)
+    moved = _resume_after_limits(db, terms, now)
+    while id := _next_up(db, terms):
+        moved.append(table.apply(db, table.load(db, id), progress.dispatched).id)
+    archive_finished(db, None, now - policy.ARCHIVE_AFTER)
+    return moved
+
+
+def archive_finished(db: Db, project: str | None, filed_by: datetime) -> list[str]:
+    """One batch. Their sessions were shelved when they finished."""
+    query = "SELECT id FROM tasks INDEXED BY tasks_to_archive WHERE shelf = 'history' AND filed_at <= ?"
+    found = rows(db, f"{query} AND ? IN ('', project) LIMIT {BATCH}", stamp(filed_by), project or "")
+    return [table.apply(db, table.load(db, id), moves.archive).id for id in [row["id"] for row in found]]
+
+
+def _next_up(db: Db, terms: Terms) -> str | None:
+    limited = rows(db, "SELECT id, iif(removed, 0, slots) AS most FROM projects WHERE most IS NOT NULL")
+    project_slots = {row["id"]: row["most"] for row in limited}
+    bar = policy.barred(
+        list(holders(db).values()), terms.slots, project_slots, limits.load_all(db), paused=is_paused(db)
+    )
+    if bar is None:
+        return None
+    query = """
+        SELECT id FROM tasks INDEXED BY queued_tasks WHERE position IS NOT NULL
+        AND project NOT IN (SELECT value FROM json_each(?)) AND harness NOT IN (SELECT value FROM json_each(?))
+        AND coalesce(schedule, '') NOT IN (SELECT value FROM json_each(?)) ORDER BY position LIMIT 1
+    """
+    found = rows(db, query, *map(json.dumps, (bar.projects, bar.harnesses, bar.schedules)))
+    return next((row["id"] for row in list(found)), None)
+
+
+def _resume_after_limits(db: Db, terms: Terms, now: datetime) -> list[str]:
+    """One task of each harness at a time. The queue follows a stagger after the last, if that met no new limit."""
+    resumed = []
+    for limit in limits.load_all(db):
+        due = policy.resumes_at(limit, by_itself=terms.resume_by_itself)
+        if due is None or due > now:
+            continue
+        query = "SELECT id FROM tasks WHERE holds_slot AND limited AND harness = ? ORDER BY since LIMIT 1"
+        if id := db.execute(query, (limit.harness,)).get:
+            resumed.append(table.apply(db, table.load(db, id), progress.resumed).id)
+            limits.save(db, limit, evolve(limit, resuming_at=now + terms.stagger))
+        else:
+            limits.lift(db, limit)
+    return resumed

@@ -1,0 +1,150 @@
+"""Judging a task's work, and tidying up after it. Only `clean` removes anything."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+import trio
+from attrs import evolve
+
+from actors.checkouts.removal import Removals
+from actors.projects.service import Projects
+from actors.sessions.actor import SessionActor
+from actors.sessions.commands import Sync
+from actors.sessions.delivery import checked_text
+from actors.sessions.roster import Roster
+from actors.store.store import Db
+from actors.targets.target import Target
+from actors.tasks import moves, progress, queue, table, transitions
+from actors.tasks.book import Book
+from actors.tasks.record import TaskRecord
+from actors.tasks.view import task_view
+from protocol import removal, tasks
+from protocol.checkpoints import ReadTree
+from protocol.errors import IcodeError
+from protocol.tasks import MAX_PAGE, Task
+from protocol.undo import RemoveSession
+
+SHELVING_SECONDS = 10
+
+
+class Review:
+    def __init__(self, book: Book, target: Target, projects: Projects, roster: Roster, removals: Removals) -> None:
+        self._book = book
+        self._target = target
+        self._projects = projects
+        self._roster = roster
+        self._removals = removals
+
+    async def tree(self, request: tasks.ReadTaskTree) -> str:
+        return await self._tree(await self._book.find(request.task), None)
+
+    async def accept(self, request: tasks.AcceptTask) -> Task:
+        task = await self._book.find(request.task)
+        transitions.require(task, "accept")
+        tree, unlanded = await self._tree(task, request.tree), not await self._has_landed(task)
+        return await self._judge(task, partial(moves.accept, tree=tree, unlanded=unlanded))
+
+    async def reject(self, request: tasks.RejectTask) -> Task:
+        task, reason, tree = await self._book.find(request.task), checked_text(request.reason).strip(), None
+        transitions.require(task, "reject")
+        if request.rework and not reason:
+            raise IcodeError("BAD_VALUE", "Rework needs a reason, which is what the agent is told.")
+        try:
+            tree = await self._tree(task, request.tree)
+        except IcodeError as error:
+            if error.code not in ("WORKTREE_MISSING", "NO_CHECKOUT"):
+                raise
+        return await self._judge(task, partial(moves.reject, tree=tree, reason=reason, rework=request.rework))
+
+    async def archive(self, request: tasks.ArchiveTask) -> Task:
+        return task_view(await self._book.apply((await self._book.find(request.task)).id, moves.archive))
+
+    async def restore(self, request: tasks.RestoreTask) -> Task:
+        return task_view(await self._book.apply((await self._book.find(request.task)).id, moves.restore))
+
+    async def archive_finished(self, request: tasks.ArchiveFinished) -> list[str]:
+        project = (await self._projects.find(request.project)).id if request.project else None
+        archived, now = list[str](), datetime.now(UTC)
+        while batch := await self._book.write(queue.archive_finished, project, now):
+            archived += batch
+        return archived
+
+    async def restore_many(self, request: tasks.RestoreTasks) -> None:
+        def restore(db: Db, ids: list[str]) -> list[TaskRecord]:
+            found = (table.find(db, id) for id in ids)
+            return [table.apply(db, task, moves.restore) for task in found if task.archived]
+
+        for start in range(0, len(request.tasks), queue.BATCH):
+            restored = await self._book.write(restore, request.tasks[start : start + queue.BATCH])
+            self._book.marks.add(*(task.id for task in restored if not task.outcome))
+
+    async def clean(self, request: tasks.CleanTask) -> Task:
+        task = await self._book.find(request.task)
+        transitions.require(task, "clean")
+        for id in task.checkouts:
+            actor = self._roster.find(id)
+            try:
+                await self._until_shelved(actor)
+                await self._removals.remove(
+                    RemoveSession(id, request.stop, request.discard, request.teardown, request.seen)
+                )
+            except IcodeError as error:
+                raise IcodeError(error.code, error.message, error.remedy, **{**error.details, "session": id}) from None
+        return task_view(await self._book.until(task.id, lambda now: not set(now.checkouts) & set(task.checkouts)))
+
+    async def check_landed(self, request: tasks.CheckLanded) -> list[str]:
+        if len(request.tasks) > MAX_PAGE:
+            raise IcodeError("BAD_VALUE", f"Ask about at most {MAX_PAGE} tasks at once.")
+        landed = []
+        for id in request.tasks:
+            task = await self._book.find(id)
+            if task.unlanded and await self._has_landed(task):
+                landed.append((await self._book.apply(task.id, lambda now, _: evolve(now, unlanded=False))).id)
+        return landed
+
+    async def _until_shelved(self, actor: SessionActor) -> None:
+        """Its runner does that right after the task ends, unless a typed prompt has opened the task again."""
+        with trio.move_on_after(SHELVING_SECONDS):
+            await actor.until(lambda record: not record.in_use)
+
+    async def _judge(self, seen: TaskRecord, move: table.Move) -> Task:
+        """Only if no other attempt has begun since the tree was read."""
+        actor = self._roster.get(seen.session)
+        if actor:
+            await actor.mailbox.ask(Sync())
+
+        def judge(task: TaskRecord, now: datetime) -> TaskRecord:
+            task = progress.observed(task, now, session=actor.record) if actor else task
+            if len(task.attempts) != len(seen.attempts):
+                raise IcodeError("TREE_CHANGED", f"{task.id} has had another attempt meanwhile.", "Look at it again.")
+            return move(task, now)
+
+        task = await self._book.apply(seen.id, judge)
+        if actor and task.outcome:
+            await self._until_shelved(actor)
+        return task_view(task)
+
+    async def _tree(self, task: TaskRecord, expected: str | None) -> str:
+        actor = self._roster.get(task.session)
+        if actor is None or task.session not in task.checkouts:
+            raise IcodeError("NO_CHECKOUT", f"{task.id} has no checkout.")
+        tree = await self._target.call(ReadTree(actor.record.checkout))
+        if expected not in (None, tree):
+            message = f"The files of {task.id} have changed since they were reviewed."
+            raise IcodeError("TREE_CHANGED", message, "Look at its changes again.", tree=tree)
+        return tree
+
+    async def _has_landed(self, task: TaskRecord) -> bool:
+        """False where git cannot tell. Work that was discarded with its checkout never lands."""
+        if (actor := self._roster.get(task.session)) is None:
+            return False
+        checkout = actor.record.checkout
+        with suppress(IcodeError):
+            if actor.record.state != "removed":
+                facts = (await self._target.call(removal.InspectRemoval(checkout))).facts
+                return not (facts.dirty_count or facts.unmerged)
+            made = removal.MadeBranch(checkout.branch, checkout.base)
+            (branch,) = await self._target.call(removal.ReadKeptBranches(checkout.repository, [made]))
+            return branch.merged and not actor.record.discarded
+        return False

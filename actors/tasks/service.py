@@ -1,0 +1,208 @@
+"""The requests that make, show and steer tasks."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+import trio
+from attrs import evolve
+
+from actors.checkouts.creation import check_options
+from actors.harnesses.catalog import Harnesses
+from actors.projects.service import Projects
+from actors.sessions.commands import Sync
+from actors.sessions.delivery import checked_text
+from actors.sessions.lifecycle import title_from
+from actors.sessions.roster import Roster
+from actors.settings.file import SettingsFile
+from actors.store import events
+from actors.store.events import NewEvent
+from actors.tasks import listing, moves, progress, prompts, table, transitions
+from actors.tasks.book import Book
+from actors.tasks.record import TaskRecord
+from actors.tasks.reports import Report, after_report
+from actors.tasks.view import task_view
+from actors.toolkit.ids import new_id
+from actors.toolkit.pulse import Pulse
+from actors.toolkit.text import shorten
+from protocol import tasks
+from protocol.attention import Event, ReadTaskLog
+from protocol.errors import IcodeError
+from protocol.server import Emit
+from protocol.tasks import Origin, Selection, Task, TaskDetail, TaskPage
+
+PAUSE_SECONDS = 0.05  # after each answer to a watcher, so that a burst of changes makes one more
+STOP_SECONDS = 30
+MAX_BASE = 1000
+
+
+class Tasks:
+    def __init__(
+        self,
+        book: Book,
+        projects: Projects,
+        harnesses: Harnesses,
+        settings: SettingsFile,
+        roster: Roster,
+        changed: Pulse,
+    ) -> None:
+        self._book = book
+        self._projects = projects
+        self._harnesses = harnesses
+        self._settings = settings
+        self._roster = roster
+        self._changed = changed
+
+    async def draft(self, request: tasks.NewTask, origin: Origin, source: str | None = None) -> TaskRecord:
+        """Checked and ready for `table.insert`: queued, unless the request says backlog."""
+        instruction, now = filled(request.instruction, "instruction"), datetime.now(UTC)
+        project = await self._projects.find(request.project)
+        if request.base and (len(request.base) > MAX_BASE or not request.base.isprintable()):
+            raise IcodeError("BAD_VALUE", f"A base is one line of at most {MAX_BASE} characters.")
+        task = TaskRecord(
+            id=new_id("tsk"),
+            project=project.id,
+            title=title_from(request.title or "") or title_from(instruction),
+            instruction=instruction,
+            origin=origin,
+            source=source,
+            harness=await self._harness(request.harness, request.model),
+            model=request.model or None,
+            base=request.base or None,
+            workflow=request.workflow,
+            since=now,
+            filed_at=now,
+            created_at=now,
+        )
+        return task if request.backlog else moves.start(task, now)
+
+    async def new(self, request: tasks.NewTask) -> Task:
+        task = await self.draft(request, "person")
+        await self._harnesses.locate(await self._harnesses.find(task.harness))
+        return task_view(await self._book.write(table.insert, task))
+
+    async def propose(self, request: tasks.NewTask, origin: Origin, session: str) -> Task:
+        task = await self.draft(evolve(request, backlog=True), origin, session)
+        return task_view(await self._book.write(table.insert, evolve(task, proposed=True)))
+
+    async def report(self, session: str, report: Report) -> Task:
+        """From the agent of a task's session. Its turn may have begun a moment ago, and an attempt with it."""
+        actor = self._roster.find(session)
+        await actor.mailbox.ask(Sync())
+        record = actor.record
+        if record.task is None:
+            raise IcodeError("BAD_STATE", "This session belongs to no task.")
+
+        def move(task: TaskRecord, now: datetime) -> TaskRecord:
+            task = progress.observed(task, now, session=record)
+            return after_report(task, record.id, record.turn.number, report)
+
+        return task_view(await self._book.apply(record.task, move))
+
+    async def show(self, request: tasks.ShowTask) -> Task:
+        return task_view(await self._book.find(request.task))
+
+    async def page(self, request: tasks.ListTasks) -> TaskPage:
+        return await self._book.read(listing.page, await self._resolved(request.selection))
+
+    async def log(self, request: ReadTaskLog) -> list[Event]:
+        return await self._book.read(events.of_task, (await self._book.find(request.task)).id, request.limit)
+
+    async def watch_page(self, request: tasks.WatchTasks, emit: Emit[TaskPage]) -> None:
+        selection, sent = await self._resolved(request.selection), None
+        while True:
+            revised = self._book.revised.next()
+            if (page := await self._book.read(listing.page, selection)) != sent:
+                await emit(sent := page)
+            await trio.sleep(PAUSE_SECONDS)
+            await revised.wait()
+
+    async def watch(self, request: tasks.WatchTask, emit: Emit[TaskDetail]) -> None:
+        id, sent = (await self._book.find(request.task)).id, None
+        while True:
+            changed, task = self._changed.next(), await self._book.read(table.load, id)
+            sessions = self._roster.views(list(filter(None, map(self._roster.get, task.sessions))))
+            if (detail := TaskDetail(task_view(task), sessions, transitions.refusals(task))) != sent:
+                await emit(sent := detail)
+            await trio.sleep(PAUSE_SECONDS)
+            await changed.wait()
+
+    async def edit(self, request: tasks.EditTask) -> Task:
+        task = await self._book.find(request.task)
+        to: dict[str, str | None] = {}
+        if request.instruction is not None:
+            to["instruction"] = instruction = filled(request.instruction, "instruction")
+            if task.title == title_from(task.instruction):
+                to["title"] = title_from(instruction)
+        if request.title is not None:
+            to["title"] = filled(title_from(request.title), "title")
+        if request.harness is not None or request.model is not None:
+            to["harness"], to["model"] = await self._choice(task, request.harness, request.model)
+        return await self._apply(task.id, partial(moves.edit, to=to))
+
+    async def start(self, request: tasks.StartTask) -> Task:
+        return await self._apply(request.task, moves.start)
+
+    async def approve(self, request: tasks.ApproveTask) -> Task:
+        return await self._until_stopped(
+            await self._apply(request.task, partial(moves.approve, backlog=request.backlog))
+        )
+
+    async def decline(self, request: tasks.DeclineTask) -> Task:
+        return await self._apply(request.task, moves.decline)
+
+    async def cancel(self, request: tasks.CancelTask) -> Task:
+        return await self._until_stopped(await self._apply(request.task, moves.cancel))
+
+    async def retry(self, request: tasks.RetryTask) -> Task:
+        if request.same_checkout:
+            if request.harness or request.model:
+                raise IcodeError("BAD_VALUE", "A retry in the same checkout keeps its harness and model.")
+            return await self._apply(request.task, moves.go_on)
+        task = await self._book.find(request.task)
+        harness, model = await self._choice(task, request.harness, request.model)
+        return await self._apply(task.id, partial(moves.retry, harness=harness, model=model))
+
+    async def send(self, request: tasks.SendToTask) -> Task:
+        text, id = filled(request.text, "message"), (await self._book.find(request.task)).id
+        task = await self._book.apply(id, partial(moves.send, text=text))
+        if task.holder:
+            await self._roster.find(task.holder.session or "").mailbox.ask(prompts.message(task, text))
+            sent = NewEvent("task.messaged", task.project, details={"detail": shorten(text, 2000)}, task=task.id)
+            await self._book.write(events.append, sent)
+            record = self._roster.find(task.holder.session or "").record
+            task = await self._book.apply(id, partial(progress.observed, session=record))  # it waits no longer
+        return task_view(task)
+
+    async def _apply(self, task: str, move: table.Move) -> Task:
+        return task_view(await self._book.apply((await self._book.find(task)).id, move))
+
+    async def _until_stopped(self, task: Task) -> Task:
+        with trio.move_on_after(STOP_SECONDS):
+            return task_view(await self._book.until(task.id, lambda now: transitions.situation(now) != "stopping"))
+        message = f"The processes of {task.id} have not ended yet."
+        raise IcodeError("STILL_STOPPING", message, "iCode keeps trying. See `icode status`.", retryable=True)
+
+    async def _resolved(self, selection: Selection) -> Selection:
+        if selection.project is None:
+            return selection
+        return evolve(selection, project=(await self._projects.find(selection.project)).id)
+
+    async def _choice(self, task: TaskRecord, harness: str | None, model: str | None) -> tuple[str, str | None]:
+        """One harness's model means nothing to another."""
+        harness = harness or task.harness
+        model = task.model if model is None and harness == task.harness else model or None
+        return await self._harness(harness, model), model
+
+    async def _harness(self, name: str | None, model: str | None) -> str:
+        adapter = await self._harnesses.find(name or (await self._settings.current()).get("tasks.harness"))
+        if not (adapter.agent and adapter.takes_prompt):
+            remedy = "Choose an agent. A harness of your own needs {prompt} in its command."
+            raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given a task's instruction.", remedy)
+        check_options(adapter, None, model)
+        return adapter.name
+
+
+def filled(text: str, name: str) -> str:
+    if not (text := checked_text(text).strip()):
+        raise IcodeError("BAD_VALUE", f"The {name} is empty.")
+    return text

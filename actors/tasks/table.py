@@ -1,0 +1,119 @@
+"""Tasks in the database. Every change goes through `save`, which keeps the queue, the limits and the log in step."""
+
+import json
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import get_args
+
+from attrs import evolve
+
+from actors.store import events
+from actors.store.store import Db, rows, upsert
+from actors.tasks import limits, policy, transitions
+from actors.tasks.news import events_between
+from actors.tasks.record import TaskRecord
+from actors.tasks.view import need_of
+from actors.toolkit.ids import new_id
+from protocol.attention import NEED_RANK
+from protocol.errors import IcodeError
+from protocol.messages import converter, to_json
+from protocol.tasks import Group
+
+Move = Callable[[TaskRecord, datetime], TaskRecord]
+
+GROUPS: tuple[Group, ...] = get_args(Group)
+PRESENT = "project IN (SELECT id FROM projects WHERE NOT removed)"
+
+
+def parse(record: str) -> TaskRecord:
+    return converter.structure(json.loads(record), TaskRecord)
+
+
+def stamp(at: datetime) -> str:
+    """Of one width, so that it sorts as text."""
+    return at.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def load(db: Db, id: str) -> TaskRecord:
+    return parse(db.execute("SELECT record FROM tasks WHERE id = ?", (id,)).get)
+
+
+def find(db: Db, text: str) -> TaskRecord:
+    """By its id or a unique start of that, with or without the prefix."""
+    start = text if text.startswith("tsk_") else f"tsk_{text}"
+    query = f"SELECT id FROM tasks WHERE id >= ? AND id < ? AND +{PRESENT} LIMIT 6"
+    found = [row["id"] for row in rows(db, query, start, f"{start}~")] if text else []
+    if not found:
+        raise IcodeError("TASK_NOT_FOUND", f"There is no task {text[:100]!r}.", "See `icode task list`.")
+    if len(found) > 1:
+        named = ", ".join(found[:5]) + (" and more" if found[5:] else "")
+        raise IcodeError("AMBIGUOUS", f"{text!r} fits {named}.", "Give more of the id.")
+    return load(db, found[0])
+
+
+def insert(db: Db, task: TaskRecord) -> TaskRecord:
+    """Ids are short, so among many thousands of tasks one may come up twice."""
+    while db.execute("SELECT 1 FROM tasks WHERE id = ?", (task.id,)).get:
+        task = evolve(task, id=new_id("tsk"))
+    return save(db, None, task, task.created_at)
+
+
+def apply(db: Db, before: TaskRecord, move: Move) -> TaskRecord:
+    now = datetime.now(UTC)
+    after = move(before, now)
+    return before if after == before else save(db, before, after, now)
+
+
+def save(db: Db, before: TaskRecord | None, task: TaskRecord, now: datetime) -> TaskRecord:
+    if before and _standing(before) != _standing(task):
+        task = evolve(task, since=now)
+    need, holder = need_of(task), task.holder
+    row = {
+        "id": task.id,
+        "project": task.project,
+        "source": task.source,
+        "schedule": task.source if task.origin == "schedule" else None,
+        "harness": task.harness,
+        "shelf": transitions.shelf(task),
+        "rank": GROUPS.index(transitions.group(task)),
+        "position": _position(db, before, task),
+        "holds_slot": holder is not None,
+        "limited": holder is not None and holder.waits_for == "limited" and not holder.stopping,
+        "since": stamp(task.since),
+        "filed_at": stamp(task.filed_at),
+        "need": need and json.dumps(to_json(need)),
+        "need_rank": need and NEED_RANK[need.kind],
+        "words": "\n".join(
+            [task.id, task.title, task.instruction, task.attempt.summary if task.attempt else ""]
+        ).casefold(),
+        "record": json.dumps(to_json(task)),
+    }
+    upsert(db, "tasks", row)
+    if before and before.holder:
+        known = limits.load(db, before.holder.harness)
+        if (limit := policy.limit_after(known, before, task, now)) and limit != known:
+            limits.save(db, known, limit)
+    for event in events_between(before, task, now):
+        events.append(db, event)
+    return task
+
+
+def under_way(db: Db, source: str) -> list[str]:
+    """The tasks of that source that are queued or hold a slot."""
+    query = "SELECT id FROM tasks WHERE source = ? AND (holds_slot OR position IS NOT NULL)"
+    return [row["id"] for row in rows(db, query, source)]
+
+
+def _standing(task: TaskRecord) -> object:
+    attempt = task.attempt
+    return task.stage, task.outcome, task.delete_request, attempt and (attempt.id, attempt.status, attempt.waits_for)
+
+
+def _position(db: Db, before: TaskRecord | None, task: TaskRecord) -> int | None:
+    attempt = task.attempt
+    if attempt is None or attempt.status != "queued":
+        return None
+    if before and before.attempt and before.attempt.id == attempt.id:
+        return int(db.execute("SELECT position FROM tasks WHERE id = ?", (task.id,)).get)
+    end = "min(position) - 1" if attempt.cause in policy.AHEAD else "max(position) + 1"
+    return int(db.execute(f"SELECT {end} FROM tasks WHERE position IS NOT NULL").get or 0)
