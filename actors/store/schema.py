@@ -19,6 +19,13 @@ MIGRATIONS = (
         UNIQUE (target, path)
     ) STRICT;
 
+    CREATE TABLE mcp_servers (
+        project TEXT NOT NULL REFERENCES projects,
+        name TEXT NOT NULL,
+        server TEXT NOT NULL,  -- JSON
+        PRIMARY KEY (project, name)
+    ) STRICT;
+
     CREATE TABLE checkouts (
         id TEXT PRIMARY KEY,
         project TEXT NOT NULL REFERENCES projects,

@@ -1,0 +1,92 @@
+"""Assembles the services and actors of the core, and starts them."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from actors.attention.overview import Attention
+from actors.checkouts.checkpoints import Checkpoints
+from actors.checkouts.cleanup import Cleanup
+from actors.checkouts.creation import Creator
+from actors.checkouts.lifetime import Lifetime
+from actors.checkouts.ports import Ports
+from actors.checkouts.recovery import Recovery
+from actors.checkouts.removal import Removals
+from actors.checkouts.setup import Setups
+from actors.checkouts.sides import SideTerminals
+from actors.checkouts.sleeper import Sleeper
+from actors.harnesses.catalog import Harnesses
+from actors.projects.service import Projects
+from actors.sessions.actor import Services
+from actors.sessions.changes import SessionChanges
+from actors.sessions.launcher import Launcher
+from actors.sessions.roster import Roster
+from actors.sessions.service import Sessions
+from actors.sessions.terminals import Terminals
+from actors.sessions.turns import Checkpointer
+from actors.sessions.websocket import TerminalSockets
+from actors.settings.file import SettingsFile
+from actors.store.events import Events
+from actors.store.store import Store
+from actors.targets.target import LocalTarget
+from actors.tasks.board import Board
+from actors.tasks.book import Book
+from actors.tasks.dispatcher import Dispatcher
+from actors.tasks.review import Review
+from actors.tasks.runner import Means, Runners
+from actors.tasks.service import Tasks
+from actors.toolkit.marks import Marks
+from actors.toolkit.pulse import Pulse
+from actors.toolkit.supervisor import Supervisor
+from protocol.host import AgentCall
+from protocol.profile import Profile
+
+
+class Parts:
+    def __init__(self, profile: Profile, store: Store, supervisor: Supervisor) -> None:
+        changed, marks = Pulse(), Marks()
+        self.store = store
+        self.changed = changed
+        self.supervisor = supervisor
+        self.target = target = LocalTarget(profile)
+        self.settings = SettingsFile(profile.config, changed)
+        self.events = Events(store)
+        self.harnesses = Harnesses(self.settings, target)
+        self.projects = Projects(store, target, changed)
+        launcher, checkpointer = Launcher(target, self.harnesses, self.projects), Checkpointer(target, self.projects)
+        self.roster = roster = Roster(Services(store, target, launcher, checkpointer, changed, marks), supervisor)
+        ports = Ports(store, target)
+        self.sides = SideTerminals(store, target, self.projects, roster, self.settings)
+        self.setups = Setups(target, roster, self.sides, supervisor)
+        self.creator = Creator(store, target, self.harnesses, self.projects, roster, self.setups, ports, supervisor)
+        self.lifetime = Lifetime(target, roster, self.sides, self.setups)
+        self.sleeper = Sleeper(target, roster, self.settings, changed)
+        self.checkpoints = Checkpoints(target, roster)
+        self.removals = Removals(store, target, roster, self.sides, self.lifetime)
+        self.recovery = Recovery(target, roster, self.sides, ports)
+        self.cleanup = Cleanup(store, target, self.projects, roster, self.removals)
+        self.sessions = Sessions(store, target, self.projects, self.roster, changed)
+        self.changes = SessionChanges(target, self.roster)
+        self.terminals = Terminals(target, self.roster)
+        self.sockets = TerminalSockets(self.terminals)
+        self.book = book = Book(store, changed, marks)
+        self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, changed)
+        self.review = Review(book, target, self.projects, roster, self.removals)
+        self.board = Board(book, self.projects, self.settings)
+        self.dispatcher = Dispatcher(book, self.settings, changed)
+        self.runners = Runners(Means(book, roster, self.creator, self.setups, self.lifetime), supervisor)
+        self.attention = Attention(self.projects, roster, self.board, self.settings, target, changed)
+
+    async def start(self, serve_agent: Callable[[AgentCall], Awaitable[dict[str, Any]]]) -> None:
+        """Each session reconciles itself with the host, and shows as unavailable until it has."""
+        await self.roster.load()
+        self.supervisor.start("host link", lambda: self.target.host.run(serve_agent))
+        self.supervisor.start("terminal sockets", self.sockets.run)
+        self.supervisor.start("catching up", self.roster.catch_up)
+        await self.creator.undo_interrupted()
+        await self.removals.settle_interrupted()
+        self.setups.follow_unfinished()
+        self.supervisor.start("task runners", self.runners.run)
+        self.supervisor.start("dispatcher", self.dispatcher.run)
+        self.supervisor.start("cut rewinds", self.checkpoints.settle_interrupted)
+        self.supervisor.start("auto-sleep", self.sleeper.run)
+        self.supervisor.start("expiry", self.cleanup.run)
