@@ -1,6 +1,5 @@
 """The core as its daemon sees it: whom it admits, and with which handlers."""
 
-
 from actors.core.access import Route, handlers_for
 from actors.core.agents import AgentGate
 from actors.core.parts import Parts

@@ -1,6 +1,5 @@
 """The table from request to handler and roles."""
 
-
 from actors.core.access import OWN_SESSION, Route, Routes
 from actors.core.parts import Parts
 from protocol import (

@@ -4,10 +4,11 @@ Once an incarnation has sent an OSC 7501, that alone sets its activity, and hook
 interrupts, failures and answers. Without one, hooks set the activity too.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from attrs import evolve, field, frozen
 
+from actors.harnesses.limits import reset_time, tells_of_limit
 from actors.harnesses.signals import (
     Answered,
     Asked,
@@ -16,6 +17,7 @@ from actors.harnesses.signals import (
     Hook,
     Prompted,
     Ready,
+    Retrying,
     Signal,
     Status,
     ToolEnded,
@@ -29,6 +31,8 @@ LATE_SECONDS = 0.25
 MAX_DETAIL = 2000
 MAX_OUTCOME = 10_000  # it becomes a task's summary
 MAX_REMEMBERED = 16  # past turns, and open dialogs
+LONG_RETRY = timedelta(minutes=1)  # a shorter wait is part of working
+EARLY_TRIES = 3  # up to here, only the provider's Retry-After makes a wait so long
 ENDED = ("done", "failed", "limited")
 WORTH_A_LOOK = ("waiting", *ENDED)
 
@@ -41,7 +45,8 @@ class Agent:
     tool: str | None = None
     used_tool: bool = False  # in this turn
     outcome: str = ""  # the turn's last message, or its error
-    resets_at: datetime | None = None  # of the limit that ended the turn
+    limited: bool = False  # a usage or rate limit has ended the turn, or holds it up
+    resets_at: datetime | None = None
     refused: bool = False  # the last dialog was refused, so the turn's end is no success
     unread: bool = False
     conversation: str | None = None
@@ -55,7 +60,7 @@ class Agent:
 
     @property
     def activity(self) -> Activity:
-        return "waiting" if self.dialogs else self.phase
+        return "waiting" if self.dialogs else "limited" if self.limited else self.phase
 
     @property
     def heard(self) -> bool:
@@ -67,9 +72,9 @@ class Agent:
 
     @property
     def detail(self) -> str:
-        if self.dialogs:
+        if self.dialogs and not self.limited:  # Claude Code's dialog about a limit says only that it is one
             return self._dialog.text
-        return self.outcome if self.phase in ENDED else ""
+        return self.outcome if self.limited or self.phase in ENDED else ""
 
     @property
     def _dialog(self) -> Dialog:
@@ -95,10 +100,11 @@ def after_status(agent: Agent, status: Status) -> Agent:
         after = _in_phase(after, status.activity)
         if status.activity in ("done", "failed"):
             after = evolve(after, outcome=after.outcome or _detail(status.text))
+        after = evolve(after, limited=after.limited or (status.activity == "failed" and tells_of_limit(after.outcome)))
     return _noticed(agent, after)
 
 
-def after_hook(agent: Agent, hook: Hook, clock: float) -> Agent:
+def after_hook(agent: Agent, hook: Hook, clock: float, at: datetime) -> Agent:
     if _is_late(agent, hook, clock):
         return agent
     after = evolve(agent, latest_hook=max(clock, agent.latest_hook or clock))
@@ -108,16 +114,24 @@ def after_hook(agent: Agent, hook: Hook, clock: float) -> Agent:
     if new_turn:
         past = (*agent.past_turns, agent.turn) if agent.turn else agent.past_turns
         after = evolve(after, turn=hook.turn, turn_ended=False, past_turns=past[-MAX_REMEMBERED:])
+    if isinstance(hook.signal, Prompted | Busy | ToolStarted) and agent.limited:
+        after = evolve(after, limited=False, resets_at=None, outcome="")
     if not agent.sends_status:
         after = _moved_by(after, hook.signal, new_turn)
-    return _noticed(agent, _detailed_by(after, hook.signal))
+    after = _detailed_by(after, hook.signal)
+    return _noticed(agent, _limited_by(after, hook.signal, at))
+
+
+def after_error_shown(agent: Agent, error: str, at: datetime) -> Agent:
+    """For an agent that says on its screen alone why its turn has failed."""
+    return _limited_by(evolve(agent, outcome=_detail(error)), TurnEnded("failed", error), at)
 
 
 def after_exit(agent: Agent, result: Activity | None, text: str = "") -> Agent:
     """A finished turn stays finished, unless the exit itself has a `result`."""
     after = evolve(agent, dialogs={}, tool=None, background=0)
     if result and result != agent.activity:
-        after = evolve(after, phase=result, outcome=text)
+        after = evolve(after, phase=result, outcome=text, limited=False)
     elif agent.activity not in ("done", "failed"):
         after = evolve(after, phase="unknown")
     return _noticed(agent, after)
@@ -137,7 +151,7 @@ def _moved_by(agent: Agent, signal: Signal, new_turn: bool) -> Agent:
     match signal:
         case Ready() if not _is_busy(agent):
             return _in_phase(agent, "idle")
-        case Prompted() | Busy() | ToolStarted():
+        case Prompted() | Busy() | ToolStarted() | Retrying():
             return _in_phase(agent, "working")
         case Asked(dialog, id, vague) if not (vague and agent.dialogs):
             return evolve(agent, dialogs=_with_dialog(agent.dialogs, id, dialog))
@@ -162,7 +176,7 @@ def _detailed_by(agent: Agent, signal: Signal) -> Agent:
         case Asked(dialog, vague=vague) if agent.sends_status and not (vague and agent.question):
             return evolve(agent, question=Dialog(dialog.kind, _detail(dialog.text)))
         case TurnEnded(outcome, text, background):
-            keep = not text or (agent.phase == "failed" and outcome != "failed")
+            keep = not text or ((agent.phase == "failed" or agent.limited) and outcome != "failed")
             ended = evolve(
                 agent, turn_ended=True, tool=None, outcome=agent.outcome if keep else _detail(text, MAX_OUTCOME)
             )
@@ -170,11 +184,22 @@ def _detailed_by(agent: Agent, signal: Signal) -> Agent:
     return agent
 
 
+def _limited_by(agent: Agent, signal: Signal, at: datetime) -> Agent:
+    match signal:
+        case TurnEnded("failed", text, limited=limited) if limited or tells_of_limit(text):
+            return evolve(agent, limited=True, resets_at=reset_time(text, at))
+        case Retrying(error, tries, then) if then - at >= LONG_RETRY and (
+            tries <= EARLY_TRIES or tells_of_limit(error)
+        ):
+            return evolve(agent, limited=True, resets_at=then, outcome=_detail(error))
+    return agent
+
+
 def _in_phase(agent: Agent, phase: Activity) -> Agent:
     if phase == agent.phase:
         return agent
     if phase == "working":
-        return evolve(agent, phase=phase, outcome="", used_tool=False)
+        return evolve(agent, phase=phase, outcome="", used_tool=False, limited=False, resets_at=None)
     return evolve(agent, phase=phase, tool=None, question=None)
 
 

@@ -42,6 +42,7 @@ class Adapter:
     read_hook: Callable[[Payload], Hook | None] | None = None
     # What the target must do so that no folder-trust dialog comes up.
     trust: Callable[[Context], Request[None]] | None = None
+    shown_error: Callable[[str], str | None] | None = None  # reads from its screen why a turn has failed
     version_arguments: tuple[str, ...] = ()
     install: str | None = None
     agent: bool = True

@@ -41,6 +41,14 @@ def launches(context: Context) -> list[Launch]:
     return [evolve(launch, arguments=(*command, *launch.arguments)) for launch in choices]
 
 
+def shown_error(screen: str) -> str | None:
+    """The "■" message that stands last above the input box. No hook or status tells why a turn has failed."""
+    messages = re.split(r"^(?=[■›•] )", screen, flags=re.MULTILINE)
+    if len(messages) < 2 or not messages[-2].startswith("■"):
+        return None
+    return " ".join(messages[-2][1:].split("\n\n")[0].split())
+
+
 def _hooks(command: str) -> list[str]:
     """Our hooks, each with the hash that makes Codex trust it, and no other, for this launch."""
     hook = {"type": "command", "command": command, "timeout": HOOK_SECONDS}
@@ -74,6 +82,7 @@ CODEX = Adapter(
     "codex",
     launches,
     read_hook,
+    shown_error=shown_error,
     version_arguments=("--version",),
     install="npm install -g @openai/codex",
     takes_model=True,

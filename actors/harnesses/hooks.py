@@ -39,7 +39,9 @@ def _signal(payload: Payload) -> Signal | None:
             background = sum(len(each) for each in jobs if isinstance(each, list))
             return TurnEnded("done", text_at(payload, "last_assistant_message"), background)
         case "StopFailure":
-            return TurnEnded("failed", text_at(payload, "last_assistant_message") or text_at(payload, "error"))
+            error = text_at(payload, "error")
+            text = text_at(payload, "last_assistant_message") or error
+            return TurnEnded("failed", text, limited=error in ("rate_limit", "billing_error"))
         case "Interrupt":
             return TurnEnded("idle")
     return None

@@ -1,6 +1,7 @@
 """OpenCode, which reports through the plugin in `hostd/opencode_plugin.js`."""
 
 import json
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from actors.harnesses.adapter import Adapter, Context, Launch, Payload, option, text_at
@@ -12,6 +13,7 @@ from actors.harnesses.signals import (
     Hook,
     Prompted,
     Ready,
+    Retrying,
     Signal,
     ToolEnded,
     ToolStarted,
@@ -44,6 +46,11 @@ def read_hook(payload: Payload) -> Hook | None:
 
 
 def _signal(kind: str, properties: object) -> Signal | None:
+    match kind, properties:
+        case "session.status", {"status": {"type": "retry", "attempt": int(tries), "next": int(at)}} if 0 < at < 10**13:
+            return Retrying(text_at(properties, "status", "message"), tries, datetime.fromtimestamp(at / 1000, UTC))
+        case "session.error", {"error": {"data": {"statusCode": 429}}}:
+            return TurnEnded("failed", text_at(properties, "error", "data", "message"), limited=True)
     match kind:
         case "loaded":
             return Ready()

@@ -1,5 +1,7 @@
 """What agents report, in one vocabulary. Adapters translate into it; `activity` reads it."""
 
+from datetime import datetime
+
 from attrs import frozen
 
 from protocol.sessions import Activity, Question
@@ -66,9 +68,19 @@ class TurnEnded:
     outcome: Activity  # done, failed, or idle after an interrupt
     text: str = ""
     background: int = 0  # jobs that go on
+    limited: bool = False  # it failed on a limit, whatever the text says
 
 
-Signal = Ready | Prompted | Busy | ToolStarted | ToolEnded | Asked | Answered | TurnEnded
+@frozen
+class Retrying:
+    """A request to the model has failed, and the agent stays in its turn to try again."""
+
+    error: str
+    tries: int
+    at: datetime
+
+
+Signal = Ready | Prompted | Busy | ToolStarted | ToolEnded | Asked | Answered | TurnEnded | Retrying
 
 
 @frozen

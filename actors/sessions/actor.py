@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import cast
 
 import trio
@@ -47,6 +47,7 @@ from protocol.sessions import Message, Session
 from protocol.terminal import ReadScreen
 
 MAILBOX = 16
+DRAWN_WITHIN = timedelta(seconds=2)
 HOST_OUTLIVED = "Its process outlived the terminal host and cannot be reached. Stop ends it."
 
 
@@ -202,9 +203,21 @@ class SessionActor:
         record = lifecycle.after_gap(record) if page.lost else record
         for entry in page.entries:
             before, record = record, lifecycle.after_entry(record, self._adapter, entry)
-            events += lifecycle.events_between(before, record, lifecycle.time_of(entry))
+            at = lifecycle.time_of(entry)
+            if lifecycle.failed_without_a_word(before, record) and (shown := await self._shown_error(at)):
+                record = lifecycle.after_error_shown(record, shown, at)
+            events += lifecycle.events_between(before, record, at)
         await self._commit(record, events)
         return True
+
+    async def _shown_error(self, failed_at: datetime) -> str | None:
+        """The status comes before the screen is drawn."""
+        while self._adapter.shown_error:
+            error = self._adapter.shown_error((await self._host.call(ReadScreen(self.record.id))).text)
+            if error or not failed_at <= _now() < failed_at + DRAWN_WITHIN:
+                return error
+            await trio.sleep(0.1)
+        return None
 
     async def _look_for_process(self) -> bool:
         """The host that ran it is gone. Only the process's absence proves that it has ended."""

@@ -87,6 +87,14 @@ def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:
     return evolve(after, active_at=at) if worked and at > record.active_at + ACTIVE_PRECISION else after
 
 
+def failed_without_a_word(before: Record, after: Record) -> bool:
+    return after.running and after.agent.activity == "failed" != before.agent.activity and not after.agent.outcome
+
+
+def after_error_shown(record: Record, error: str, at: datetime) -> Record:
+    return turns.with_ending(record, evolve(record, agent=activity.after_error_shown(record.agent, error, at)), at)
+
+
 def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent]:
     if after.side:
         return []
@@ -152,7 +160,7 @@ def _after_hook(record: Record, adapter: Adapter, entry: Entry) -> Record:
     hook = adapter.read_hook(payload) if adapter.read_hook and isinstance(payload, dict) else None
     if hook is None:
         return record
-    after = evolve(record, agent=activity.after_hook(record.agent, hook, entry.clock))
+    after = evolve(record, agent=activity.after_hook(record.agent, hook, entry.clock, time_of(entry)))
     match hook.signal:
         case Prompted(text):  # true however late it comes
             titled = evolve(after, title=after.title or title_from(text))

@@ -35,12 +35,12 @@ def after_change(before: Record, after: Record) -> Record:
 def with_ending(before: Record, after: Record, at: datetime) -> Record:
     """A hook may come after the status that ended the turn, with the last message or the real cause."""
     agent, turn = after.agent, after.turn
-    outcome = agent.activity
+    outcome = "limited" if agent.limited else agent.activity  # a limit may come with a dialog
     if not after.running or (outcome != "done" and outcome != "failed" and outcome != "limited"):
         return after
     if turn.ending and turn.ending.turn == turn.number:
         ending = evolve(turn.ending, outcome=outcome, text=agent.outcome, resets_at=agent.resets_at)
-    elif outcome != before.agent.activity:
+    elif outcome != before.agent.activity and not (agent.limited and before.agent.limited):
         ending = Ending(turn.number, outcome, agent.outcome, at, agent.resets_at, _awaits_message(after))
     else:
         return after

@@ -8,6 +8,7 @@ A prompt is a script of steps, separated by semicolons:
     ask QUESTION       waits for Enter
     hold               works until `release()` is called for its worktree
     fail TEXT          ends the turn with an error
+    limit SECONDS      ends the turn on a usage limit that resets so much later; with 0, nobody knows when
     exit CODE          ends the process
 
 Any other step is only echoed. `/clear` begins a new conversation, and `--resume=ID` goes on with one.
@@ -130,6 +131,10 @@ class Agent:
                 sys.exit(int(rest))
             elif verb == "fail":
                 self.hook("StopFailure", error="unknown", last_assistant_message=rest)
+                return self.status("error")
+            elif verb == "limit":
+                reset = f"|{int(time.time()) + int(rest)}" if int(rest) else ""
+                self.hook("StopFailure", error="rate_limit", last_assistant_message=f"Usage limit reached{reset}")
                 return self.status("error")
             elif verb in ("write", "run", "permit", "ask", "hold"):
                 self.step(verb, rest)

@@ -90,6 +90,8 @@ class Fail:
 
     status: int = 400
     message: str = "The scripted model refused."
+    headers: dict = field(factory=dict)
+    error: dict = field(factory=dict)  # more fields of the body's error
 
 
 @frozen(eq=False)
@@ -188,13 +190,14 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(event.encode())
 
     def _refuse(self, failure):
-        self._begin(failure.status, "application/json")
-        error = {"type": "invalid_request_error", "message": failure.message}
+        self._begin(failure.status, "application/json", failure.headers)
+        error = {"type": "invalid_request_error", "message": failure.message, **failure.error}
         self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
 
-    def _begin(self, status, content_type):
+    def _begin(self, status, content_type, headers=None):
         self.send_response(status)
-        self.send_header("Content-Type", content_type)
+        for name, value in {"Content-Type": content_type, **(headers or {})}.items():
+            self.send_header(name, str(value))
         self.end_headers()
 
     def log_message(self, *_):

@@ -1,5 +1,7 @@
 """Sequences of reports as the real agents send them, and what the person should then be told."""
 
+from datetime import UTC, datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,7 +34,7 @@ def play(*reports, agent=None):
         if isinstance(report, Status):
             agent = after_status(agent, report)
         else:
-            agent = after_hook(agent, report if isinstance(report, Hook) else Hook(report), clock)
+            agent = after_hook(agent, report if isinstance(report, Hook) else Hook(report), clock, datetime.now(UTC))
     return agent
 
 

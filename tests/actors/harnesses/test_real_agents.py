@@ -1,14 +1,17 @@
 """The pinned CLIs, driven through the core."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
 
+from protocol.queue import ShowQueue
 from protocol.sessions import WakeSession
-from tests.support.agents import HARNESSES
+from tests.support.agents import DUMMY_KEY, HARNESSES
 from tests.support.model_server import Ask, Fail, Hold, Plan, Say, Shell, Write
 from tests.support.sandbox import eventually
+from tests.support.tasks import Desk
 from tests.support.workbench import Workbench
 
 pytestmark = pytest.mark.timeout(400)
@@ -89,6 +92,24 @@ def test_it_starts_idle_with_no_trust_dialog_and_leaves_nothing_of_ours(sandbox,
     projects = json.loads((sandbox.home / ".claude.json").read_text()).get("projects", {})
     trusted = [path for path, project in projects.items() if project.get("hasTrustDialogAccepted")]
     assert trusted == ([workbench.project().path] if harness == "claude" else [])
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_a_usage_limit_holds_the_queue_and_its_reset_is_known(sandbox, workbench, agents, harness):
+    reset = int(time.time()) + 7200
+    if harness == "claude":  # only a subscription has a reset time
+        sandbox.setenv(CLAUDE_CODE_OAUTH_TOKEN=DUMMY_KEY, ANTHROPIC_AUTH_TOKEN="")
+    unified = {"status": "rejected", "reset": reset, "representative-claim": "five_hour"}
+    headers = {"retry-after": 7200, **{f"anthropic-ratelimit-unified-{name}": value for name, value in unified.items()}}
+    error = {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": reset}
+    agents.model.on("work", Fail(429, "Too Many Requests", headers, error))
+    desk = Desk(workbench)
+
+    desk.wait(desk.new("work", harness=harness), PATIENCE, status="waiting", waits_for="limited")
+
+    [limit] = workbench.call(ShowQueue()).limits
+    assert limit.harness == harness
+    assert 0 <= limit.resets_at.timestamp() - reset < PATIENCE
 
 
 def test_a_plan_waits_for_approval_with_its_text(workbench, agents):
