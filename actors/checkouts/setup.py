@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from actors.checkouts.sides import SideTerminals, command_of, no_command
 from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend, Perform, Start, Stop, Sync
-from actors.sessions.record import Record, StoredState, require_usable
+from actors.sessions.record import SETUP_NOT_BEGUN, Record, StoredState, require_usable
 from actors.sessions.roster import Roster
 from actors.targets.target import Target
 from actors.toolkit.supervisor import Supervisor
@@ -114,7 +114,7 @@ class Setups:
     def _follow(self, actor: SessionActor) -> None:
         async def follow() -> None:
             terminals = self._sides.of_kind(actor, "setup")
-            failure = await self._sides.failure(terminals[0]) if terminals else "Setup was cut short before it began."
+            failure = await self._sides.failure(terminals[0]) if terminals else SETUP_NOT_BEGUN
             if self._sides.of_kind(actor, "setup") in (terminals, []):
                 await (self._fail(actor, failure) if failure else self._release(actor))
 

@@ -16,6 +16,7 @@ from protocol.sessions import MessageStatus, SideKind
 StoredState = Literal["preparing", "setting_up", "setup_failed", "starting", "live", "asleep", "exited", "removed"]
 RUNNING = ("starting", "live")
 ACTIVE = ("preparing", "setting_up", *RUNNING)
+SETUP_NOT_BEGUN = "Setup was cut short before it began."
 
 
 @frozen
@@ -154,6 +155,11 @@ class Record:
     @property
     def shelved(self) -> bool:
         return bool(self.job and self.job.shelved) and not self.active
+
+    @property
+    def owes_setup(self) -> bool:
+        """Its setup has not failed, but has yet to run."""
+        return self.state == "setup_failed" and self.setup_failure == SETUP_NOT_BEGUN
 
     @property
     def running(self) -> bool:

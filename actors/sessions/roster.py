@@ -76,12 +76,20 @@ class Roster:
 
     def drop(self, id: str) -> None:
         """Its actor first answers what it has been asked, and refuses whatever comes later."""
-        self._sides.pop(id, None)
-        if dropped := self._actors.pop(id, None):
-            if dropped.record.task:
-                self._services.tasks.add(dropped.record.task)
-            dropped.mailbox.close(IcodeError("SESSION_NOT_FOUND", f"{id} is gone.", "See `icode session list`."))
-        self._changed.notify()
+        if (actor := self.get(id)) and actor.record.task:
+            self._services.tasks.add(actor.record.task)
+        self._close(id)
+
+    def drop_project(self, project: str) -> None:
+        """Its tasks are not told, so that they are as they were if it is added again."""
+        for actor in self.actors:
+            if actor.record.project == project:
+                self._close(actor.record.id)
+
+    async def load_project(self, project: str) -> None:
+        await self.load()
+        records = (actor.record for actor in self._actors.values())
+        self._services.tasks.add(*(each.task for each in records if each.task and each.project == project))
 
     def get(self, id: str | None) -> SessionActor | None:
         return self._actors.get(id or "")
@@ -125,6 +133,12 @@ class Roster:
                 terminals[side.parent].append(side_view(side, each.view()))
         actors = self._present() if actors is None else actors
         return [evolve(actor.view(), terminals=terminals[actor.record.id]) for actor in actors]
+
+    def _close(self, id: str) -> None:
+        self._sides.pop(id, None)
+        if dropped := self._actors.pop(id, None):
+            dropped.mailbox.close(IcodeError("SESSION_NOT_FOUND", f"{id} is gone.", "See `icode session list`."))
+        self._changed.notify()
 
     def _present(self) -> list[SessionActor]:
         in_use = {each.record.side.parent for each in self._sides.values() if each.record.side and each.record.running}

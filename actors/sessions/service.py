@@ -56,7 +56,7 @@ class Sessions:
 
     async def add_project(self, request: AddProject) -> Project:
         project = await self._projects.add(request)
-        await self._roster.load()  # those it had before it was removed
+        await self._roster.load_project(project.id)  # those it had before it was removed
         return project
 
     async def set_project(self, request: SetProject) -> Project:
@@ -84,9 +84,7 @@ class Sessions:
 
         with trio.CancelScope(shield=True):
             removed = await self._store.write(remove)
-        for actor in self._roster.actors:
-            if actor.record.project == project.id:
-                self._roster.drop(actor.record.id)
+        self._roster.drop_project(project.id)
         self._changed.notify()
         return removed
 

@@ -18,6 +18,8 @@ def enqueued(task: TaskRecord, cause: Cause, prompt: str, now: datetime) -> Task
     harness, model = (earlier.harness, earlier.model) if earlier else (task.harness, task.model)
     attempt = AttemptRecord(new_id("att"), cause, harness, model, prompt, now)
     task = evolve(task, harness=harness, model=model, outcome=None, judgment=None, unlanded=False, archived=False)
+    if cause != "plan":  # whoever asks for more work has answered a request to drop the task
+        task = evolve(task, delete_request=None)
     return evolve(task, stage=working_stage(task), proposed=False, doing="", attempts=(*task.attempts, attempt))
 
 

@@ -22,7 +22,7 @@ def events_between(before: TaskRecord | None, after: TaskRecord, at: datetime) -
         found += _steps(known.get(attempt.id), attempt)
     if before and after.outcome == "cancelled" != before.outcome:
         found.append(("task.declined" if before.proposed else "task.cancelled", {}))
-    if before and after.stage == "review" != before.stage:
+    if before and after.stage == "review" and (before.stage != "review" or before.attempt != after.attempt):
         found.append(("task.review", {}))
     return [NewEvent(kind, after.project, None, details, at, after.id) for kind, details in found]
 

@@ -43,19 +43,14 @@ def barred(
 
 
 def limit_after(limit: Limit | None, before: TaskRecord, after: TaskRecord, now: datetime) -> Limit | None:
-    """The limit of the task's harness. An attempt that met it and then completes proves that it is over."""
-    was = before.holder
-    if was is None:
-        return limit
-    attempt = after.attempts[len(before.attempts) - 1]
-    if attempt.waits_for == "limited" and (was.waits_for, was.resets_at) != ("limited", attempt.resets_at):
-        resets_at = attempt.resets_at if attempt.resets_at and attempt.resets_at > now else None
+    """The limit of the task's harness. An attempt that met it, is prompted and completes proves that it is over."""
+    was, holder = before.holder, after.holder
+    waited = was and (was.id, was.waits_for, was.resets_at)
+    if holder and holder.waits_for == "limited" and waited != (holder.id, "limited", holder.resets_at):
         standing = limit if limit and not limit.resuming_at else None
-        resets_at = resets_at or (standing.resets_at if standing else None)
-        return Limit(
-            attempt.harness, after.project, after.id, attempt.note, standing.since if standing else now, resets_at
-        )
-    if limit and attempt.met_limit and attempt.status == "completed":
+        since, resets_at = (standing.since, standing.resets_at) if standing else (now, None)
+        return Limit(holder.harness, after.project, after.id, holder.note, since, holder.resets_at or resets_at)
+    if limit and was and was.met_limit and after.attempts[len(before.attempts) - 1].status == "completed":
         return evolve(limit, resuming_at=limit.resuming_at or now)
     return limit
 

@@ -32,8 +32,9 @@ def observed(task: TaskRecord, now: datetime, *, session: Record) -> TaskRecord:
         attempt = evolve(attempt, block=None)
         task = evolve(task.with_attempt(attempt), stage=working_stage(task))
     found = _verdict(task, attempt, session, now)
+    attempt = evolve(attempt, turn=session.turn.number)
     if found.status in ("completed", "failed"):
-        attempt = evolve(attempt, turn=session.turn.number, failed_setup=session.state == "setup_failed")
+        attempt = evolve(attempt, failed_setup=session.state == "setup_failed")
         return _ended(task.with_attempt(attempt), found.status, found.text, now)
     attempt = evolve(attempt, status=found.status, waits_for=found.waits_for, note=found.text)
     met_limit = attempt.met_limit or found.waits_for == "limited"
@@ -73,7 +74,7 @@ def stopped(task: TaskRecord, now: datetime, *, session: Record | None) -> TaskR
 def resumed(task: TaskRecord, _: datetime) -> TaskRecord:
     """After a limit. The new ticket makes its runner tell the agent to go on."""
     attempt = evolve(task.attempts[-1], status="running", waits_for=None, note="", resets_at=None)
-    return task.with_attempt(evolve(attempt, resumed=attempt.resumed + 1))
+    return task.with_attempt(evolve(attempt, resumed=attempt.resumed + 1, met_limit=False))
 
 
 def _verdict(task: TaskRecord, attempt: AttemptRecord, session: Record, now: datetime) -> Verdict:

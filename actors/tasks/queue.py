@@ -60,11 +60,7 @@ def move(db: Db, request: MoveTask) -> TaskRecord:
     else:
         others = f"SELECT position FROM tasks WHERE position IS NOT NULL AND id != ? AND +{PRESENT} ORDER BY position"
         place = db.execute(f"{others} LIMIT 1 OFFSET ?", (task.id, min(request.place, 2**31) - 1)).get
-    if place is None:
-        place = db.execute("SELECT max(position) + 1 FROM tasks WHERE position IS NOT NULL").get
-    else:  # those ahead make room, since a task is mostly moved to near the front
-        db.execute("UPDATE tasks SET position = position - 1 WHERE position < ?", (place,))
-        place -= 1
+    place = table.end_of_queue(db, front=False) if place is None else _room_before(db, place)
     db.execute("UPDATE tasks SET position = ? WHERE id = ?", (place, task.id))
     return task
 
@@ -93,6 +89,16 @@ def archive_finished(db: Db, project: str | None, filed_by: datetime) -> list[st
     query = "SELECT id FROM tasks INDEXED BY tasks_to_archive WHERE shelf = 'history' AND filed_at <= ?"
     found = rows(db, f"{query} AND ? IN ('', project) LIMIT {BATCH}", stamp(filed_by), project or "")
     return [table.apply(db, table.load(db, id), moves.archive).id for id in [row["id"] for row in found]]
+
+
+def _room_before(db: Db, position: int) -> int:
+    ahead: int | None = db.execute("SELECT max(position) FROM tasks WHERE position < ?", (position,)).get
+    if ahead is None:
+        return position - table.GAP
+    if ahead == position - 1:
+        db.execute("UPDATE tasks SET position = position - ? WHERE position < ?", (table.GAP, position))
+        ahead -= table.GAP
+    return (ahead + position) // 2
 
 
 def _next_up(db: Db, terms: Terms) -> str | None:

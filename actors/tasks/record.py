@@ -31,7 +31,7 @@ class AttemptRecord:
     waits_for: Wait | None = None
     note: str = ""
     resets_at: datetime | None = None  # of the limit that it waits for
-    met_limit: bool = False
+    met_limit: bool = False  # and only the person has told it to go on since
     block: Block | None = None
     stopping: bool = False  # it is cancelled once its processes have ended
     failed_setup: bool = False

@@ -83,7 +83,10 @@ class Review:
         task = await self._book.find(request.task)
         transitions.require(task, "clean")
         for id in task.checkouts:
-            actor = self._roster.find(id)
+            actor = self._roster.get(id)
+            if actor is None or actor.record.state == "removed":  # just before a crash
+                self._book.marks.add(task.id)
+                continue
             try:
                 await self._until_shelved(actor)
                 await self._removals.remove(
@@ -91,7 +94,10 @@ class Review:
                 )
             except IcodeError as error:
                 raise IcodeError(error.code, error.message, error.remedy, **{**error.details, "session": id}) from None
-        return task_view(await self._book.until(task.id, lambda now: not set(now.checkouts) & set(task.checkouts)))
+        await self.check_landed(tasks.CheckLanded([task.id]))  # once its session has expired, nobody can tell
+        with trio.move_on_after(SHELVING_SECONDS):  # one may have been restored meanwhile
+            await self._book.until(task.id, lambda now: not set(now.checkouts) & set(task.checkouts))
+        return task_view(await self._book.find(task.id))
 
     async def check_landed(self, request: tasks.CheckLanded) -> list[str]:
         if len(request.tasks) > MAX_PAGE:

@@ -67,7 +67,7 @@ class Runners:
             except IcodeError as error:  # such as a host that does not answer, or a full disk
                 with suppress(IcodeError):
                     await runner.change(partial(progress.delayed, why=str(error)))
-                await retry.wait()
+                await first_of(retry.wait, runner.until_redirected)
                 continue
             if again is None and not marked.is_set():
                 del self._running[id]
@@ -83,10 +83,12 @@ class Runner:
         self._roster = means.roster
         self._means = means
         self._observed_at = _now()
+        self._aim: object = None  # of the latest step
 
     async def step(self) -> datetime | None:
         """Gives the time of the next one, if that is not only for a mark to say."""
         task = await self._book.read(table.load, self._id)
+        self._aim = _aim_of(task)
         if (holder := task.holder) and holder.stopping:
             await self._stop(holder)
         elif holder:
@@ -101,6 +103,13 @@ class Runner:
         """Most news changes nothing, and then costs no write."""
         task = await self._book.read(table.load, self._id)
         return task if move(task, _now()) == task else await self._book.apply(self._id, move)
+
+    async def until_redirected(self) -> None:
+        """A cancel or a new attempt must not wait for the pause after a step that failed."""
+        try:
+            await self._book.until(self._id, lambda task: _aim_of(task) != self._aim)
+        except IcodeError:
+            await trio.sleep_forever()
 
     def _observed(self, task: TaskRecord, now: datetime) -> TaskRecord:
         self._observed_at = now
@@ -121,7 +130,7 @@ class Runner:
                 why = await self._create_unless_cancelled(task, attempt)
             elif actor is None:
                 why = "Its session is gone."
-            elif progress.awaits_handover(attempt, actor.record):
+            else:
                 await self._prompt(task, attempt, actor)
         except Unreachable:
             raise
@@ -158,13 +167,14 @@ class Runner:
         )
 
     async def _prompt(self, task: TaskRecord, attempt: AttemptRecord, actor: SessionActor) -> None:
-        prompt = prompts.next_prompt(task, attempt)
-        if actor.record.run.incarnation == 0:
-            prompt = prompts.unspoken(task, attempt, prompt)
-        await actor.mailbox.ask(prompt)
-        if actor.record.state == "setup_failed":
+        if progress.awaits_handover(attempt, actor.record):
+            prompt = prompts.next_prompt(task, attempt)
+            if actor.record.run.incarnation == 0:
+                prompt = prompts.unspoken(task, attempt, prompt)
+            await actor.mailbox.ask(prompt)
+            await actor.mailbox.ask(Sync())
+        if actor.record.owes_setup:
             await self._means.setups.run(RunSetup(actor.record.id))
-        await actor.mailbox.ask(Sync())
 
     async def _tidy(self, task: TaskRecord) -> None:
         """Puts away the sessions that the task is done with, once each: the person may wake one to look at it."""
@@ -173,11 +183,17 @@ class Runner:
             done_with = bool(task.outcome or task.archived) or record.id != task.session
             if record.job is None or (record.job.shelved, record.title) == (done_with, task.title):
                 continue
-            if done_with and not record.job.shelved and record.running:
+            if done_with and not record.job.shelved and record.state == "setting_up":  # the person runs it again
+                await self._means.lifetime.halt(actor)
+            elif done_with and not record.job.shelved and record.running:
                 known = max(each.turn for each in task.attempts if each.session == record.id)
                 reopens = record.id == task.session
                 await actor.mailbox.ask(Sleep(partial(_is_at_rest, known if reopens else None)))
             await actor.mailbox.ask(Amend(partial(_filed, task.title, done_with)))
+
+
+def _aim_of(task: TaskRecord) -> object:
+    return task.holder and (task.holder.id, task.holder.resumed, task.holder.stopping)
 
 
 def _is_at_rest(known_turn: int | None, record: Record) -> bool:

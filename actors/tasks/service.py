@@ -88,15 +88,15 @@ class Tasks:
         """From the agent of a task's session. Its turn may have begun a moment ago, and an attempt with it."""
         actor = self._roster.find(session)
         await actor.mailbox.ask(Sync())
-        record = actor.record
-        if record.task is None:
+        if actor.record.task is None:
             raise IcodeError("BAD_STATE", "This session belongs to no task.")
 
         def move(task: TaskRecord, now: datetime) -> TaskRecord:
+            record = actor.record
             task = progress.observed(task, now, session=record)
             return after_report(task, record.id, record.turn.number, report)
 
-        return task_view(await self._book.apply(record.task, move))
+        return task_view(await self._book.apply(actor.record.task, move))
 
     async def show(self, request: tasks.ShowTask) -> Task:
         return task_view(await self._book.find(request.task))
@@ -166,11 +166,12 @@ class Tasks:
         text, id = filled(request.text, "message"), (await self._book.find(request.task)).id
         task = await self._book.apply(id, partial(moves.send, text=text))
         if task.holder:
-            await self._roster.find(task.holder.session or "").mailbox.ask(prompts.message(task, text))
+            actor = self._roster.find(task.holder.session or "")
+            await actor.mailbox.ask(prompts.message(task, text))
             sent = NewEvent("task.messaged", task.project, details={"detail": shorten(text, 2000)}, task=task.id)
             await self._book.write(events.append, sent)
-            record = self._roster.find(task.holder.session or "").record
-            task = await self._book.apply(id, partial(progress.observed, session=record))  # it waits no longer
+            # So that the answer says that it waits no longer.
+            task = await self._book.apply(id, lambda task, now: progress.observed(task, now, session=actor.record))
         return task_view(task)
 
     async def _apply(self, task: str, move: table.Move) -> Task:

@@ -22,6 +22,7 @@ from protocol.tasks import Group
 Move = Callable[[TaskRecord, datetime], TaskRecord]
 
 GROUPS: tuple[Group, ...] = get_args(Group)
+GAP = 2**20  # between positions in the queue, so that a move seldom touches another task
 PRESENT = "project IN (SELECT id FROM projects WHERE NOT removed)"
 
 
@@ -89,8 +90,8 @@ def save(db: Db, before: TaskRecord | None, task: TaskRecord, now: datetime) -> 
         "record": json.dumps(to_json(task)),
     }
     upsert(db, "tasks", row)
-    if before and before.holder:
-        known = limits.load(db, before.holder.harness)
+    if before and (before.holder or holder):
+        known = limits.load(db, task.harness)
         if (limit := policy.limit_after(known, before, task, now)) and limit != known:
             limits.save(db, known, limit)
     for event in events_between(before, task, now):
@@ -115,5 +116,9 @@ def _position(db: Db, before: TaskRecord | None, task: TaskRecord) -> int | None
         return None
     if before and before.attempt and before.attempt.id == attempt.id:
         return int(db.execute("SELECT position FROM tasks WHERE id = ?", (task.id,)).get)
-    end = "min(position) - 1" if attempt.cause in policy.AHEAD else "max(position) + 1"
+    return end_of_queue(db, front=attempt.cause in policy.AHEAD)
+
+
+def end_of_queue(db: Db, *, front: bool) -> int:
+    end = f"min(position) - {GAP}" if front else f"max(position) + {GAP}"
     return int(db.execute(f"SELECT {end} FROM tasks WHERE position IS NOT NULL").get or 0)

@@ -16,6 +16,7 @@ from protocol.tasks import Status, Wait
 LAST_HOOK_WITHIN = timedelta(seconds=1)  # it brings the last message, or shows that a failure was a limit
 IDLE_AFTER = timedelta(seconds=30)  # a prompt that has begun no turn by then will not, as with a slash command
 NO_PLAN = "Its agent has stopped without saving a plan."
+STOPPED = "Its session was stopped."
 
 
 @frozen
@@ -28,22 +29,28 @@ class Verdict:
 
 
 def verdict(attempt: AttemptRecord, session: Record, now: datetime, *, lacks_plan: bool) -> Verdict:
-    ending = session.turn.ending
-    ending = ending if ending and ending.turn == session.turn.number and not ending.followed else None
-    if session.state in ("preparing", "setting_up", "starting"):
+    if session.state in ("preparing", "setting_up", "starting") or session.owes_setup:
         return Verdict("dispatching" if attempt.status == "dispatching" else "running")
     if session.state == "setup_failed":
         return Verdict("failed", text=session.setup_failure)
     if session.state == "removed":
         return Verdict("failed", text="Its checkout was removed.")
-    if ending and session.running and not _is_settled(ending, session) and now < ending.at + LAST_HOOK_WITHIN:
-        return Verdict("running", stands_until=ending.at + LAST_HOOK_WITHIN)
-    found = _ended(ending) if ending else _live(session, now) if session.running else _without_process(session)
+    found = _of_turn(session, now)
     if attempt.block and found.status != "failed" and found.waits_for not in ("dialog", "limited"):
-        return Verdict("waiting", "blocked", attempt.block.reason)
-    if found.status == "completed" and lacks_plan:
-        return Verdict("waiting", "plan", found.text or NO_PLAN)
-    return found
+        found = Verdict("waiting", "blocked", attempt.block.reason, stands_until=found.stands_until)
+    elif found.status == "completed" and lacks_plan:
+        found = Verdict("waiting", "plan", found.text or NO_PLAN)
+    stopped = session.state == "exited" and session.run.stopped and not session.run.interrupted
+    return Verdict("failed", text=STOPPED) if stopped and found.status == "waiting" else found
+
+
+def _of_turn(session: Record, now: datetime) -> Verdict:
+    ending = session.turn.ending
+    if ending is None or ending.turn != session.turn.number or ending.followed:
+        return _live(session, now) if session.running else _without_process(session)
+    if session.running and not _is_settled(ending, session) and now < ending.at + LAST_HOOK_WITHIN:
+        return Verdict("running", stands_until=ending.at + LAST_HOOK_WITHIN)
+    return _ended(ending)
 
 
 def _is_settled(ending: Ending, session: Record) -> bool:
@@ -54,7 +61,9 @@ def _is_settled(ending: Ending, session: Record) -> bool:
 
 def _ended(ending: Ending) -> Verdict:
     if ending.outcome == "limited":
-        return Verdict("waiting", "limited", ending.text or "Its agent has reached a usage limit.", ending.resets_at)
+        # A reset that was past when the agent named it is wrong, and would have it resumed again and again.
+        resets_at = ending.resets_at if ending.resets_at and ending.resets_at > ending.at else None
+        return Verdict("waiting", "limited", ending.text or "Its agent has reached a usage limit.", resets_at)
     if ending.outcome == "failed":
         return Verdict("failed", text=ending.text or "Its agent's turn failed.")
     return Verdict("completed", text=ending.text)
@@ -71,8 +80,8 @@ def _live(session: Record, now: datetime) -> Verdict:
     if stuck := _stuck_message(session, now):
         return Verdict("waiting", "message", f"Its agent has not got the message. {stuck}")
     if any(message.status in ("held", "sent") for message in session.messages):
-        soon = now + delivery.CONFIRM_WITHIN
-        return Verdict("running", stands_until=delivery.next_deadline(session, now) or soon)
+        deadline = delivery.next_deadline(session, now)  # it stays in the past while the host does not answer
+        return Verdict("running", stands_until=deadline if deadline and deadline > now else None)
     if agent.activity == "unknown":
         return Verdict("running")
     if turn.began == turn.number and not (turn.ending and turn.ending.turn == turn.number):
@@ -99,7 +108,7 @@ def _without_process(session: Record) -> Verdict:
     if run.interrupted:
         return Verdict("failed", text=f"{title} was ended with the terminal host, or by the system.")
     if run.stopped:
-        return Verdict("failed", text="Its session was stopped.")
+        return Verdict("failed", text=STOPPED)
     if run.exit_code != 0:
         ended = run.notice if run.exit_code is None else f"{title} exited with code {run.exit_code}."
         return Verdict("failed", text=ended or f"{title} has ended.")

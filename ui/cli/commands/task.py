@@ -1,7 +1,8 @@
-import signal
+import math
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from queue import Empty, SimpleQueue
 
 import click
 
@@ -122,7 +123,7 @@ def diff(name: str, stat: bool) -> None:
 
 @task.command()
 @task_argument
-@click.option("--timeout", type=click.FloatRange(0, 10**8), metavar="SECONDS", help="Give up after so long.")
+@click.option("--timeout", type=click.FloatRange(0, 10**6), metavar="SECONDS", help="Give up after so long.")
 @click.option("--needs", is_flag=True, help="Also return when its agent waits for you.")
 def wait(name: str, timeout: float | None, needs: bool) -> None:
     """Wait until it is no longer queued or under way."""
@@ -130,10 +131,12 @@ def wait(name: str, timeout: float | None, needs: bool) -> None:
     def is_over(now: Task) -> bool:
         return now.group not in ("queued", "under_way") or (needs and now.attempts[-1].waits_for is not None)
 
+    if timeout and math.isnan(timeout):
+        raise click.BadParameter("nan is not a number.", param_hint="'--timeout'")
     latest = ask(tasks.ShowTask(name))
     if not is_over(latest):
-        with output.progress(f"Waiting for {latest.id}"), _within(timeout, latest.id):
-            latest = next(filter(is_over, _followed(latest.id)))
+        with output.progress(f"Waiting for {latest.id}"):
+            latest = _awaited(latest.id, is_over, timeout)
     output.answer(latest, show_outcome)
 
 
@@ -259,15 +262,21 @@ def _followed(id: str) -> Iterator[Task]:
             time.sleep(RECONNECT_SECONDS)
 
 
-@contextmanager
-def _within(seconds: float | None, id: str) -> Iterator[None]:
-    def give_up(*_: object) -> None:
-        raise IcodeError("TIMEOUT", f"{id} has not ended within {seconds:g} seconds.", "It goes on.", task=id)
+def _awaited(id: str, reached: Callable[[Task], bool], seconds: float | None) -> Task:
+    """It follows in a thread, since nothing ends a blocked read on every platform."""
+    results = SimpleQueue[Task | Exception]()
 
-    if seconds is not None:
-        signal.signal(signal.SIGALRM, give_up)
-        signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001))
+    def follow() -> None:
+        try:
+            results.put(next(filter(reached, _followed(id))))
+        except Exception as error:
+            results.put(error)
+
+    threading.Thread(target=follow, daemon=True).start()
     try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        result = results.get(timeout=seconds)
+    except Empty:
+        raise IcodeError("TIMEOUT", f"{id} has not ended within {seconds:g} seconds.", "It goes on.", task=id) from None
+    if isinstance(result, Exception):
+        raise result
+    return result
