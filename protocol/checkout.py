@@ -142,6 +142,19 @@ class SettleCheckout(Request[None]):
 
 
 @frozen
+class Advanced:
+    commit: str  # its HEAD
+    problem: str | None  # why that may be behind its base
+
+
+@frozen
+class AdvanceCheckout(Request[Advanced]):
+    """Fast-forwards it to its base branch, if it has neither changes nor commits of its own."""
+
+    checkout: Checkout
+
+
+@frozen
 class UndoCheckout(Request[bool]):
     """Takes back a creation, finished or not, in which nothing has run. False if it held work and so was kept."""
 

@@ -125,6 +125,7 @@ class Helpers:
     hook_command: str  # for a POSIX shell; it reports its standard input
     opencode_plugin: str
     bin: str  # a folder that holds `icode`
+    bridge: list[str] = field(factory=list)  # the command of iCode's MCP server
 
 
 @frozen

@@ -1,9 +1,11 @@
 """A session's state as a shape and a word, the same in the control room and on the command line."""
 
+import shlex
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # a command loads only its own subject
     from protocol.checkpoints import Checkpoint
+    from protocol.mcp_servers import McpServer
     from protocol.sessions import Session, SideTerminal
 
 
@@ -108,3 +110,7 @@ def base_name(session: "Session") -> str:
 def checkpoint_title(checkpoint: "Checkpoint") -> str:
     occasions = {"start": "At the start", "turn": "After a turn", "manual": "Taken by hand"}
     return checkpoint.prompt or occasions.get(checkpoint.reason, f"Before a {checkpoint.reason}")
+
+
+def server_address(server: "McpServer") -> str:
+    return server.url or shlex.join(server.command)

@@ -33,7 +33,7 @@ class Cleanup:
     async def landed(self, request: undo.ListLanded) -> list[Session]:
         project = await self._projects.find(request.project)
         actors = [actor for actor in self._roster.owners if actor.record.project == project.id and actor.record.usable]
-        actors = [actor for actor in actors if not actor.record.in_use]
+        actors = [actor for actor in actors if not (actor.record.in_use or actor.record.supervises)]
         ids = await self._target.call(removal.FindLanded([actor.record.checkout for actor in actors]))
         found = await self._roster.look_afresh([actor for actor in actors if actor.record.checkout.id in ids])
         return [session for session in found if session.activity not in IN_TURN]

@@ -1,6 +1,6 @@
 """Who may make which request. What the table does not allow is refused."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any, Literal
 
@@ -9,10 +9,10 @@ from attrs import frozen
 from protocol.errors import IcodeError
 from protocol.server import Handler, Handlers
 
-Role = Literal["person", "agent"]
-
+Role = Literal["person", "agent", "supervisor"]
 PERSON: frozenset[Role] = frozenset({"person"})
-OWN_SESSION: frozenset[Role] = frozenset({"person", "agent"})  # an agent only about its own session
+OWN: frozenset[Role] = frozenset({"person", "agent", "supervisor"})  # the last two only about what is their own
+OWN_PROJECT: frozenset[Role] = frozenset({"person", "supervisor"})
 
 
 @frozen
@@ -22,16 +22,16 @@ class Route:
 
 
 Routes = Mapping[type, Route]
+# Gives the request as the caller may make it, or None if it is about something that is not the caller's.
+Confine = Callable[[Any], Awaitable[object | None]]
 
 
-def handlers_for(routes: Routes, role: Role, is_own: Callable[[str], bool] = lambda _: True) -> Handlers:
-    """`is_own` says whether the caller may ask about the session that a request names."""
-
+def handlers_for(routes: Routes, role: Role, confine: Confine | None = None) -> Handlers:
     async def checked(route: Route, request: Any, *emit: Any) -> Any:
-        if role not in route.roles or not is_own(getattr(request, "session", "")):
+        if role not in route.roles or (confine and (request := await confine(request)) is None):
             raise IcodeError(
                 "FORBIDDEN",
-                "From an agent's terminal, iCode only shows that agent's own session.",
+                "From an agent's terminal, iCode only shows that agent's own work.",
                 "Ask the person to do it.",
             )
         return await route.handler(request, *emit)

@@ -1,30 +1,47 @@
 """Answers what comes from agents' terminals, each call with the role of its token."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from attrs import evolve
+
+from actors.agent_tools.caller import Caller
 from actors.core.access import Routes, handlers_for
 from actors.core.parts import Parts
 from protocol.errors import IcodeError
 from protocol.framing import decode
 from protocol.host import AgentCall
 from protocol.server import answer
+from protocol.tasks import ListTasks
+from protocol.tools import UseTools
 
 
 class AgentGate:
     def __init__(self, parts: Parts, routes: Routes) -> None:
         self.routes = routes
-        self._roster = parts.roster
+        self._parts = parts
 
     async def serve(self, call: AgentCall) -> dict[str, Any]:
-        own = self._roster.holder_of(call.token)
-
-        def is_own(session: str) -> bool:
-            with suppress(IcodeError):
-                return self._roster.find(session).record.id == own
-            return False
-
         try:
-            return await answer(decode(call.data), handlers_for(self.routes, "agent", is_own))
+            if (holder := self._parts.roster.holder_of(call.token)) is None:
+                raise IcodeError("FORBIDDEN", "The token is not that of a running agent.")
+            caller = Caller.of(holder)
+            handlers = handlers_for(self.routes, caller.role, partial(self._confined, caller))
+            return await answer(
+                decode(call.data), {**handlers, UseTools: partial(self._parts.tools.use, caller=caller)}
+            )
         except IcodeError as error:
             return {"error": error.to_json()}
+
+    async def _confined(self, caller: Caller, request: Any) -> Any:
+        parts, own = self._parts, caller.record
+        with suppress(IcodeError):  # another's and nobody's look the same
+            if isinstance(request, ListTasks):
+                if (await parts.projects.find(request.selection.project or own.project)).id == own.project:
+                    return ListTasks(evolve(request.selection, project=own.project))
+            elif hasattr(request, "task"):
+                return (task := await caller.task_named(request.task, parts.tasks)) and evolve(request, task=task)
+            elif parts.roster.find(request.session).record.id == own.id:
+                return request
+        return None

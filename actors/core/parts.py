@@ -3,6 +3,9 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from actors.agent_tools.means import ToolMeans
+from actors.agent_tools.service import AgentTools, load_tools
+from actors.agent_tools.supervisors import Supervisors
 from actors.attention.overview import Attention
 from actors.checkouts.checkpoints import Checkpoints
 from actors.checkouts.cleanup import Cleanup
@@ -15,6 +18,7 @@ from actors.checkouts.setup import Setups
 from actors.checkouts.sides import SideTerminals
 from actors.checkouts.sleeper import Sleeper
 from actors.harnesses.catalog import Harnesses
+from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
 from actors.sessions.actor import Services
 from actors.sessions.changes import SessionChanges
@@ -52,7 +56,9 @@ class Parts:
         self.events = Events(store)
         self.harnesses = Harnesses(self.settings, target)
         self.projects = Projects(store, target, changed)
-        launcher, checkpointer = Launcher(target, self.harnesses, self.projects), Checkpointer(target, self.projects)
+        self.mcp_servers = McpServers(store, self.projects)
+        launcher = Launcher(target, self.harnesses, self.projects, self.mcp_servers, load_tools)
+        checkpointer = Checkpointer(target, self.projects)
         self.roster = roster = Roster(Services(store, target, launcher, checkpointer, changed, marks), supervisor)
         ports = Ports(store, target)
         self.sides = SideTerminals(store, target, self.projects, roster, self.settings)
@@ -75,6 +81,8 @@ class Parts:
         self.dispatcher = Dispatcher(book, self.settings, changed)
         self.runners = Runners(Means(book, roster, self.creator, self.setups, self.lifetime), supervisor)
         self.attention = Attention(self.projects, roster, self.board, self.settings, target, changed)
+        self.supervisors = Supervisors(target, self.harnesses, self.projects, roster, self.creator)
+        self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors))
 
     async def start(self, serve_agent: Callable[[AgentCall], Awaitable[dict[str, Any]]]) -> None:
         """Each session reconciles itself with the host, and shows as unavailable until it has."""

@@ -1,10 +1,11 @@
 """What iCode must know about an agent CLI. An adapter is pure: it builds command lines and reads reports."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from attrs import field, frozen
 
+from actors.harnesses.servers import Server
 from actors.harnesses.signals import Hook
 from protocol.checkout import Checkout, GitFolders
 from protocol.host import Helpers
@@ -23,13 +24,16 @@ class Context:
     model: str | None
     bypass_permissions: bool
     conversation: str | None = None  # to resume
+    servers: Sequence[Server] = ()
+    briefing: str | None = None  # for an agent that does not read it from iCode's server before its first turn
+    read_only: bool = False
 
 
 @frozen
 class Launch:
     arguments: tuple[str, ...]
     environment: Mapping[str, str] = field(factory=dict)
-    hooked: bool = False  # it carries our hooks or plugin
+    hooked: bool = False  # it carries our hooks or plugin, and with them the context's servers and briefing
 
 
 @frozen
@@ -48,6 +52,7 @@ class Adapter:
     agent: bool = True
     takes_prompt: bool = True
     takes_model: bool = False
+    takes_servers: bool = False
     # After its first hook it may still lose input, until it sends a status or this many seconds have passed.
     warm_up: float = 0.0
     ready_at_cursor: bool = False  # its warm-up also ends when it shows its cursor

@@ -4,6 +4,7 @@ import json
 
 from actors.harnesses.adapter import Adapter, Context, Launch, option
 from actors.harnesses.hooks import read_hook
+from actors.harnesses.servers import OWN_SERVER, Remote, Server
 from protocol.machine import TrustForClaude
 
 EVENTS = (
@@ -17,6 +18,7 @@ EVENTS = (
     "Stop",
     "StopFailure",
 )
+EDITING_TOOLS = "Edit,Write,NotebookEdit"
 
 
 def launches(context: Context) -> list[Launch]:
@@ -26,14 +28,29 @@ def launches(context: Context) -> list[Launch]:
         *option("--resume", context.conversation),
         *option("--model", context.model),
         *(["--dangerously-skip-permissions"] if context.bypass_permissions else []),
+        *option("--disallowedTools", EDITING_TOOLS if context.read_only else None),
         *(["--", _not_a_subcommand(context.prompt)] if context.prompt else []),
     )
-    return [Launch((*settings, *asked_for), hooked=True), Launch(asked_for)]
+    servers = {server.name: _server(server) for server in context.servers}
+    equipped = (
+        *option("--mcp-config", json.dumps({"mcpServers": servers}) if servers else None),
+        *option("--allowedTools", f"mcp__{OWN_SERVER}" if OWN_SERVER in servers else None),
+        *option("--append-system-prompt", context.briefing),
+    )
+    return [Launch((*settings, *equipped, *asked_for), hooked=True), Launch(asked_for)]
 
 
 def trust(context: Context) -> TrustForClaude:
     """Trust in the primary checkout covers all its worktrees, so the user's file gains one entry per project."""
     return TrustForClaude(context.checkout.path if context.git.bare else context.checkout.repository)
+
+
+def _server(server: Server) -> dict[str, object]:
+    if isinstance(server, Remote):
+        headers = {name: f"${{{variable}}}" for name, variable in server.headers.items()}
+        return {"type": "http", "url": server.url, "headers": headers}
+    # Without alwaysLoad, the model would have to search for a tool before it could call it.
+    return {"command": server.command[0], "args": server.command[1:], "alwaysLoad": server.name == OWN_SERVER}
 
 
 def _not_a_subcommand(prompt: str) -> str:
@@ -51,6 +68,7 @@ CLAUDE = Adapter(
     version_arguments=("--version",),
     install="npm install -g @anthropic-ai/claude-code",
     takes_model=True,
+    takes_servers=True,
     warm_up=3,
     restores_prompt=True,
     has_permissions=True,

@@ -10,9 +10,12 @@ from attrs import evolve
 
 from actors.harnesses.adapter import Adapter, Context, Launch, option
 from actors.harnesses.hooks import read_hook
+from actors.harnesses.servers import OWN_SERVER, Remote, Server
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop", "Interrupt")
 HOOK_SECONDS = 2
+# The first turn waits only a moment for a server that is not required.
+OWN_SERVER_TERMS = {"default_tools_approval_mode": "approve", "required": True, "startup_timeout_sec": 30}
 # What a commit writes to, outside the worktree. Hooks and config stay read-only: they would lead out of the sandbox.
 SHARED_GIT_FOLDERS = ("objects", "refs", "logs")
 
@@ -21,15 +24,18 @@ def launches(context: Context) -> list[Launch]:
     asked_for = (
         *option("--model", context.model),
         *(["--ask-for-approval=never"] if context.bypass_permissions else []),
+        *(["--sandbox=read-only"] if context.read_only else []),
         *(["--", last_word] if (last_word := context.conversation or context.prompt) else []),
     )
     writable = (context.git.own, *(f"{context.git.common}/{name}" for name in SHARED_GIT_FOLDERS))
-    commits = tuple(f"--add-dir={folder}" for folder in writable)
+    commits = tuple(f"--add-dir={folder}" for folder in writable if not context.read_only)
     own_process = (
         "--no-daemon",  # the shared daemon would give every session the first one's environment
         *_config("projects", {context.checkout.path: {"trust_level": "trusted"}}),
     )
     hooks = _hooks(context.helpers.hook_command)
+    for server in context.servers:
+        hooks += _config(f"mcp_servers.{server.name}", _server(server))
     choices = [
         Launch((*own_process, *commits, *hooks, *asked_for), hooked=True),
         Launch((*own_process, *hooks, *asked_for), hooked=True),  # a read-only sandbox refuses --add-dir
@@ -64,6 +70,14 @@ def _hooks(command: str) -> list[str]:
     return [*arguments, *_config("hooks.state", trusted)]
 
 
+def _server(server: Server) -> dict[str, object]:
+    if isinstance(server, Remote):
+        return {"url": server.url, "env_http_headers": server.headers}
+    table: dict[str, object] = {"command": server.command[0], "args": [*server.command[1:]]}
+    table["env_vars"] = [*server.variables]  # it passes on almost nothing by itself
+    return table | (OWN_SERVER_TERMS if server.name == OWN_SERVER else {})
+
+
 def _config(key: str, value: Any) -> tuple[str, str]:
     return "-c", f"{key}={_inline_toml(value)}"
 
@@ -86,6 +100,7 @@ CODEX = Adapter(
     version_arguments=("--version",),
     install="npm install -g @openai/codex",
     takes_model=True,
+    takes_servers=True,
     warm_up=3,
     has_permissions=True,
     resumes=True,

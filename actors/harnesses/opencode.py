@@ -1,10 +1,12 @@
 """OpenCode, which reports through the plugin in `hostd/opencode_plugin.js`."""
 
 import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from actors.harnesses.adapter import Adapter, Context, Launch, Payload, option, text_at
+from actors.harnesses.servers import OWN_SERVER, Remote, Server
 from actors.harnesses.signals import (
     Answered,
     Asked,
@@ -33,9 +35,23 @@ def launches(context: Context) -> list[Launch]:
     try:
         theirs = json.loads(context.environment.get(CONFIG) or "{}")
         plugins = [*theirs.get("plugin", []), PurePosixPath(context.helpers.opencode_plugin).as_uri()]
+        config = {**theirs, "plugin": plugins}
+        if servers := {server.name: _server(server, context.environment) for server in context.servers}:
+            config["mcp"] = theirs.get("mcp", {}) | servers
+        permissions = {f"{OWN_SERVER}_*": "allow"} if OWN_SERVER in servers else {}
+        if permissions := permissions | ({"edit": "deny"} if context.read_only else {}):
+            earlier = theirs.get("permission", {})
+            config["permission"] = ({"*": earlier} if isinstance(earlier, str) else earlier) | permissions
     except (ValueError, AttributeError, TypeError):
         return [Launch(asked_for)]  # the user's own value matters more than our plugin
-    return [Launch(asked_for, {CONFIG: json.dumps({**theirs, "plugin": plugins})}, hooked=True), Launch(asked_for)]
+    return [Launch(asked_for, {CONFIG: json.dumps(config)}, hooked=True), Launch(asked_for)]
+
+
+def _server(server: Server, environment: Mapping[str, str]) -> dict[str, object]:
+    if isinstance(server, Remote):  # this goes into a variable, so it may hold secrets
+        headers = {name: environment[variable] for name, variable in server.headers.items()}
+        return {"type": "remote", "url": server.url, "headers": headers}
+    return {"type": "local", "command": server.command}
 
 
 def read_hook(payload: Payload) -> Hook | None:
@@ -90,6 +106,7 @@ OPENCODE = Adapter(
     version_arguments=("--version",),
     install="npm install -g opencode-ai",
     takes_model=True,
+    takes_servers=True,
     warm_up=30,
     ready_at_cursor=True,
     has_permissions=True,

@@ -3,13 +3,17 @@
 import hashlib
 import os
 import secrets
+from collections.abc import Awaitable, Callable
 
 from attrs import evolve
 
-from actors.harnesses.adapter import Context
+from actors.harnesses.adapter import Adapter, Context, Launch
 from actors.harnesses.catalog import Harnesses
 from actors.harnesses.command import in_order
+from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
+from actors.sessions.briefings import BRIEFINGS
+from actors.sessions.equipment import Equipment, equip
 from actors.sessions.record import Record, Run
 from actors.targets.target import Target
 from protocol.checkout import LocateCheckout
@@ -25,10 +29,19 @@ def hash_token(token: str) -> str:
 
 
 class Launcher:
-    def __init__(self, target: Target, harnesses: Harnesses, projects: Projects) -> None:
+    def __init__(
+        self,
+        target: Target,
+        harnesses: Harnesses,
+        projects: Projects,
+        servers: McpServers,
+        load_tools: Callable[[], Awaitable[None]],
+    ) -> None:
         self._target = target
         self._harnesses = harnesses
         self._projects = projects
+        self._servers = servers
+        self._load_tools = load_tools
 
     async def plan(self, record: Record) -> tuple[Run, Spawn]:
         """The run to record, and the request that starts it."""
@@ -42,13 +55,25 @@ class Launcher:
         helpers = await self._target.host.call(InstallHelpers())
         bypass = adapter.has_permissions and (await self._projects.find(record.project)).bypass_permissions
         resumed = record.agent.conversation if record.run.resumes else None
+        inherited |= {"ICODE_PORT": str(record.port), "ICODE_PROJECT_ROOT": record.checkout.repository}
+        equipment = Equipment()
+        if adapter.takes_servers:
+            equipment = equip(record, helpers, await self._servers.of(record.project), inherited)
+            if record.job:
+                await self._load_tools()  # or its first turn would not wait for them
+        inherited |= equipment.variables
         context = Context(record.checkout, git, helpers, inherited, record.run.prompt, record.model, bypass, resumed)
-        launches = adapter.launches(context)
+        context = evolve(context, read_only=record.supervises)
+        equipped = _equipped_launches(adapter, context, record, equipment)
+        launches = [*equipped, *adapter.launches(context)]
         launch = launches[min(record.run.launch, len(launches) - 1)]
-
-        notice = login.problem and (
-            f"{login.problem} This lacks what its rc files set. Mend that, and run `icode harness list --refresh`."
-        )
+        notice = "\n".join(equipment.notices) or None
+        if login.problem:
+            notice = (
+                f"{login.problem} This lacks what its rc files set. Mend that, and run `icode harness list --refresh`."
+            )
+        if equipment.servers and record.run.launch >= len(equipped):
+            notice = f"{adapter.title} would not start with iCode's MCP servers, and runs without them."
         if record.run.launch and not launch.hooked:
             notice = f"{adapter.title} refused iCode's options and runs without them, so its activity may be unknown."
         if adapter.trust:
@@ -62,8 +87,6 @@ class Launcher:
             **TERMINAL,
             **launch.environment,
             "PWD": record.checkout.path,  # OpenCode obeys it over the real working directory
-            "ICODE_PORT": str(record.port),
-            "ICODE_PROJECT_ROOT": record.checkout.repository,
             "PATH": os.pathsep.join([inherited.get("PATH", os.defpath), helpers.bin]),
         }
         token = secrets.token_hex(32) if adapter.agent or (side and side.lines) else None
@@ -82,3 +105,11 @@ class Launcher:
         )
         argv = (program, *launch.arguments)
         return run, Spawn(record.id, argv, record.checkout.path, environment, token, after=record.run.incarnation)
+
+
+def _equipped_launches(adapter: Adapter, context: Context, record: Record, equipment: Equipment) -> list[Launch]:
+    """They come before the plain ones, since a policy or a server of the same name may make the agent refuse them."""
+    if not equipment.servers:
+        return []
+    context = evolve(context, servers=equipment.servers, briefing=BRIEFINGS[record.job.role] if record.job else None)
+    return [launch for launch in adapter.launches(context) if launch.hooked]

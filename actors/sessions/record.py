@@ -148,6 +148,10 @@ class Record:
         return self.job.task if self.job else None
 
     @property
+    def supervises(self) -> bool:
+        return bool(self.job and self.job.role == "supervisor")
+
+    @property
     def in_use(self) -> bool:
         """By a task that is still open."""
         return bool(self.job and self.job.task and not self.job.shelved)

@@ -115,12 +115,12 @@ class Roster:
         actor = self.find(text)
         return self.find(actor.record.side.parent) if actor.record.side else actor
 
-    def holder_of(self, token: str) -> str | None:
+    def holder_of(self, token: str) -> Record | None:
         """The running session that an agent's token belongs to."""
         wanted = hash_token(token)
         holders = (actor.record for actor in self._actors.values() if actor.record.running)
         holder = next((record for record in holders if record.run.token_hash == wanted), None)
-        return self.owner(holder.id).record.id if holder else None
+        return self.owner(holder.id).record if holder else None
 
     def view(self, actor: SessionActor) -> Session:
         return self.views([actor])[0]

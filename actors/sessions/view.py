@@ -63,7 +63,7 @@ def session_view(
         kept_until=record.kept_until,
         parent=record.side.parent if record.side else None,
         task=record.task,
-        supervisor=bool(record.job and record.job.role == "supervisor"),
+        supervisor=record.supervises,
         resets_at=agent.resets_at if known and agent.activity == "limited" else None,
     )
 

@@ -2,7 +2,7 @@
 
 import json
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from attrs import field, frozen
 
@@ -34,8 +34,8 @@ def append(db: Db, event: NewEvent) -> None:
     )
 
 
-def of_task(db: Db, task: str, limit: int) -> list[Event]:
-    return _newest(db, limit, "WHERE task = ?", task)
+def about(db: Db, kind: Literal["project", "session", "task"], id: str, limit: int) -> list[Event]:
+    return _newest(db, limit, f"WHERE {kind} = ?", id)
 
 
 class Events:

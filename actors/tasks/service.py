@@ -80,9 +80,11 @@ class Tasks:
         await self._harnesses.locate(await self._harnesses.find(task.harness))
         return task_view(await self._book.write(table.insert, task))
 
-    async def propose(self, request: tasks.NewTask, origin: Origin, session: str) -> Task:
-        task = await self.draft(evolve(request, backlog=True), origin, session)
-        return task_view(await self._book.write(table.insert, evolve(task, proposed=True)))
+    async def propose(self, request: tasks.NewTask, origin: Origin, session: str, harness: str) -> Task:
+        """`harness` is the proposer's own, which will do where the settings name none."""
+        harness = (await self._settings.current()).get("tasks.harness") or harness
+        task = await self.draft(evolve(request, harness=harness, backlog=True), origin, session)
+        return task_view(await self._book.write(table.propose, evolve(task, proposed=True)))
 
     async def report(self, session: str, report: Report) -> Task:
         """From the agent of a task's session. Its turn may have begun a moment ago, and an attempt with it."""
@@ -105,7 +107,7 @@ class Tasks:
         return await self._book.read(listing.page, await self._resolved(request.selection))
 
     async def log(self, request: ReadTaskLog) -> list[Event]:
-        return await self._book.read(events.of_task, (await self._book.find(request.task)).id, request.limit)
+        return await self._book.read(events.about, "task", (await self._book.find(request.task)).id, request.limit)
 
     async def watch_page(self, request: tasks.WatchTasks, emit: Emit[TaskPage]) -> None:
         selection, sent = await self._resolved(request.selection), None

@@ -23,6 +23,7 @@ Move = Callable[[TaskRecord, datetime], TaskRecord]
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 GAP = 2**20  # between positions in the queue, so that a move seldom touches another task
+MAX_PROPOSALS = 50  # that wait, from one session
 PRESENT = "project IN (SELECT id FROM projects WHERE NOT removed)"
 
 
@@ -57,6 +58,17 @@ def insert(db: Db, task: TaskRecord) -> TaskRecord:
     while db.execute("SELECT 1 FROM tasks WHERE id = ?", (task.id,)).get:
         task = evolve(task, id=new_id("tsk"))
     return save(db, None, task, task.created_at)
+
+
+def propose(db: Db, task: TaskRecord) -> TaskRecord:
+    """The same instruction again gives the same proposal, so that a call may be repeated."""
+    query = "SELECT record FROM tasks WHERE source = ? AND rank = ?"
+    waiting = [parse(row["record"]) for row in rows(db, query, task.source or "", GROUPS.index("proposed"))]
+    if same := next((each for each in waiting if each.instruction == task.instruction), None):
+        return same
+    if len(waiting) >= MAX_PROPOSALS:
+        raise IcodeError("TOO_MANY_PROPOSALS", f"{MAX_PROPOSALS} of your proposals wait.", "Let the person decide.")
+    return insert(db, task)
 
 
 def apply(db: Db, before: TaskRecord, move: Move) -> TaskRecord:

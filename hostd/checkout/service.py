@@ -6,6 +6,7 @@ from typing import Any
 import trio
 
 from hostd.checkout.access import Access
+from hostd.checkout.advancing import advance
 from hostd.checkout.changes import list_changes, read_patch
 from hostd.checkout.checkpoints.service import Checkpoints
 from hostd.checkout.commits import commit
@@ -40,6 +41,7 @@ class Checkouts:
             requests.PlanCheckout: self._plan,
             requests.CreateCheckout: self._create,
             requests.UndoCheckout: self._undo,
+            requests.AdvanceCheckout: self._advance,
             requests.LocateCheckout: self._locate,
             requests.FindMissing: self._find_missing,
             requests.CheckoutChanges: self._changes,
@@ -78,6 +80,10 @@ class Checkouts:
         git, folders = await self._access.repository(request.checkout.repository)
         async with self._access.writers[folders.common]:
             return await undo_checkout(git, request.checkout)
+
+    async def _advance(self, request: requests.AdvanceCheckout) -> requests.Advanced:
+        async with self._access.worktree(request.checkout) as worktree, self._access.writers[worktree.folders.own]:
+            return await advance(worktree.git, request.checkout)
 
     async def _locate(self, request: requests.LocateCheckout) -> GitFolders:
         folders = await locate(request.checkout)

@@ -28,7 +28,7 @@ class Switchboard:
 
     async def forward(self, token: str, request: Forward) -> Forwarded:
         if self._core is None:
-            raise unreachable("core", "is not running")
+            raise unreachable("core", "is not running", undelivered=True)
         number = next(self._numbers)
         self._waiting[number], answers = trio.open_memory_channel[dict[str, Any]](1)  # one answer
         try:

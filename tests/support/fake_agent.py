@@ -9,6 +9,7 @@ A prompt is a script of steps, separated by semicolons:
     hold               works until `release()` is called for its worktree
     fail TEXT          ends the turn with an error
     limit SECONDS      ends the turn on a usage limit that resets so much later; with 0, nobody knows when
+    tool NAME JSON     calls a tool of iCode's MCP server; `results()` has what it gave
     exit CODE          ends the process
 
 Any other step is only echoed. `/clear` begins a new conversation, and `--resume=ID` goes on with one.
@@ -30,7 +31,7 @@ PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
 
 
 def install(sandbox, name="claude", *options):
-    """With "--no-status" it sends hooks only, and with "--refuse-settings" it exits when given any."""
+    """With "--no-status" it sends hooks only. With "--refuse-settings" or "--refuse-servers" it exits if given any."""
     command = shlex.join([sys.executable, "-I", "-S", __file__, *options])
     return sandbox.script(name, f'exec {command} "$@"')
 
@@ -41,8 +42,28 @@ def release(worktree):
 
 def prompts(worktree):
     """All that was submitted in that worktree."""
-    log = Path(f"{worktree}.prompts")
+    return _lines(Path(f"{worktree}.prompts"))
+
+
+def results(worktree):
+    """What iCode's tools gave in that worktree, each as (whether it failed, its text)."""
+    return [(each.get("isError", False), each["content"][0]["text"]) for each in _lines(Path(f"{worktree}.results"))]
+
+
+def _lines(log):
     return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+
+
+class McpClient:
+    def __init__(self, command, env=None):
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env)
+        about = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "fake", "version": "1"}}
+        self.opened = self.ask("initialize", **about)
+
+    def ask(self, method, **params):
+        print(json.dumps({"jsonrpc": "2.0", "id": "a", "method": method, "params": params}), file=self.process.stdin)
+        self.process.stdin.flush()
+        return json.loads(self.process.stdout.readline())
 
 
 class Interrupted(Exception):
@@ -55,6 +76,8 @@ class Agent:
         self.hooks = {event: groups[0]["hooks"][0]["command"] for event, groups in settings.get("hooks", {}).items()}
         self.sends_status = "--no-status" not in arguments
         self.resumed = next((word.partition("=")[2] for word in arguments if word.startswith("--resume=")), None)
+        self.mcp_config = next((word.partition("=")[2] for word in arguments if word.startswith("--mcp-config=")), None)
+        self.tools = None
         self.ids = {"session_id": self.resumed or str(uuid.uuid4())}
         self.conversations = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
@@ -114,6 +137,13 @@ class Agent:
             self.show(subprocess.run(rest, shell=True, capture_output=True, text=True).stdout)
         self.hook("PostToolUse", tool_name=tool, tool_input=arguments)
 
+    def use(self, name, _, arguments):
+        server = json.loads(self.mcp_config)["mcpServers"]["icode"]
+        self.tools = self.tools or McpClient([server["command"], *server["args"]])
+        answer = self.tools.ask("tools/call", name=name, arguments=json.loads(arguments or "{}"))
+        with open(f"{os.getcwd()}.results", "a") as log:
+            print(json.dumps(answer["result"]), file=log)
+
     def turn(self, prompt):
         with open(f"{os.getcwd()}.prompts", "a") as log:
             print(json.dumps(prompt), file=log)
@@ -136,6 +166,8 @@ class Agent:
                 reset = f"|{int(time.time()) + int(rest)}" if int(rest) else ""
                 self.hook("StopFailure", error="rate_limit", last_assistant_message=f"Usage limit reached{reset}")
                 return self.status("error")
+            elif verb == "tool":
+                self.use(*rest.partition(" "))
             elif verb in ("write", "run", "permit", "ask", "hold"):
                 self.step(verb, rest)
         self.show(f"Finished: {prompt}\n")
@@ -163,6 +195,8 @@ def main(arguments):
         print("2.0.0 (Scripted)")
     elif "--refuse-settings" in arguments and "--settings" in arguments:
         sys.exit("error: unknown option '--settings'")
+    elif "--refuse-servers" in arguments and any(word.startswith("--mcp-config") for word in arguments):
+        sys.exit("You cannot dynamically configure MCP servers when an enterprise MCP config is present")
     else:
         Agent(arguments).run(arguments[-1].strip() if "--" in arguments else None)
 

@@ -16,6 +16,7 @@ TOKENS_IN, TOKENS_OUT = 120, 30
 class Call(NamedTuple):
     name: str
     arguments: dict
+    namespace: str | None = None
 
 
 class Api:
@@ -81,6 +82,7 @@ class Responses(Api):
             if isinstance(part, Call):
                 arguments = json.dumps(part.arguments)
                 item = {"type": "function_call", "call_id": _id("call"), "name": part.name, "arguments": arguments}
+                item |= {"namespace": part.namespace} if part.namespace else {}
             else:
                 content = [{"type": "output_text", "text": part}]
                 item = {"type": "message", "id": _id("msg"), "role": "assistant", "content": content}

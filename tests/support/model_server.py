@@ -85,6 +85,21 @@ class Plan:
 
 
 @frozen
+class Use:
+    """A tool of an MCP server."""
+
+    tool: str
+    arguments: dict = field(factory=dict)
+    server: str = "icode"
+
+    def calls(self, request):
+        if request.harness == "codex":
+            return [Call(self.tool, self.arguments, f"mcp__{self.server}")]
+        name = f"mcp__{self.server}__{self.tool}" if request.harness == "claude" else f"{self.server}_{self.tool}"
+        return [Call(name, self.arguments)]
+
+
+@frozen
 class Fail:
     """An HTTP error. All three give up within a second on 400; other statuses can make them retry for long."""
 

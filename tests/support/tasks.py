@@ -49,6 +49,9 @@ class Desk:
     def prompts(self, task):
         return fake_agent.prompts(self.session(task).worktree)
 
+    def results(self, task):
+        return fake_agent.results(self.session(task).worktree)
+
     def release(self, task):
         fake_agent.release(self.session(task).worktree)
 

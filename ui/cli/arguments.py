@@ -10,7 +10,9 @@ from click.shell_completion import CompletionItem
 
 from protocol.client import connect_core
 from protocol.errors import IcodeError
+from protocol.harnesses import ListHarnesses
 from protocol.messages import Request
+from protocol.projects import ListProjects
 from ui.cli.core import ask
 from ui.cli.output import harmless
 
@@ -54,3 +56,10 @@ def completer(request: Request[T], choices: Callable[[T], Iterable[tuple[str, st
         return [CompletionItem(word, help=harmless(about)) for word, about in found if word.startswith(start)]
 
     return complete
+
+
+complete_project = completer(ListProjects(), lambda projects: [(each.name, each.path) for each in projects])
+project_argument = click.argument("name", metavar="PROJECT", shell_complete=complete_project)
+complete_harness = completer(ListHarnesses(), lambda found: [(each.name, each.title) for each in found])
+harness_option = click.option("--harness", metavar="H", shell_complete=complete_harness, help="The agent to run it.")
+model_option = click.option("--model", metavar="M", help="The agent's model.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import click
 from attrs import evolve
 
+from protocol.client import inside_agent
 from protocol.projects import ListProjects
 from protocol.tasks import MAX_PAGE, Attempt, CheckLanded, ListTasks, Selection, Task, TaskPage
 from ui.cli import output
@@ -34,13 +35,13 @@ def all_tasks(selection: Selection, project: str | None = None, most: int | None
 
 
 def with_landings(tasks: list[Task]) -> list[Task]:
-    doubtful = [task.id for task in tasks if task.unlanded and not task.archived]
+    doubtful = [task.id for task in tasks if task.unlanded and not (task.archived or inside_agent())]
     landed = ask(CheckLanded(doubtful), "Comparing") if doubtful else []
     return [evolve(task, unlanded=False) if task.id in landed else task for task in tasks]
 
 
 def task_table(tasks: Iterable[Task], empty: str) -> None:
-    names = {project.id: project.name for project in ask(ListProjects())}
+    names = {} if inside_agent() else {project.id: project.name for project in ask(ListProjects())}
 
     def row(task: Task) -> list[output.Text]:
         tries = f"{task.harness} ×{len(task.attempts)}" if len(task.attempts) > 1 else task.harness

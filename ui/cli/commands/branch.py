@@ -5,9 +5,8 @@ import click
 from protocol.removal import DeletedBranch, KeptBranch
 from protocol.undo import DeleteBranch, ListKeptBranches
 from ui.cli import output
-from ui.cli.arguments import ask_about_project
+from ui.cli.arguments import ask_about_project, complete_project
 from ui.cli.command import Group
-from ui.cli.commands.project import complete_project
 from ui.cli.output import Coloured
 from ui.cli.wording import age, clock
 from ui.states import count

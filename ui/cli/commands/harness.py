@@ -2,12 +2,9 @@ import click
 
 from protocol.harnesses import ListHarnesses
 from ui.cli import output
-from ui.cli.arguments import completer
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.tables import harness_table
-
-complete_harness = completer(ListHarnesses(), lambda found: [(each.name, each.title) for each in found])
 
 
 @click.group(cls=Group)

@@ -8,14 +8,19 @@ from protocol.messages import to_json
 from protocol.projects import AddProject, ListProjects, Project, RemoveProject, SetProject, ShowProject, UnsetProject
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, SuggestRecipe
 from ui.cli import output, recipes
-from ui.cli.arguments import absolute, ask_about_project, completer, text_or_stdin
+from ui.cli.arguments import (
+    absolute,
+    ask_about_project,
+    harness_option,
+    model_option,
+    project_argument,
+    text_or_stdin,
+)
 from ui.cli.command import Group
+from ui.cli.commands.mcp import mcp
 from ui.cli.core import ask
 from ui.cli.output import Coloured
 from ui.cli.wording import age, clock
-
-complete_project = completer(ListProjects(), lambda projects: [(each.name, each.path) for each in projects])
-_project = click.argument("name", metavar="PROJECT", shell_complete=complete_project)
 
 
 @click.group(cls=Group)
@@ -24,6 +29,9 @@ def project() -> None:
 
     PROJECT is an id, a name, or a path inside the repository.
     """
+
+
+project.add_command(mcp)
 
 
 @project.command()
@@ -57,14 +65,14 @@ def list_projects(removed_too: bool) -> None:
 
 
 @project.command()
-@_project
+@project_argument
 def show(name: str) -> None:
     """Show one project and its recipe."""
     _answer(ask_about_project(name, ShowProject))
 
 
 @project.command()
-@_project
+@project_argument
 def remove(name: str) -> None:
     """Take a project off the lists. Nothing is deleted."""
     removed = ask_about_project(name, RemoveProject)
@@ -72,7 +80,7 @@ def remove(name: str) -> None:
 
 
 @project.command()
-@_project
+@project_argument
 @click.option("--stop", is_flag=True, help="Also those whose agent still runs, if it is not in a turn.")
 @click.option("--dry-run", is_flag=True, help="Only list them.")
 def clean(name: str, stop: bool, dry_run: bool) -> None:
@@ -88,22 +96,22 @@ def clean(name: str, stop: bool, dry_run: bool) -> None:
 
 
 @project.command("set")
-@_project
+@project_argument
 @click.argument("key")
 @click.argument("value", callback=text_or_stdin)
 def set_project(name: str, key: str, value: str) -> None:
     """Change a setting of the project.
 
-    KEY is name, path (after moving the repository), pinned, bypass_permissions, or one of the recipe: setup, teardown,
-    run, check, base, copy, submodules or checkpoints. A setting wins over the repository's .icode.toml. A VALUE of -
-    is read from stdin.
+    KEY is name, path (after moving the repository), pinned, bypass_permissions, slots, or one of the recipe: setup,
+    teardown, run, check, base, copy, submodules or checkpoints. A setting wins over the repository's .icode.toml.
+    A VALUE of - is read from stdin.
     """
     value = absolute(value) if key == "path" else value
     _answer(ask_about_project(name, lambda found: SetProject(found, key, value)))
 
 
 @project.command()
-@_project
+@project_argument
 @click.argument("key")
 def unset(name: str, key: str) -> None:
     """Drop a setting of the recipe, so that .icode.toml or the default applies."""
@@ -111,7 +119,7 @@ def unset(name: str, key: str) -> None:
 
 
 @project.command()
-@_project
+@project_argument
 def suggest(name: str) -> None:
     """Suggest a recipe from the repository's lock files and ignored env files."""
     found = ask_about_project(name, ShowProject)
@@ -122,7 +130,7 @@ def suggest(name: str) -> None:
 
 
 @project.command()
-@_project
+@project_argument
 @click.option("--worktree", metavar="PATH", help="Also approve the scripts as they are in this worktree.")
 @click.option("--digest", help="Approve only if this digest, from `project show --json`, still holds.")
 def approve(name: str, worktree: str | None, digest: str | None) -> None:
@@ -140,6 +148,19 @@ def approve(name: str, worktree: str | None, digest: str | None) -> None:
     output.warn(recipe.warnings)
     outcome = "Approved." if waiting else f"No command in {RECIPE_FILE} awaits approval."
     output.answer(_record(found, recipe) | {"approved": to_json(waiting)}, lambda _: output.say(outcome))
+
+
+@project.command()
+@project_argument
+@harness_option
+@model_option
+@click.option("--prompt", metavar="TEXT", callback=text_or_stdin, help="What it is to look into.")
+def supervise(name: str, harness: str | None, model: str | None, prompt: str | None) -> None:
+    """Start the project's supervisor, an agent that reads its code and proposes tasks, or wake the one it has."""
+    from protocol.supervisors import Supervise
+    from ui.cli.sessions import show_session
+
+    output.answer(ask_about_project(name, lambda id: Supervise(id, harness, prompt, model), "Starting"), show_session)
 
 
 def _answer(found: Project) -> None:
@@ -166,6 +187,7 @@ def _show(shown: Project, recipe: Recipe) -> None:
             "Target": shown.target,
             "Pinned": "yes" if shown.pinned else "no",
             "Permission prompts": Coloured("△ bypassed", "red") if shown.bypass_permissions else "on",
+            "Task slots": str(shown.slots) if shown.slots else None,
             "Added": clock(shown.created_at),
             "Last active": clock(shown.last_active) if shown.last_active else None,
             **recipes.fields(recipe),

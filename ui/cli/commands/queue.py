@@ -4,8 +4,8 @@ from protocol.messages import to_json
 from protocol.queue import MoveTask, PauseQueue, Queue, ResumeQueue, ShowQueue
 from protocol.tasks import Selection
 from ui.cli import output
+from ui.cli.arguments import complete_harness
 from ui.cli.command import Group
-from ui.cli.commands.harness import complete_harness
 from ui.cli.core import ask
 from ui.cli.tasks import all_tasks, show_briefly, task_argument, task_table
 from ui.task_states import limit_outlook

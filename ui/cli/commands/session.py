@@ -11,12 +11,10 @@ from protocol.sessions import Message
 from protocol.terminal import Attach, ReadScreen, ScreenText, Snapshot
 from protocol.undo import ListTurnChanges, ReadTurnPatch
 from ui.cli import output
-from ui.cli.arguments import ask_about_project, text_or_stdin
+from ui.cli.arguments import ask_about_project, complete_harness, complete_project, text_or_stdin
 from ui.cli.attach.keys import DetachKey
 from ui.cli.command import Group
 from ui.cli.commands import undo, workspace
-from ui.cli.commands.harness import complete_harness
-from ui.cli.commands.project import complete_project
 from ui.cli.core import ask, connection, require_person
 from ui.cli.diffs import show_changes, show_patch
 from ui.cli.sessions import (

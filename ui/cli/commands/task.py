@@ -16,11 +16,15 @@ from protocol.messages import to_json
 from protocol.profile import Profile
 from protocol.tasks import Selection, Shelf, Task, Workflow
 from ui.cli import output
-from ui.cli.arguments import ask_about_project, text_or_stdin
+from ui.cli.arguments import (
+    ask_about_project,
+    complete_project,
+    harness_option,
+    model_option,
+    text_or_stdin,
+)
 from ui.cli.command import Group
 from ui.cli.commands.attention import show_events
-from ui.cli.commands.harness import complete_harness
-from ui.cli.commands.project import complete_project
 from ui.cli.commands.undo import discard_option, stop_option, teardown_option, trash_option
 from ui.cli.core import ask
 from ui.cli.diffs import show_changes, show_patch
@@ -38,8 +42,6 @@ from ui.states import count
 
 RECONNECT_SECONDS = 0.5
 
-_harness = click.option("--harness", metavar="H", shell_complete=complete_harness, help="The agent to run it.")
-_model = click.option("--model", metavar="M", help="The agent's model.")
 _title = click.option("--title", help="By default the instruction's first line.")
 _tree = click.option("--tree", metavar="TREE", help="Refuse if its files are no longer those that `diff` named so.")
 
@@ -52,8 +54,8 @@ def task() -> None:
 @task.command()
 @click.argument("project", shell_complete=complete_project)
 @click.argument("instruction", callback=text_or_stdin)
-@_harness
-@_model
+@harness_option
+@model_option
 @_title
 @click.option("--base", metavar="REF", help="What its checkout starts from, as that is when it is dispatched.")
 @click.option("--workflow", type=click.Choice(["quick", "planned"]), default="quick", help="planned: a plan first.")
@@ -144,8 +146,8 @@ def wait(name: str, timeout: float | None, needs: bool) -> None:
 @task_argument
 @_title
 @click.option("--instruction", metavar="TEXT", callback=text_or_stdin, help="What the agent is told.")
-@_harness
-@_model
+@harness_option
+@model_option
 def edit(name: str, title: str | None, instruction: str | None, harness: str | None, model: str | None) -> None:
     """Change its title, or anything else before it has started."""
     output.answer(ask(tasks.EditTask(name, title, instruction, harness, model)), show_briefly)
@@ -183,8 +185,8 @@ def cancel(name: str) -> None:
 @task.command()
 @task_argument
 @click.option("--continue", "same_checkout", is_flag=True, help="In the same checkout and conversation.")
-@_harness
-@_model
+@harness_option
+@model_option
 def retry(name: str, same_checkout: bool, harness: str | None, model: str | None) -> None:
     """Queue a new attempt, in a fresh checkout."""
     output.answer(ask(tasks.RetryTask(name, same_checkout, harness, model)), show_briefly)

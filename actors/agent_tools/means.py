@@ -1,0 +1,18 @@
+"""What the tools work with."""
+
+from attrs import frozen
+
+from actors.agent_tools.supervisors import Supervisors
+from actors.projects.service import Projects
+from actors.store.store import Store
+from actors.targets.target import Target
+from actors.tasks.service import Tasks
+
+
+@frozen
+class ToolMeans:
+    store: Store
+    target: Target
+    projects: Projects
+    tasks: Tasks
+    supervisors: Supervisors

@@ -1,0 +1,25 @@
+"""Answers the MCP bridge."""
+
+from importlib import import_module
+
+import trio
+
+from actors.agent_tools.caller import Caller
+from actors.agent_tools.means import ToolMeans
+from protocol.tools import ToolsAnswer, UseTools
+
+
+async def load_tools() -> None:
+    """The SDK takes a second and 40 MB, so it is loaded only once an agent is to get the tools."""
+    await trio.to_thread.run_sync(import_module, "actors.agent_tools.server")
+
+
+class AgentTools:
+    def __init__(self, means: ToolMeans) -> None:
+        self._means = means
+
+    async def use(self, request: UseTools, caller: Caller) -> ToolsAnswer:
+        await load_tools()
+        from actors.agent_tools.server import exchange
+
+        return ToolsAnswer(await exchange(request, caller, self._means))
