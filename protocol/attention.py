@@ -48,6 +48,7 @@ class Need:
     title: str
     summary: str  # the real question, command or error
     since: datetime
+    harness: str | None = None  # whose usage limit holds up the queue; `task` is then the last that met it
 
 
 @frozen

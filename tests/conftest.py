@@ -15,6 +15,7 @@ from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
 pytest_plugins = [
     "tests.support.agents",
     "tests.support.browser",
+    "tests.support.desktop",
     "tests.support.pages",
     "tests.support.tasks",
     "tests.support.workbench",

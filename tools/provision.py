@@ -19,12 +19,13 @@ WHEELS = CACHE / "wheels"
 # A Debian package, and the programs that make it unnecessary.
 NODE = {"nodejs": ["node"], "npm": ["npm"]}
 TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim", "less")} | {"procps": ["top"]}
+DESKTOP = {"dbus-daemon": ["dbus-daemon"], "dbus-bin": ["dbus-send"], "dunst": ["dunst"], "xvfb": ["Xvfb"]}
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
 TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
 
 
 def provision(*, quick: bool) -> None:
-    packages = TESTED_WITH | (NODE if quick else NODE | CHROMIUM)
+    packages = TESTED_WITH | NODE | ({} if quick else CHROMIUM | (DESKTOP if sys.platform == "linux" else {}))
     if missing := _missing(packages):
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]

@@ -40,6 +40,7 @@ NEEDS = {
     "half_rewound": Look("✕", "Half rewound", "bad"),
     "worktree_missing": Look("✕", "Worktree missing", "bad"),
 }
+NEWS = NEEDS | {"done": ACTIVITIES["done"], "schedule": Look("✕", "Did not run", "bad")}
 
 
 def count(number: int, noun: str) -> str:

@@ -31,7 +31,7 @@ def needs(sessions: Iterable[Session], tasks: Outlook) -> Needs:
 
 def _limit_need(limit: Limit) -> Need:
     title = f"{built_in_or_command(limit.harness).title} has reached a limit"
-    return Need("limited", limit.project, None, limit.task, title, limit.message, limit.since)
+    return Need("limited", limit.project, None, limit.task, title, limit.message, limit.since, limit.harness)
 
 
 def _need(session: Session) -> Need | None:

@@ -18,8 +18,11 @@ from actors.checkouts.setup import Setups
 from actors.checkouts.sides import SideTerminals
 from actors.checkouts.sleeper import Sleeper
 from actors.harnesses.catalog import Harnesses
+from actors.notifications.notifier import Notifier
 from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
+from actors.schedules.scheduler import Scheduler
+from actors.schedules.service import Schedules
 from actors.sessions.actor import Services
 from actors.sessions.changes import SessionChanges
 from actors.sessions.launcher import Launcher
@@ -81,6 +84,9 @@ class Parts:
         self.dispatcher = Dispatcher(book, self.settings, changed)
         self.runners = Runners(Means(book, roster, self.creator, self.setups, self.lifetime), supervisor)
         self.attention = Attention(self.projects, roster, self.board, self.settings, target, changed)
+        self.scheduler = Scheduler(book, self.tasks)
+        self.schedules = Schedules(book, self.projects, self.harnesses, self.tasks, self.scheduler)
+        self.notifier = Notifier(store, self.projects, roster, self.attention, self.settings, changed, supervisor)
         self.supervisors = Supervisors(target, self.harnesses, self.projects, roster, self.creator)
         self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors))
 
@@ -95,6 +101,8 @@ class Parts:
         self.setups.follow_unfinished()
         self.supervisor.start("task runners", self.runners.run)
         self.supervisor.start("dispatcher", self.dispatcher.run)
+        self.supervisor.start("scheduler", self.scheduler.run)
+        self.supervisor.start("notifier", self.notifier.run)
         self.supervisor.start("cut rewinds", self.checkpoints.settle_interrupted)
         self.supervisor.start("auto-sleep", self.sleeper.run)
         self.supervisor.start("expiry", self.cleanup.run)

@@ -12,6 +12,8 @@ from protocol.errors import IcodeError
 from protocol.settings import Setting
 
 HARNESS_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
+CLOCK = re.compile(r"([01]?[0-9]|2[0-3]):([0-5][0-9])")
+HOURS = re.compile(rf"{CLOCK.pattern} ?[-–] ?{CLOCK.pattern}")
 PROMPT_WORD = re.compile(r"(--?[\w.-]+=)?\{prompt\}")
 
 
@@ -49,6 +51,20 @@ KEYS = {
             'a list of texts, such as ["code", "{path}"]',
             lambda value: value == [] or _is_command(value),
             words_from_text,
+        ),
+    ),
+    "notifications.desktop": Key(True, "Whether the desktop is told of news while no window has the focus.", SWITCH),
+    "notifications.per_hour": Key(
+        20,
+        "How many notifications the desktop gets in an hour at most.",
+        Rule("a whole number from 0 to 1000", lambda value: type(value) is int and 0 <= value <= 1000, int),
+    ),
+    "notifications.quiet_hours": Key(
+        "",
+        "The time of day in which the desktop gets none, such as 22:00-07:00.",
+        Rule(
+            'two times of day, such as "22:00-07:00", or ""',
+            lambda value: isinstance(value, str) and (not value or bool(HOURS.fullmatch(value))),
         ),
     ),
     "sessions.harness": Key(

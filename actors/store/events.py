@@ -1,6 +1,7 @@
 """The append-only log of what happened."""
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -36,6 +37,15 @@ def append(db: Db, event: NewEvent) -> None:
 
 def about(db: Db, kind: Literal["project", "session", "task"], id: str, limit: int) -> list[Event]:
     return _newest(db, limit, f"WHERE {kind} = ?", id)
+
+
+def last_id(db: Db) -> int:
+    return int(db.execute("SELECT max(id) FROM events").get or 0)
+
+
+def between(db: Db, after: int, last: int, kinds: Sequence[str]) -> list[Event]:
+    clause = f"WHERE id > ? AND id <= ? AND kind IN ({', '.join('?' * len(kinds))}) ORDER BY id"
+    return _select(db, clause, after, last, *kinds)
 
 
 class Events:

@@ -102,6 +102,42 @@ MIGRATIONS = (
         record TEXT NOT NULL  -- JSON
     ) STRICT;
 
+    CREATE TABLE schedules (
+        id TEXT PRIMARY KEY,
+        project TEXT NOT NULL REFERENCES projects,
+        removed INTEGER NOT NULL,
+        record TEXT NOT NULL  -- JSON
+    ) STRICT;
+
+    CREATE TABLE schedule_runs (
+        schedule TEXT NOT NULL REFERENCES schedules,
+        occurrence TEXT,       -- when it was due; NULL for a run by hand
+        record TEXT NOT NULL,  -- JSON
+        UNIQUE (schedule, occurrence)
+    ) STRICT;
+    CREATE INDEX runs_in_order ON schedule_runs (schedule);
+
+    CREATE TABLE notifications (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL UNIQUE,
+        kind TEXT NOT NULL,
+        project TEXT NOT NULL,
+        session TEXT,
+        task TEXT,
+        title TEXT NOT NULL,
+        text TEXT NOT NULL,
+        address TEXT NOT NULL,
+        at TEXT NOT NULL,
+        read INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+
+    CREATE TABLE notifier (
+        id INTEGER PRIMARY KEY CHECK (id = 1),
+        watermark INTEGER NOT NULL,  -- the last event that it has read
+        banners TEXT NOT NULL        -- JSON: when the desktop was told lately
+    ) STRICT;
+    INSERT INTO notifier VALUES (1, 0, '[]');
+
     CREATE TABLE events (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         at TEXT NOT NULL,

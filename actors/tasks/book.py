@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
+import trio
+
 from actors.store.store import Db, Store
 from actors.tasks import table
 from actors.tasks.record import TaskRecord
 from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
+from protocol.server import Emit
+
+PAUSE_SECONDS = 0.05  # after each answer to a watcher, so that a burst of changes makes one more
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -43,4 +48,14 @@ class Book:
             revised = self.revised.next()
             if reached(task := await self.read(table.load, id)):
                 return task
+            await revised.wait()
+
+    async def follow(self, query: Callable[[Db], T], emit: Emit[T]) -> None:
+        """Its result now, and whenever that changes."""
+        sent = None
+        while True:
+            revised = self.revised.next()
+            if (found := await self.read(query)) != sent:
+                await emit(sent := found)
+            await trio.sleep(PAUSE_SECONDS)
             await revised.wait()

@@ -17,7 +17,7 @@ from actors.settings.file import SettingsFile
 from actors.store import events
 from actors.store.events import NewEvent
 from actors.tasks import listing, moves, progress, prompts, table, transitions
-from actors.tasks.book import Book
+from actors.tasks.book import PAUSE_SECONDS, Book
 from actors.tasks.record import TaskRecord
 from actors.tasks.reports import Report, after_report
 from actors.tasks.view import task_view
@@ -30,7 +30,6 @@ from protocol.errors import IcodeError
 from protocol.server import Emit
 from protocol.tasks import Origin, Selection, Task, TaskDetail, TaskPage
 
-PAUSE_SECONDS = 0.05  # after each answer to a watcher, so that a burst of changes makes one more
 STOP_SECONDS = 30
 MAX_BASE = 1000
 
@@ -110,13 +109,7 @@ class Tasks:
         return await self._book.read(events.about, "task", (await self._book.find(request.task)).id, request.limit)
 
     async def watch_page(self, request: tasks.WatchTasks, emit: Emit[TaskPage]) -> None:
-        selection, sent = await self._resolved(request.selection), None
-        while True:
-            revised = self._book.revised.next()
-            if (page := await self._book.read(listing.page, selection)) != sent:
-                await emit(sent := page)
-            await trio.sleep(PAUSE_SECONDS)
-            await revised.wait()
+        await self._book.follow(partial(listing.page, selection=await self._resolved(request.selection)), emit)
 
     async def watch(self, request: tasks.WatchTask, emit: Emit[TaskDetail]) -> None:
         id, sent = (await self._book.find(request.task)).id, None

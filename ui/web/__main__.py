@@ -19,11 +19,12 @@ from ui.web.instance import Instance, browser_key, claim, listen
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), help="By default the ui.port setting.")
 @click.option("--no-open", is_flag=True, help="Only print the sign-in link.")
+@click.option("--page", default="/", help="The address to open, such as /tasks.")
 @click.option("--json", "as_json", is_flag=True)
-def main(port: int | None, no_open: bool, as_json: bool) -> None:
+def main(port: int | None, no_open: bool, page: str, as_json: bool) -> None:
     try:
         with suppress(KeyboardInterrupt):
-            run(port, open_browser=not no_open, as_json=as_json)
+            run(port, page, open_browser=not no_open, as_json=as_json)
     except IcodeError as error:
         if as_json:
             click.echo(json.dumps({"error": error.to_json()}))
@@ -32,12 +33,12 @@ def main(port: int | None, no_open: bool, as_json: bool) -> None:
         sys.exit(1)
 
 
-def run(port: int | None, *, open_browser: bool, as_json: bool) -> None:
+def run(port: int | None, page: str, *, open_browser: bool, as_json: bool) -> None:
     if inside_agent():
         raise IcodeError("FORBIDDEN", "The control room is not for agents.", "Run `icode ui` in your own shell.")
 
     def announce(instance: Instance) -> None:
-        url, ours = instance.sign_in_link(), instance.pid == os.getpid()
+        url, ours = instance.sign_in_link(page), instance.pid == os.getpid()
         if as_json:
             click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid}))
         elif ours:

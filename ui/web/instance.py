@@ -26,8 +26,8 @@ class Instance:
     pid: int = field(factory=os.getpid)
     secret: str = field(factory=lambda: secrets.token_hex(32), repr=False)
 
-    def sign_in_link(self) -> str:
-        return f"http://localhost:{self.port}/?ticket={Tickets(self.secret).issue(time.time())}"
+    def sign_in_link(self, page: str = "/") -> str:
+        return f"http://localhost:{self.port}{page}?ticket={Tickets(self.secret).issue(time.time())}"
 
     def publish(self, profile: Profile) -> None:
         write_private(_card(profile), json.dumps(asdict(self)))

@@ -1,0 +1,1 @@
+"""The drawer of notifications, and the actor that fills it and tells the desktop."""

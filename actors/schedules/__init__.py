@@ -1,0 +1,1 @@
+"""Schedules: their cadences, their runs, and the actor that keeps time."""

@@ -1,0 +1,53 @@
+"""The core is killed at seeded moments while tasks run, are reworked and are cancelled."""
+
+import random
+import time
+from pathlib import Path
+
+import pytest
+
+from protocol.notifications import ListNotifications
+from protocol.sessions import ListSessions
+from protocol.tasks import CancelTask, RejectTask
+from tests.support.sandbox import eventually
+
+KILLS = 14
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize(("seed", "setup"), [(1, None), (2, "sleep 0.1"), (3, None)])
+def test_no_attempt_is_lost_duplicated_or_started_twice(sandbox, desk, seed, setup):
+    chance, repo = random.Random(seed), desk.bench.project().path
+    desk.setting("tasks.slots", 2)
+    if setup:
+        desk.bench.set(setup=setup)
+    expected, cancelled = {}, []
+    for number in range(KILLS):
+        task = desk.new(f"write {number}.txt done; run sleep {chance.random() / 2:.2f}")
+        expected[task.id] = (task, [task.instruction])
+        ready = desk.ids(groups=["review"])
+        if ready and chance.random() < 0.5:
+            desk.call(RejectTask(id := chance.choice(ready), f"rework {number}", rework=True))
+            expected[id][1].append(f"rework {number}")
+        if chance.random() < 0.2:
+            cancelled.append(desk.call(CancelTask(desk.new("hold").id)))
+        time.sleep(chance.choice([0.01, 0.1, 1.5]) * chance.random())
+        assert len(desk.ids(groups=["under_way"])) <= 2
+        desk.bench.kill_core()
+
+    for task, prompts in expected.values():
+        ended = desk.wait(task, 120, stage="review", summary=f"Finished: {prompts[-1]}")
+        assert [attempt.status for attempt in ended.attempts] == ["completed"] * len(prompts)
+        assert (desk.prompts(task), desk.session(task).incarnation) == (prompts, 1)
+        assert desk.log(task).count("attempt.dispatching") == len(prompts)
+    assert [desk.show(task).status for task in cancelled] == ["cancelled"] * len(cancelled)
+
+    sessions = desk.call(ListSessions())
+    assert sorted(each.task for each in sessions if each.state == "live") == sorted(expected)
+    made = {str(path) for path in sandbox.profile.worktrees.glob("*/*") if Path(path).is_dir()}
+    assert made == {each.worktree for each in sessions}
+    assert len(sandbox.git(repo, "branch", "--list", "icode/*").splitlines()) == len(sessions)
+    reviews = sum(len(prompts) for _, prompts in expected.values())
+    eventually(lambda: len(desk.call(ListNotifications()).entries) >= reviews)
+    assert [entry.kind for entry in desk.call(ListNotifications()).entries] == ["review"] * reviews

@@ -1,0 +1,255 @@
+"""Any mix of decisions, agents' reports and dispatches, on the real rules and the real schema."""
+
+import json
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+import pytest
+from attrs import evolve
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from actors.harnesses.activity import Agent
+from actors.harnesses.claude import CLAUDE
+from actors.sessions import handover, lifecycle
+from actors.sessions.record import Job, Record, Run
+from actors.tasks import limits, listing, moves, progress, prompts, queue, reports, table, transitions
+from protocol.checkout import Base, Checkout
+from protocol.errors import IcodeError
+from protocol.host import Entry, TerminalInfo
+from protocol.queue import MoveTask
+from protocol.tasks import Selection
+from tests.support.database import backlog_task, database
+
+PROJECT_SLOTS = {"one": None, "two": 1}
+DECISIONS = {
+    "start": moves.start,
+    "approve": moves.approve,
+    "decline": moves.decline,
+    "send": partial(moves.send, text="More"),
+    "cancel": moves.cancel,
+    "retry": partial(moves.retry, harness="codex", model=None),
+    "continue": moves.go_on,
+    "accept": partial(moves.accept, tree="tree", unlanded=True),
+    "reject": partial(moves.reject, tree="tree", reason="No", rework=False),
+    "archive": moves.archive,
+    "restore": moves.restore,
+}
+PROMPTED = [{"hook_event_name": "UserPromptSubmit", "prompt": "More"}, "state=working"]
+STOP = {"hook_event_name": "Stop", "last_assistant_message": "Finished."}
+NEWS = {
+    "prompted": PROMPTED,
+    "asks": ["state=blocked:kind=permission"],
+    "finishes": [STOP, "state=done"],
+    "whole turn": [*PROMPTED, STOP, "state=done"],
+    "fails": [*PROMPTED, "state=error"],
+    "interrupted": ["state=idle"],
+    "limited": [*PROMPTED, {"hook_event_name": "StopFailure", "error": "rate_limit"}, "state=error"],
+    "exits": [0],
+    "crashes": [1],
+}
+REPORTS = [
+    reports.Declare("blocked", "Why"),
+    reports.Declare("working"),
+    reports.SavePlan("P"),
+    reports.AskToDelete("X"),
+]
+ORDER = {"queued": 0, "dispatching": 1, "running": 2, "waiting": 2, "completed": 3, "failed": 3, "cancelled": 3}
+any_task = st.integers(0, 5)
+
+
+class Tasks(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.db = database(**PROJECT_SLOTS)
+        self.slots = 2
+        self.known = {}  # each task as the invariants last saw it
+        self.sessions = {}
+        self.handed = Counter()
+
+    def pick(self, number):
+        return table.load(self.db, list(self.known)[number % len(self.known)])
+
+    def all(self):
+        return [table.load(self.db, id) for id in self.known]
+
+    @initialize()
+    def begin(self):
+        self.add("one", "queued", "quick")
+        self.add("two", "queued", "planned")
+        self.dispatch(2)
+        self.run(0)
+
+    @rule(
+        project=st.sampled_from([*PROJECT_SLOTS]),
+        how=st.sampled_from(["queued", "backlog", "proposed", "scheduled"]),
+        workflow=st.sampled_from(["quick", "planned"]),
+    )
+    def add(self, project, how, workflow):
+        task = evolve(backlog_task(project, workflow=workflow), proposed=how == "proposed")
+        task = evolve(task, origin="schedule", source="sch") if how == "scheduled" else task
+        task = table.insert(self.db, moves.start(task, task.since) if how in ("queued", "scheduled") else task)
+        self.known[task.id] = task
+
+    @rule(number=any_task, action=st.sampled_from([*DECISIONS]))
+    def decide(self, number, action):
+        """A button is enabled exactly if its move is allowed."""
+        task = self.pick(number)
+        if action in transitions.allowed(task):
+            table.apply(self.db, task, DECISIONS[action])
+        else:
+            with pytest.raises(IcodeError):
+                table.apply(self.db, task, DECISIONS[action])
+
+    @rule(number=any_task)
+    def rework(self, number):
+        if {"reject", "send"} <= set(transitions.allowed(task := self.pick(number))):
+            table.apply(self.db, task, partial(moves.reject, tree="tree", reason="Again", rework=True))
+            assert self.queued()[0] == task.id
+
+    @rule(number=any_task, place=st.integers(1, 4))
+    def move(self, number, place):
+        if (task := self.pick(number)).id in (expected := self.queued()):
+            expected.remove(task.id)
+            expected.insert(place - 1, task.id)
+            queue.move(self.db, MoveTask(task.id, place))
+            assert self.queued() == expected
+
+    @rule(paused=st.sampled_from([False, False, True]))
+    def pause_or_resume(self, paused):
+        queue.set_paused(self.db, paused)
+        for limit in [] if paused else limits.load_all(self.db):
+            queue.resume_harness(self.db, limit.harness)
+
+    @rule(slots=st.integers(1, 3))
+    def dispatch(self, slots):
+        """It takes, in the queue's order, all that may go and nothing else."""
+        holders, waiting = [task for task in self.all() if task.holder], self.queued()
+        queue.step(self.db, queue.Terms(slots, False, timedelta()))
+        limited = [limit.harness for limit in limits.load_all(self.db)]
+        for task in (table.load(self.db, id) for id in waiting):
+            may_go = (
+                not queue.is_paused(self.db)
+                and len(holders) < slots
+                and sum(each.project == task.project for each in holders) < (PROJECT_SLOTS[task.project] or 99)
+                and not (task.source and any(each.source for each in holders))
+                and task.harness not in limited
+            )
+            assert task.attempt.status == ("dispatching" if may_go else "queued")
+            holders += [task] * may_go
+
+    @rule(number=any_task)
+    def run(self, number):
+        """A runner's step. After a crash, any one may be repeated."""
+        task, now = self.pick(number), datetime.now(UTC)
+        attempt, session = task.holder, self.sessions.get(task.session)
+        if attempt and attempt.stopping:
+            session = session and self.tell(evolve(session, run=evolve(session.run, stopped=True)), [143])
+            table.apply(self.db, task, partial(progress.stopped, session=session))
+        elif attempt and not session:
+            assert attempt.unmade
+            self.handed[attempt.ticket] += 1
+            self.start(new_session(task, attempt, now))
+        elif attempt and progress.awaits_handover(attempt, session):
+            self.handed[attempt.ticket] += 1
+            self.start(handover.handed_over(session, CLAUDE, prompts.next_prompt(task, attempt), now))
+        self.observe(task.id)
+
+    @rule(number=any_task, news=st.sampled_from([*NEWS]), at_once=st.booleans())
+    def agent_acts(self, number, news, at_once):
+        task = self.pick(number)
+        if session := self.sessions.get(task.session):
+            before = self.observe(task.id)
+            self.tell(session, NEWS[news])
+            after = self.observe(task.id) if at_once else before
+            if before.holder and news in ("prompted", "asks", "interrupted"):
+                assert after.holder.id == before.holder.id
+
+    @rule(number=any_task, report=st.sampled_from(REPORTS))
+    def agent_reports(self, number, report):
+        task = self.observe(self.pick(number).id)
+        if task.holder and not task.holder.stopping and (session := self.sessions.get(task.session)):
+            table.apply(
+                self.db, task, lambda task, _: reports.after_report(task, session.id, session.turn.number, report)
+            )
+
+    def start(self, session):
+        if session.state == "starting":
+            terminal = TerminalInfo(session.id, session.run.incarnation + 1, 1, 0.0, True, None)
+            session = lifecycle.started(session, terminal, datetime.now(UTC))
+        self.sessions[session.id] = evolve(session, messages=())  # delivered
+
+    def tell(self, session, news):
+        for each in news:
+            kind = {dict: "hook", str: "status", int: "exit"}[type(each)]
+            text, number = each if kind == "status" else json.dumps(each), session.run.position + 1
+            entry = Entry(number, kind, text, datetime.now(UTC).timestamp() - 5, len(self.sessions) + number)
+            session = lifecycle.after_entry(session, CLAUDE, entry)
+        self.sessions[session.id] = session
+        return session
+
+    def observe(self, id):
+        task = table.load(self.db, id)
+        if session := self.sessions.get(task.session):
+            made = tuple(each for each in task.sessions if each in self.sessions)
+            return table.apply(
+                self.db, task, lambda _, now: progress.observed(evolve(task, checkouts=made), now, session=session)
+            )
+        return task
+
+    def queued(self):
+        return [task.id for task in listing.page(self.db, Selection(groups=["queued"])).tasks]
+
+    @invariant()
+    def attempts_only_go_forward(self):
+        for task in self.all():
+            earlier, self.known[task.id] = self.known[task.id].attempts, task
+            assert len(task.attempts) >= len(earlier)
+            for was, now in zip(earlier, task.attempts, strict=False):
+                assert (now.id, ORDER[now.status] >= ORDER[was.status]) == (was.id, True)
+                assert was.open or now == was
+            assert not any(attempt.open for attempt in task.attempts[:-1])
+        assert set(self.handed.values()) <= {1}
+
+    @invariant()
+    def a_stage_agrees_with_its_attempt(self):
+        for task in self.all():
+            status = task.attempt and task.attempt.status
+            assert (task.stage == "done") == (task.outcome is not None)
+            assert task.stage != "review" or status == "completed"
+            assert task.stage != "blocked" or task.holder
+            assert not (task.open_attempt and (task.outcome or task.archived or task.proposed))
+            assert not (task.workflow == "planned" and task.stage == "review" and not task.plan)
+            assert transitions.allowed(task) not in ([], ["edit"])
+
+    @invariant()
+    def each_task_is_on_one_shelf_and_counts_agree(self):
+        tasks, standing = self.all(), listing.standing(self.db)
+        listed = [
+            task.id
+            for shelf in ("open", "history", "archived")
+            for task in listing.page(self.db, Selection(shelf)).tasks
+        ]
+        assert sorted(listed) == sorted(self.known)
+        assert standing.held == sum(bool(task.holder) for task in tasks)
+        assert standing.by_group.total() == sum(not task.archived for task in tasks)
+        decisions = {
+            task.id
+            for task in tasks
+            if not task.archived and transitions.group(task) in ("review", "failed", "proposed")
+        }
+        assert decisions <= {need.task for need in standing.needs} <= {task.id for task in tasks if not task.archived}
+
+
+def new_session(task, attempt, now):
+    checkout = Checkout("chk", "/repo", "/worktree", "branch", Base("commit", None))
+    run, job = Run(prompt=task.instruction, hooked=True), Job("agent", task.id, attempt.ticket)
+    return Record(
+        attempt.session, task.project, checkout, "", "claude", None, "starting", run, Agent(), now, now, now, job=job
+    )
+
+
+TestTasks = Tasks.TestCase
+TestTasks.settings = settings(max_examples=150, stateful_step_count=60)
