@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 from difflib import get_close_matches
+from functools import cache
 from itertools import count, takewhile
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -43,7 +44,7 @@ class Timing:
     def latest(self, since: datetime, now: datetime) -> datetime | None:
         """Of the occurrences in between. However long the sleep, the earlier ones are not looked at."""
         if self.cadence.repeat != "once":
-            since = max(since, now - (self._period if self.cadence.repeat == "every" else timedelta(days=15)))
+            since = max(since, now - (2 * self._period if self.cadence.repeat == "every" else timedelta(days=15)))
         return max(takewhile(lambda at: at <= now, self.after(since)), default=None)
 
     @property
@@ -69,8 +70,13 @@ def timing(typed: Cadence, zone: str, now: datetime) -> Timing:
     return Timing(cadence, zone, now.replace(microsecond=0))
 
 
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
 def _zone(text: str) -> str:
-    names = {name.lower(): name for name in available_timezones()}
+    names = _zones()
     if found := names.get(wanted := text[:100].strip().lower().replace(" ", "_")):
         return found
     near = [name for name in sorted(names) if name.endswith(f"/{wanted}")] or get_close_matches(wanted, names, 1, 0.8)

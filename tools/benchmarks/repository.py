@@ -6,9 +6,9 @@ from pathlib import Path
 FILES = 20_000
 
 
-def large_repository(folder: Path) -> Path:
-    """Makes `folder` a packed repository whose one commit holds FILES files of about 1 KB, 20 to a folder."""
-    for number in range(FILES):
+def large_repository(folder: Path, files: int = FILES) -> Path:
+    """Makes `folder` a packed repository whose one commit holds `files` files of about 1 KB, 20 to a folder."""
+    for number in range(files):
         path = folder / f"package{number // 1000}" / f"module{number // 20 % 50}" / f"file{number}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(f"value_{number}_{line} = {number * line}\n" for line in range(40)))

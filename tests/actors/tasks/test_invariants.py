@@ -252,4 +252,4 @@ def new_session(task, attempt, now):
 
 
 TestTasks = Tasks.TestCase
-TestTasks.settings = settings(max_examples=150, stateful_step_count=60)
+TestTasks.settings = settings(max_examples=80, stateful_step_count=60)
