@@ -5,20 +5,27 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
+NEW_TASK, TASKS, SEARCH, INSTRUCTION, REJECT, NOTIFICATIONS = "q", "g", "/", "i", "x", "b"
 TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
 
 # `mod` is Ctrl, or Cmd on a Mac.
 SHORTCUTS = {
     PALETTE: "Search or run a command",
     NEXT_NEED: "Jump to the next need",
+    NEW_TASK: "New task",
     NEW_SESSION: "New session",
     ADD_PROJECT: "Add project",
+    TASKS: "Go to Tasks",
+    NOTIFICATIONS: "Show the notifications",
+    SEARCH: "Search the tasks",
+    INSTRUCTION: "Go to the instruction",
     TERMINAL: "Go to the terminal",
     WORK_LIST: "Go to the work list",
     CHANGES: "Go to the changes",
     CHECKPOINTS: "Go to the checkpoints",
     MESSAGE: "Write a message to the agent",
     COMMIT: "Write a commit message",
+    REJECT: "Reject the work",
     HELP: "Show the keys",
 }
 

@@ -10,6 +10,10 @@ from ui.web.components.phrase import Phrase
 from ui.web.core_link import CoreLink
 
 
+def takes_tasks(harness: HarnessInfo) -> bool:
+    return harness.agent and harness.takes_prompt
+
+
 class HarnessList(Box):
     """With `on_choice` its rows are the radio buttons of a form's `harness`."""
 
@@ -20,12 +24,15 @@ class HarnessList(Box):
         *,
         on_load: Callable[[list[HarnessInfo]], object] | None = None,
         on_choice: Callable[[HarnessInfo | None], object] | None = None,
+        chosen: str | None = None,
+        only: Callable[[HarnessInfo], bool] = lambda _: True,
     ) -> None:
         super().__init__("harnesses", role="radiogroup" if on_choice else "group", aria_label=caption)
         self._core = core
         self._on_load = on_load
         self._on_choice = on_choice
-        self._chosen: str | None = None
+        self._chosen = chosen
+        self._only = only
         with self:
             with Box("line"):
                 Box("caption grow", caption)
@@ -36,7 +43,7 @@ class HarnessList(Box):
 
     async def _load(self, *, refresh: bool = False) -> None:
         try:
-            harnesses = await self._core.call(ListHarnesses(refresh=refresh))
+            harnesses = list(filter(self._only, await self._core.call(ListHarnesses(refresh=refresh))))
         except IcodeError as error:
             self._listing.show(error, failure)
             return

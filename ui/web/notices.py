@@ -6,6 +6,8 @@ from protocol.recipes import RECIPE_FILE
 from protocol.sessions import Session
 from ui.web.wording import RUNNING
 
+LEFT_TO_ITS_TASK = {"Remove", "Discard", "Forget", "Retry", "Start anyway"}
+
 
 class Notice(NamedTuple):
     tone: str
@@ -28,13 +30,13 @@ def state_notice(session: Session) -> Notice | None:
         return Notice("", "This session is being removed.")
     if session.worktree_state == "missing":
         text = f"The worktree {session.worktree} is gone. What was committed is on the branch {session.branch}."
-        return Notice("bad", text, ("Repair", "Forget"))
+        return Notice("bad", text, ("Repair",) if session.task else ("Repair", "Forget"))
     match session.state:
         case "preparing" if session.terminals:
             return Notice("", f"{name} starts when setup has ended.", ("Skip setup",), urges=False)
         case "setup_failed":
             cause = session.detail.partition("\n")[0]
-            return Notice("bad", f"{cause} {name} has not started.", ("Retry", "Start anyway"))
+            return Notice("bad", f"{cause} {name} has not started.", () if session.task else ("Retry", "Start anyway"))
         case "asleep" if session.resumable:
             return Notice("", f"{name} is asleep. Waking it continues its conversation.", ("Wake", "Restart"))
         case "asleep":
@@ -51,6 +53,10 @@ def state_notice(session: Session) -> Notice | None:
 
 def on_offer(session: Session) -> set[str]:
     """The labels of the actions that make sense now. Whether one is allowed is for the core to say."""
+    return _by_state(session) - (LEFT_TO_ITS_TASK if session.task else set())
+
+
+def _by_state(session: Session) -> set[str]:
     always = {"Rename", "Copy path", "Copy branch", "Project settings"}
     if session.removing:
         return always

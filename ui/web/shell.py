@@ -8,20 +8,27 @@ from nicegui import ui
 from ui import states
 from ui.web import commands, wording
 from ui.web.commands import Command, on_key
-from ui.web.components.basics import Box, Toast, act, empty
+from ui.web.components.basics import Badge, Box, Toast, act, empty
 from ui.web.components.browser import Browser
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.keys import show_keys
 from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.palette import Palette
+from ui.web.dialogs.schedule_form import new_schedule
+from ui.web.dialogs.task_forms import new_task
 from ui.web.views.banners import Banners
+from ui.web.views.notifications import Bell
 from ui.web.views.project import ProjectView
 from ui.web.views.project_actions import project_actions
 from ui.web.views.projects import ProjectsView
+from ui.web.views.schedules import SchedulesView, ScheduleView
 from ui.web.views.settings import THEMES, SettingsView
+from ui.web.views.task import TaskView
+from ui.web.views.task_commands import find_tasks, task_commands
+from ui.web.views.tasks import TasksView
 from ui.web.views.workspace import WorkspaceView
-from ui.web.window import View, Window
+from ui.web.window import View, Window, need_address
 
 DARK = {"light": False, "system": None, "dark": True}
 
@@ -33,8 +40,13 @@ class Place(NamedTuple):
     view: type[View]
 
 
+HOME = Place("Projects", "/", "projects", ProjectsView)
+TASKS = Place("Tasks", "/tasks", "tasks", TasksView)
+SCHEDULES = Place("Schedules", "/schedules", "schedules", SchedulesView)
 RAIL = (
-    Place("Projects", "/", "projects", ProjectsView),
+    HOME,
+    TASKS,
+    SCHEDULES,
     Place("Sessions", "/sessions", "sessions", WorkspaceView),
     Place("Settings", "/settings", "settings", SettingsView),
 )
@@ -61,13 +73,19 @@ class Shell:
                 self._links = {place: Box("", place.title, tag="a", href=place.address) for place in RAIL}
                 for place, link in self._links.items():
                     link.set(data_icon=place.icon)
-                with self._links[RAIL[0]]:
-                    self._badge = Box("count", tag="span", role="img")
+                with self._links[HOME]:
+                    self._badge = Badge("need")
+                with self._links[TASKS]:
+                    self._tasks_badge = Badge("need")
+                self._bell = Bell(self._window).move(target_index=len(RAIL) - 1)
             with Box("stage", tag="main") as self._stage:
                 self._banners = Banners(core)
         self._browser.on("address", lambda event: self._arrive(event.args))
         self._browser.on("attention", lambda event: self._attend(event.args))
         self._browser.on("shortcut", lambda event: self._press(event.args))
+        # A window that is closed may not get to say that it has lost the focus.
+        self._client.on_disconnect(partial(self._attend, False))
+        self._client.on_connect(self._browser.ask_attention)
         core.listeners.add(self._redraw)
         self._client.on_delete(lambda: core.listeners.discard(self._redraw))
         self._redraw()
@@ -89,40 +107,50 @@ class Shell:
             act(command.run)
 
     def _open_palette(self) -> None:
-        Palette(self._commands())
+        Palette(self._commands(), partial(find_tasks, self._window))
 
     def _redraw(self) -> None:
-        core, needs = self._core, len(self._core.overview.needs)
+        core, overview = self._core, self._core.overview
+        needs = len(overview.needs) + overview.more_needs
         section = "/" + self._window.address.lstrip("/").partition("/")[0]
         here = next((place for place in (*RAIL, PROJECT) if place.address == section), None)
         for place, link in self._links.items():
             link.set(aria_current="page" if here and place.title == here.title else None)
-        self._badge.set(aria_label=states.count(needs, "need")).set_visibility(needs > 0).set_text(str(needs))
+        self._badge.show(needs)
+        self._tasks_badge.show(sum(need.task is not None for need in overview.needs))
         self._banners.refresh()
+        self._bell.refresh()
         self._stage.set(data_stale=None if core.state == "connected" else "")
         self._dark.value = DARK[core.theme]
 
-        session = core.session(self._window.session or "")
-        subject = session.title if session else here.title if here else "Not found"
-        self._browser.set(theme=core.theme, page_title=f"{f'({needs}) ' if needs else ''}{subject} · iCode")
-
-        kind = here.view if here else NotFoundView
+        kind = TaskView if self._window.task else here.view if here else NotFoundView
+        if kind is SchedulesView and self._window.address.rstrip("/") != section:
+            kind = ScheduleView
         with self._stage:
             if self._view is None or type(self._view) is not kind:
                 if self._view:
                     self._view.delete()
+                self._window.project = None
                 self._view = kind(self._window)
             self._view.refresh()
+
+        subject = self._view.subject or (here.title if here else "Not found")
+        self._browser.set(theme=core.theme, page_title=f"{f'({needs}) ' if needs else ''}{subject} · iCode")
 
     def _commands(self) -> list[Command]:
         window, overview = self._window, self._core.overview
         names = {row.project.id: row.project.name for row in overview.projects}
         return [
             on_key(commands.NEXT_NEED, self._jump_to_need),
+            on_key(commands.NEW_TASK, partial(new_task, window)),
             on_key(commands.NEW_SESSION, partial(new_session, window)),
             on_key(commands.ADD_PROJECT, partial(AddProjectDialog, window)),
             *(self._view.commands() if self._view else []),
-            *(Command(f"Go to {place.title}", partial(window.go, place.address)) for place in RAIL),
+            *(Command(f"Go to {place.title}", partial(window.go, place.address)) for place in RAIL if place != TASKS),
+            on_key(commands.TASKS, partial(window.go, TASKS.address)),
+            on_key(commands.NOTIFICATIONS, self._bell.open),
+            *task_commands(window),
+            *([Command("New schedule", partial(new_schedule, window))] if overview.projects else []),
             *(
                 Command(
                     session.title,
@@ -130,6 +158,7 @@ class Shell:
                     f"{names.get(session.project)} · {session.harness_title} · {states.session_look(session).word}",
                 )
                 for session in reversed(overview.sessions)
+                if not session.task  # the palette finds its task
             ),
             *(
                 Command(action.name, action.run)
@@ -142,7 +171,7 @@ class Shell:
         ]
 
     def _jump_to_need(self) -> None:
-        if session := wording.next_need(self._core.overview.needs, self._window.session):
-            self._window.open_session(session)
+        if need := wording.next_need(self._core.overview.needs, self._window.task or self._window.session):
+            self._window.go(need_address(need))
         else:
             Toast("Nothing needs you.")

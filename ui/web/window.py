@@ -4,10 +4,14 @@ from collections.abc import Callable
 
 from attrs import define
 
+from protocol.attention import Need
+from protocol.tasks import Shelf
 from ui.web.commands import Command
 from ui.web.components.basics import Box
 from ui.web.components.browser import Browser
 from ui.web.core_link import CoreLink
+
+SHELF_ADDRESSES: dict[Shelf, str] = {"open": "/tasks", "history": "/tasks/history", "archived": "/tasks/archived"}
 
 
 @define
@@ -20,11 +24,18 @@ class Window:
     open_palette: Callable[[], None]
     attended: bool = False  # it is visible and has the focus
     last_session: str | None = None
+    project: str | None = None  # the one on show, in which new work begins by default
 
     @property
     def session(self) -> str | None:
         """The id of the session on show."""
         return self.address.removeprefix("/sessions/") if self.address.startswith("/sessions/") else None
+
+    @property
+    def task(self) -> str | None:
+        """The id of the task on show."""
+        is_task = self.address.startswith("/tasks/") and self.address not in SHELF_ADDRESSES.values()
+        return self.address.removeprefix("/tasks/") if is_task else None
 
     def go(self, address: str, *, replace: bool = False) -> None:
         self.address = address
@@ -42,6 +53,7 @@ class View(Box):
         super().__init__("view")
         self.window = window
         self.core = window.core
+        self.subject: str | None = None  # for the window's title, where it shows one thing
 
     def refresh(self) -> None:
         """Called after any change to the window or the overview. It updates in place."""
@@ -56,3 +68,13 @@ def project_address(project: str, part: str = "settings") -> str:
 
 def session_address(session: str) -> str:
     return f"/sessions/{session}"
+
+
+def task_address(task: str) -> str:
+    return f"/tasks/{task}"
+
+
+def need_address(need: Need) -> str:
+    if need.task:
+        return task_address(need.task)
+    return session_address(need.session) if need.session else "/"

@@ -12,6 +12,7 @@ from ui.web.spans import Span, dotted
 
 NOTHING = Span("–", "dim")
 BYPASS = Span("Bypass", "mark", "△")
+NAMED_BY_A_NOUN = ("permission", "question", "plan", "auth", "stalled")
 RUNNING = ("preparing", "starting", "live", "unavailable")
 
 FILE_STATUSES = {
@@ -25,7 +26,7 @@ FILTERS: dict[str, Callable[[ProjectSummary], bool]] = {
     "All": lambda row: True,
     "Needs you": lambda row: row.needs > 0,
     "Live": lambda row: row.live > 0,
-    "Idle": lambda row: not (row.live or row.needs or row.unavailable),
+    "Idle": lambda row: not (row.live or row.needs or row.unavailable or row.tasks),
 }
 
 
@@ -94,12 +95,13 @@ def need_state(need: Need) -> list[Span]:
     return [Span(f"{look.word} · ", look.tone, look.shape, since=need.since)]
 
 
-def next_need(needs: Sequence[Need], shown: str | None) -> str | None:
-    """The session of the need after the one on show, and round again."""
-    sessions = list(dict.fromkeys(need.session for need in needs if need.session))
-    if not sessions:
+def next_need(needs: Sequence[Need], shown: str | None) -> Need | None:
+    """The need after that of the task or session on show, and round again."""
+    by_subject = {need.task or need.session: need for need in needs}
+    subjects = list(by_subject)
+    if not subjects:
         return None
-    return sessions[(sessions.index(shown) + 1) % len(sessions) if shown in sessions else 0]
+    return by_subject[subjects[(subjects.index(shown) + 1) % len(subjects) if shown in subjects else 0]]
 
 
 def foremost(sessions: Sequence[Session], needs: Sequence[Need]) -> Session | None:
@@ -117,7 +119,9 @@ def in_flight(row: ProjectSummary) -> list[Span]:
         "unavailable": row.unavailable,
     }
     working = [span_of(ACTIVITIES["working"], f"{row.working} working")] if row.working else []
-    return dotted(working + [Span(f"{number} {word}", "dim") for word, number in counts.items() if number]) or [NOTHING]
+    others = [Span(f"{number} {word}", "dim") for word, number in counts.items() if number]
+    tasks = [Span(count(row.tasks, "open task"), "dim")] if row.tasks else []
+    return dotted(working + others + tasks) or [NOTHING]
 
 
 def needs_in_brief(needs: Sequence[Need], unread: int) -> list[Span]:
@@ -125,7 +129,7 @@ def needs_in_brief(needs: Sequence[Need], unread: int) -> list[Span]:
     for kind, number in Counter(need.kind for need in needs).items():
         look = NEEDS[kind]
         word = look.word.lower()
-        spans.append(span_of(look, count(number, word) if look.tone == "need" else f"{number} {word}"))
+        spans.append(span_of(look, count(number, word) if kind in NAMED_BY_A_NOUN else f"{number} {word}"))
     return dotted(spans + ([Span(f"{unread} unread", "dim")] if unread else [])) or [NOTHING]
 
 

@@ -15,6 +15,7 @@ class Action:
     run: Handler
     look: Literal["button", "primary", "menu"] = "button"
     icon: str | None = None
+    key: str | None = None  # with Alt, while its row has the focus
 
 
 class Menu(Box, component="action_menu.js", dependencies=["arrows.js"]):

@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 from nicegui import background_tasks, ui
 
 from protocol.errors import IcodeError
+from ui.states import count
 
 T = TypeVar("T")
 Handler = Callable[[], object]  # it may be async
@@ -104,6 +105,16 @@ class Button(Box):
         if self._handler and not self.obstacle and not self.props.get("aria-busy"):
             self.set(aria_busy="true")
             act(self._handler).add_done_callback(lambda _: self.set(aria_busy=None))
+
+
+class Badge(Box):
+    def __init__(self, noun: str) -> None:
+        super().__init__("count", tag="span", role="img")
+        self._noun = noun
+
+    def show(self, number: int) -> None:
+        self.set(aria_label=count(number, self._noun)).set_visibility(number > 0)
+        self.set_text(str(number) if number < 100 else "99+")
 
 
 class Toast(Box):

@@ -14,6 +14,9 @@ class Browser(Box, component="browser.js"):
     def set_address(self, address: str, *, replace: bool) -> None:
         self.tell("setAddress", address, replace)
 
+    def ask_attention(self) -> None:
+        self.tell("reportAttention")
+
     def remember(self, name: str, value: str | None) -> None:
         self.tell("remember", name, value)
 

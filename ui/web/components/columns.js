@@ -1,15 +1,12 @@
-const STORED = "icode.columns";
 // In percent of the whole, so that they suit any window.
-const SHARES = { left: { usual: 19, least: 10, most: 35 }, right: { usual: 33, least: 15, most: 65 } };
+const SHARES = { left: { least: 10, most: 35 }, right: { least: 15, most: 65 } };
 const LEAST_MIDDLE = 20;
 
 export default {
-  props: { labels: Object },
-  data: () => ({
-    shown: "middle",
-    shares: { left: SHARES.left.usual, right: SHARES.right.usual, ...JSON.parse(localStorage.getItem(STORED)) },
-    SHARES,
-  }),
+  props: { labels: Object, memory: String, usual: Object },
+  data() {
+    return { shown: "middle", shares: { ...this.usual, ...JSON.parse(localStorage.getItem(`icode.${this.memory}`)) } };
+  },
   methods: {
     reveal(column) {
       this.shown = column;
@@ -17,7 +14,7 @@ export default {
     resize(side, share) {
       const room = 100 - LEAST_MIDDLE - this.shares[side === "left" ? "right" : "left"];
       this.shares[side] = Math.max(SHARES[side].least, Math.min(share, SHARES[side].most, room));
-      localStorage.setItem(STORED, JSON.stringify(this.shares));
+      localStorage.setItem(`icode.${this.memory}`, JSON.stringify(this.shares));
     },
     drag(side, { target, pointerId, clientX }) {
       if (!target.hasPointerCapture(pointerId)) return;
@@ -38,7 +35,7 @@ export default {
         <div v-if="column !== 'middle'" class="sash" role="separator" tabindex="0" aria-orientation="vertical"
             :aria-label="'Width of ' + label" :aria-valuenow="Math.round(shares[column])"
             @pointerdown.prevent="$event.target.setPointerCapture($event.pointerId)" @pointermove="drag(column, $event)"
-            @dblclick="resize(column, SHARES[column].usual)" @keydown.left="nudge(column, -1)" @keydown.right="nudge(column, 1)" />
+            @dblclick="resize(column, usual[column])" @keydown.left="nudge(column, -1)" @keydown.right="nudge(column, 1)" />
       </section>
     </div>`,
 };

@@ -7,6 +7,7 @@ from protocol.errors import IcodeError
 from ui.web.components.basics import Box, Button, Region, act, failure
 
 Values = dict[str, str]
+VALUES = "(event) => emit(Object.fromEntries(new FormData(event.target.closest('form'))))"  # for an event in a form
 
 
 class Form(Box):
@@ -15,11 +16,7 @@ class Form(Box):
     def __init__(self, submit: Callable[[Values], Awaitable[object]], classes: str = "", **attributes: Any) -> None:
         super().__init__(classes, tag="form", **attributes)
         self._submit = submit
-        self.on(
-            "submit.prevent",
-            lambda event: self._take(event.args),
-            js_handler="(event) => emit(Object.fromEntries(new FormData(event.target)))",
-        )
+        self.on("submit.prevent", lambda event: self._take(event.args), js_handler=VALUES)
 
     def failures(self) -> None:
         self._failures = Region("failures")
@@ -82,9 +79,12 @@ class Picker(Box, component="picker.js"):
 
 
 class Select(Region):
-    def __init__(self, name: str, on_change: Callable[[str], object]) -> None:
+    def __init__(self, name: str, on_change: Callable[[str], object] | None = None) -> None:
         super().__init__("field", tag="select", name=name)
-        self.on("change", lambda event: act(lambda: on_change(event.args)), js_handler="(e) => emit(e.target.value)")
+        if on_change:
+            self.on(
+                "change", lambda event: act(lambda: on_change(event.args)), js_handler="(e) => emit(e.target.value)"
+            )
 
     def offer(self, options: dict[str, str], chosen: str) -> None:
         """`options` gives the text for each value."""

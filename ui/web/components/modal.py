@@ -69,7 +69,9 @@ def ask(question: str, verb: str, action: Handler, style: str = "primary") -> Ab
     return FormDialog(question, begin).body(verb, style)
 
 
-def confirm(question: str, consequence: str, verb: str, action: Callable[[], Awaitable[object]]) -> None:
+def confirm(
+    question: str, consequence: str, verb: str, action: Callable[[], Awaitable[object]], dismiss: str = "Cancel"
+) -> None:
     """For what cannot be undone."""
-    with FormDialog(question, lambda _: action()).body(verb, "danger"):
+    with FormDialog(question, lambda _: action()).body(verb, "danger", dismiss=dismiss):
         Box("", consequence, tag="p")

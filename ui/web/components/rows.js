@@ -20,6 +20,7 @@ const Actions = {
   },
   template: `
     <div class="actions">
+      <slot />
       <button v-for="(action, place) in looking(false)" :key="place" class="button"
           :class="action.icon ? 'quiet square' : action.look" :data-icon="action.icon" :aria-label="action.name"
           :title="action.icon && action.label" @click="$emit('act', action.label)">{{ action.icon ? "" : action.label }}</button>
@@ -32,13 +33,21 @@ const Entry = {
   components: { Phrase, Opener, Actions },
   props: ["row", "table", "tabStop"],
   emits: ["open", "act"],
+  data: () => ({ unfolded: false }),
   methods: {
+    press(event) {
+      const action = this.row.actions.find(({ key }) => key === event.key);
+      if (!action) return;
+      event.preventDefault();
+      this.$emit("act", this.row.key, action.label);
+    },
     open() {
       if (this.row.opens && !this.row.href) this.$emit("open", this.row.key);
     },
   },
   template: `
-    <div class="entry" :class="[row.style, { current: row.current, opens: row.opens }]" :role="table ? 'row' : 'listitem'">
+    <div class="entry" :class="[row.style, { current: row.current, opens: row.opens }]" :role="table ? 'row' : 'listitem'"
+        @keydown.alt="press">
       <template v-if="table">
         <div role="rowheader"><Opener :row @click="open"><Phrase class="cell" :spans="row.cells[0]" /></Opener></div>
         <Phrase v-for="spans in row.cells.slice(1)" class="cell" role="cell" :spans />
@@ -46,7 +55,11 @@ const Entry = {
       <Opener v-else :row :tabindex="row.opens ? (tabStop ? 0 : -1) : null" @click="open">
         <Phrase v-for="spans in row.cells" class="cell" :spans />
       </Opener>
-      <Actions v-if="row.actions.length" :row :role="table ? 'cell' : null" @act="$emit('act', row.key, $event)" />
+      <Actions v-if="row.actions.length" :row :role="table ? 'cell' : null" @act="$emit('act', row.key, $event)">
+        <button v-if="row.folded.length" class="button quiet fold" :aria-expanded="unfolded"
+            :aria-label="row.foldLabel + ': ' + row.name" @click="unfolded = !unfolded">{{ row.foldLabel }}</button>
+      </Actions>
+      <div v-if="unfolded" class="folded"><Phrase v-for="spans in row.folded" :spans /></div>
     </div>`,
 };
 
@@ -70,6 +83,12 @@ export default {
         this.$nextTick(() => this.$el.querySelector(".current")?.scrollIntoView({ block: "nearest" }));
       },
     },
+  },
+  beforeUpdate() {
+    this.focused = this.$el.contains(document.activeElement) ? document.activeElement : null;
+  },
+  updated() {
+    if (document.activeElement === document.body) this.focused?.focus(); // a row that moves loses it
   },
   methods: {
     step,

@@ -22,6 +22,8 @@ class Row:
     hint: str | None = None
     style: str = ""
     current: bool = False
+    folded: Sequence[Sequence[Span]] = ()  # lines inside it, behind a button
+    fold_label: str = ""
 
 
 class Rows(Box, component="rows.js", dependencies=["action_menu.js", "arrows.js", "phrase.js"]):
@@ -57,9 +59,13 @@ def _for_browser(row: Row) -> dict[str, Any]:
         "cells": to_json([list(cell) for cell in row.cells]),
         "href": row.opens if isinstance(row.opens, str) else None,
         "opens": row.opens is not None,
-        "actions": [{"label": a.label, "name": a.name, "look": a.look, "icon": a.icon} for a in row.actions],
+        "actions": [
+            {"label": a.label, "name": a.name, "look": a.look, "icon": a.icon, "key": a.key} for a in row.actions
+        ],
         "name": row.name,
         "hint": row.hint,
         "style": row.style,
         "current": row.current,
+        "folded": to_json([list(line) for line in row.folded]),
+        "foldLabel": row.fold_label,
     }

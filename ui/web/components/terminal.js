@@ -11,7 +11,7 @@ const NEW_LINE = "\x1b\r"; // Alt+Enter, which Claude Code, Codex and OpenCode a
 
 export default {
   components: { FindBar },
-  props: {
+  props: { shy: Boolean,
     terminalId: String, incarnation: Number, reachable: Boolean, live: Boolean, agent: Boolean,
     largest: Array, largestImage: Number,
   },
@@ -40,7 +40,8 @@ export default {
     });
     this.observer.observe(this.$el);
     for (const type of [CHANGED, "storage"]) addEventListener(type, this.applyPreferences);
-    if ([focusedAtFirst, document.body].includes(document.activeElement) || this.focusWanted) this.focus();
+    const focusIsFree = [focusedAtFirst, document.body].includes(document.activeElement);
+    if ((focusIsFree && !this.shy) || this.focusWanted) this.focus();
     this.$watch("incarnation", () => {
       this.claimed = null;
       this.console.conceal();

@@ -30,6 +30,10 @@ class Terminal(
     def follow(self, incarnation: int, *, reachable: bool, live: bool) -> None:
         self.set(incarnation=incarnation, reachable=reachable, live=live)
 
+    def leave_focus_alone(self) -> None:
+        """By default it takes the focus as it appears."""
+        self.set(shy=True)
+
     def focus(self) -> None:
         self.tell("focus")
 

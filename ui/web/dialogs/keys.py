@@ -4,6 +4,11 @@ from ui.web.commands import SHORTCUTS
 from ui.web.components.basics import Box, Button
 from ui.web.components.modal import Modal
 
+IN_PLACE = {
+    "mod+Enter": "Submit a prompt or a commit message",
+    "Alt+↑": "Move a queued task up",
+    "Alt+↓": "Move a queued task down",
+}
 IN_A_TERMINAL = {
     "mod+Shift+K": "Search or run a command",
     "Shift+Enter": "New line in an agent's prompt",
@@ -21,7 +26,7 @@ def show_keys() -> None:
         with Box("line"):
             Box("grow", "Keys", tag="h2")
             Button("Close", modal.close, icon="close")
-        _list(SHORTCUTS | {"mod+Enter": "Submit a prompt or a commit message"})
+        _list(SHORTCUTS | IN_PLACE)
         Box("", "In a terminal, which keeps every other key", tag="h3")
         _list(IN_A_TERMINAL)
 

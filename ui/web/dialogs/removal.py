@@ -1,5 +1,6 @@
 """Removing a session, with a way on from each refusal, and the ways back: restore, repair and forget."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from attrs import evolve
@@ -19,8 +20,12 @@ TOO_LARGE = "Too large for a checkpoint, so these go to the trash"
 
 
 class Removal:
-    def __init__(self, window: Window, session: Session) -> None:
+    def __init__(
+        self, window: Window, session: Session, *, afterwards: Callable[[], Awaitable[object]] | None = None
+    ) -> None:
+        """`afterwards` follows a removal, in place of the word that it is done."""
         self._window = window
+        self._afterwards = afterwards
         self._core = window.core
         self._session = session
         self._name = f"“{session.title}”"
@@ -70,6 +75,9 @@ class Removal:
             await self._core.call(request)
         except IcodeError as error:
             await self._go_on_from(error, request)
+            return
+        if self._afterwards:
+            await self._afterwards()
         else:
             Toast(f"Removed {self._name}. Its branch is kept.", undo=self.restore)
 

@@ -6,7 +6,7 @@ from ui.web import undo_wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, empty
 from ui.web.dialogs.removal import Removal
-from ui.web.window import Window
+from ui.web.window import Window, task_address
 
 
 class AbsentSession(Box):
@@ -23,6 +23,9 @@ class AbsentSession(Box):
             return  # the banner says so
         except IcodeError:
             session = None
+        if session and session.task and session.state != "removed":
+            self._window.go(task_address(session.task), replace=True)
+            return
         with self:
             if session and session.state == "removed":
                 self._offer_to_restore(session)

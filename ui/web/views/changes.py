@@ -1,5 +1,6 @@
 """A session's changes against its base, and commit."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -22,6 +23,7 @@ class ChangesPane(Box):
         self._on_count = on_count
         self._memory = f"file.{session.id}"
         self._watched_at: object = None
+        self._listed = asyncio.Event()
         with self:
             with Box("bar low"):
                 self._brief = Box("dim cut grow")
@@ -45,6 +47,12 @@ class ChangesPane(Box):
             if readable:
                 self._watch_again()
 
+    async def catch_up(self) -> None:
+        """Returns once the list on the page is newer than this call."""
+        self._listed.clear()
+        self._watch_again()
+        await self._listed.wait()
+
     def _watch_again(self) -> None:
         self.start_instead(self._watch)
 
@@ -60,6 +68,7 @@ class ChangesPane(Box):
     def _take(self, changes: Changes) -> None:
         self._sum_up(changes)
         self.files.show(changes)
+        self._listed.set()
 
     def _sum_up(self, changes: Changes | None) -> None:
         files = changes.files if changes else []

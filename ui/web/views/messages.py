@@ -9,6 +9,7 @@ from ui.web.components.actions import Action
 from ui.web.components.basics import Box
 from ui.web.components.forms import Field, Form, Values
 from ui.web.components.rows import Row, Rows
+from ui.web.core_link import CoreLink
 from ui.web.spans import Span
 from ui.web.window import Window
 
@@ -20,7 +21,7 @@ class Messages(Box):
         self._session = session.id
         self._draft = f"message.{session.id}"
         with self:
-            self._pending = Rows("Messages on their way", "messages")
+            self._pending = PendingMessages(window.core)
             with Form(self._send, "composer") as form:
                 form.failures()
                 self.field = Field("text", lines=1, draft=self._draft, enter_submits=True, required=True)
@@ -28,7 +29,7 @@ class Messages(Box):
                 self._button = form.button("Send", "")
 
     def refresh(self, session: Session) -> None:
-        self._pending.show([self._row(message) for message in session.messages])
+        self._pending.refresh(session.messages)
         self._button.block(None if session.state in ("live", "asleep") else "The session is not running.")
         if session.state == "asleep":
             self.field.set(placeholder="Message, which wakes it")
@@ -41,9 +42,20 @@ class Messages(Box):
         await self._window.core.call(SendMessage(self._session, values["text"]))
         self._window.browser.spend_draft(self._draft, values["text"])
 
+
+class PendingMessages(Box):
+    def __init__(self, core: CoreLink) -> None:
+        super().__init__()
+        self._core = core
+        with self:
+            self._list = Rows("Messages on their way", "messages")
+
+    def refresh(self, messages: list[Message]) -> None:
+        self._list.show([self._row(message) for message in messages])
+
     def _row(self, message: Message) -> Row:
         def action(label: str, request: ReleaseMessage | CancelMessage) -> Action:
-            return Action(label, f"{label}: {message.text[:60]}", partial(self._window.core.call, request))
+            return Action(label, f"{label}: {message.text[:60]}", partial(self._core.call, request))
 
         actions = [action("Send now", ReleaseMessage(message.session, message.id))] if message.releasable else []
         if message.status != "sent":

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from protocol.attention import ProjectSummary
 from protocol.projects import AddProject, Project, RemoveProject, SetProject
 from ui.web import wording
 from ui.web.components.actions import Action
@@ -10,6 +11,8 @@ from ui.web.components.modal import confirm
 from ui.web.dialogs.cleanup import clean_up_landed
 from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.rename import rename
+from ui.web.dialogs.supervisor import supervise, supervisor_label
+from ui.web.dialogs.task_forms import new_task
 from ui.web.window import Window, project_address
 
 LEFTOVERS = "Removed sessions and branches"
@@ -40,11 +43,15 @@ def project_actions(window: Window, project: Project) -> list[Action]:
         label, toggle = "Bypass permission prompts", partial(change, "bypass_permissions", "true")
         warn = partial(confirm, f"{label} in {name}?", BYPASS_WARNING, "Bypass prompts", toggle)
         bypass = Action(label, f"{label} in {name}", warn, "menu")
+    supervisor = supervisor_label(core, project.id)
     settings, cleanup = project_address(project.id), project_address(project.id, "cleanup")
     return [
         Action("New session", f"New session in {name}", partial(new_session, window, project.id), icon="plus"),
         pin,
-        Action("Sessions", f"Sessions of {name}", partial(open_project, window, project), "menu"),
+        Action("New task", f"New task in {name}", partial(new_task, window, project.id), "menu"),
+        Action(supervisor, f"{supervisor} of {name}", partial(supervise, window, project), "menu"),
+        Action("Tasks", f"Tasks of {name}", partial(window.go, project_address(project.id, "tasks")), "menu"),
+        Action("Sessions", f"Sessions of {name}", partial(open_sessions, window, project), "menu"),
         Action("Project settings", f"Project settings of {name}", partial(window.go, settings), "menu"),
         Action("Clean up landed", f"Clean up landed in {name}", partial(clean_up_landed, core, project), "menu"),
         Action(LEFTOVERS, f"{LEFTOVERS} of {name}", partial(window.go, cleanup), "menu"),
@@ -54,7 +61,14 @@ def project_actions(window: Window, project: Project) -> list[Action]:
     ]
 
 
-def open_project(window: Window, project: Project) -> None:
+def open_project(window: Window, row: ProjectSummary) -> None:
+    if row.tasks:
+        window.go(project_address(row.project.id, "tasks"))
+    else:
+        open_sessions(window, row.project)
+
+
+def open_sessions(window: Window, project: Project) -> None:
     overview = window.core.overview
     sessions = [session for session in overview.sessions if session.project == project.id]
     if session := wording.foremost(sessions, overview.needs):

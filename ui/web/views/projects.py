@@ -14,12 +14,16 @@ from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.keys import keycaps
 from ui.web.dialogs.new_session import new_session
+from ui.web.dialogs.task_forms import new_task
 from ui.web.harness_list import HarnessList
 from ui.web.spans import Span
+from ui.web.task_wording import queue_in_brief
 from ui.web.views.project_actions import open_project, project_actions
 from ui.web.views.session_actions import SessionActions
-from ui.web.window import View, Window, session_address
+from ui.web.window import View, Window, need_address
 
+FIRST_NEEDS = 8  # so that the projects stay in view
+NEXT_STEPS = {"review": "Review", "proposal": "Decide"}
 WELCOME = (
     "Add a git repository, then start an agent on it. Each session gets a worktree and a branch of its own, and "
     "keeps running when you close this window."
@@ -30,13 +34,15 @@ class ProjectsView(View):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._filter = "All"
+        self._all_needs = False
         with self:
             with Box("bar"):
                 Box("", "Projects", tag="h1")
                 self._summary = Box("dim grow cut")
                 with Button("Search or run a command", window.open_palette, "search"), Box(tag="span"):
                     keycaps(commands.PALETTE)
-                self._new = Button("New session", partial(new_session, window), "primary")
+                self._new = Button("New session", partial(new_session, window))
+                self._new_task = Button("New task", partial(new_task, window), "primary")
             with Box("page"):
                 self._welcome = Region()
                 with Box("setup", tag="section") as self._setup:
@@ -50,7 +56,8 @@ class ProjectsView(View):
     def _build_wall(self) -> None:
         with Box("heading"):
             Box("", "Needs you", tag="h2")
-            self._need_count = Box("dim")
+            self._need_count = Box("dim grow")
+            self._more_needs = Button("Show more", self._toggle_needs, "link")
         self._needs = Rows("Needs you", "needs")
         self._calm = Box("blank dim", "Nothing needs you.")
         with Box("heading"):
@@ -63,13 +70,19 @@ class ProjectsView(View):
     def refresh(self) -> None:
         overview = self.core.overview
         live = sum(row.live for row in overview.projects)
-        self._summary.set_text(states.count(live, "live session") if live else "")
-        self._new.block(None if overview.projects else "Add a project first.")
+        sessions = [states.count(live, "live session")] if live else []
+        queue = [queue_in_brief(overview.queue)] if any(row.tasks for row in overview.projects) else []
+        self._summary.set_text(" · ".join(sessions + queue))
+        for button in (self._new, self._new_task):
+            button.block(None if overview.projects else "Add a project first.")
         self._welcome.show(not overview.projects, self._greet)
         self._wall.set_visibility(bool(overview.projects))
 
-        self._need_count.set_text(str(len(overview.needs) or ""))
-        self._needs.show([self._need_row(need, first=not place) for place, need in enumerate(overview.needs)])
+        needs = overview.needs if self._all_needs else overview.needs[:FIRST_NEEDS]
+        self._need_count.set_text(str(len(overview.needs) + overview.more_needs or ""))
+        self._needs.show([self._need_row(need, first=not place) for place, need in enumerate(needs)])
+        self._more_needs.set_visibility(len(overview.needs) > FIRST_NEEDS)
+        self._more_needs.set_text("Show fewer" if self._all_needs else f"Show {len(overview.needs) - FIRST_NEEDS} more")
         self._calm.set_visibility(not overview.needs)
 
         for name, matches in wording.FILTERS.items():
@@ -86,6 +99,10 @@ class ProjectsView(View):
         self._filter = name
         self.refresh()
 
+    def _toggle_needs(self) -> None:
+        self._all_needs = not self._all_needs
+        self.refresh()
+
     def _take_harnesses(self, harnesses: list[HarnessInfo]) -> None:
         self._setup.set_visibility(not any(harness.agent and harness.status == "available" for harness in harnesses))
 
@@ -97,20 +114,21 @@ class ProjectsView(View):
     def _need_row(self, need: Need, *, first: bool) -> Row:
         project, session = self.core.project(need.project), self.core.session(need.session or "")
         where = " · ".join(filter(None, [project.name if project else "", session.harness_title if session else ""]))
-        address = session_address(need.session) if need.session else "/sessions"
+        address = need_address(need)
         summary = wording.gist(need.summary) if need.kind == "setup_failed" else need.summary
+        step = NEXT_STEPS.get(need.kind, "Open")
         opener = Action(
-            "Open", f"Open {need.title}", partial(self.window.go, address), "primary" if first else "button"
+            step, f"{step} {need.title}", partial(self.window.go, address), "primary" if first else "button"
         )
         return Row(
-            f"{need.session} {need.kind}",
+            f"{address} {need.session} {need.kind}",
             [
                 wording.need_state(need),
                 [Span(need.title, "strong cut"), Span(summary, "dim cut")],
                 [Span(where, "dim")],
             ],
             address,
-            [*(self._remedies(session) if session else []), opener],
+            [*(self._remedies(session) if session and not need.task else []), opener],
             hint=need.summary,
             style="urgent" if states.NEEDS[need.kind].tone == "need" else "",
         )
@@ -132,7 +150,7 @@ class ProjectsView(View):
                 wording.needs_in_brief([n for n in self.core.overview.needs if n.project == project.id], row.unread),
                 [Span("", "dim", since=project.last_active, ago=True) if project.last_active else wording.NOTHING],
             ],
-            partial(open_project, self.window, project),
+            partial(open_project, self.window, row),
             project_actions(self.window, project),
             name=project.name,
             hint=project.path,

@@ -20,7 +20,7 @@ ORDER = f"Your settings come before the repository's {RECIPE_FILE}. An empty one
 
 class RecipeForm(Box):
     def __init__(self, window: Window, project: Project) -> None:
-        super().__init__("settings")
+        super().__init__("section")
         self._window = window
         self._core = window.core
         self._project = project.id

@@ -35,6 +35,9 @@ class ReviewPane(Box):
         self._changes.refresh(session)
         self._draw()
 
+    async def catch_up(self) -> None:
+        await self._changes.catch_up()
+
     def focus_changes(self) -> None:
         self._choose(CHANGES)
         self._changes.files.focus()

@@ -8,16 +8,30 @@ from protocol.settings import ListSettings, SetSetting, Settings
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.forms import Select, labelled
 from ui.web.components.setting import SettingRow
-from ui.web.harness_list import HarnessList
-from ui.web.recipe_wording import as_typed
+from ui.web.harness_list import HarnessList, takes_tasks
+from ui.web.recipe_wording import SWITCH, Key, as_typed
 from ui.web.window import View, Window
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
-HARNESS = "sessions.harness"
-TYPED = {
-    "sessions.sleep_after": ("Sleep after", "Minutes until an idle agent is put to sleep. 0 means never", "0"),
-    "editor.command": ("Editor", "Its program and arguments. {path} stands for the folder", "The first one installed"),
+OF_SESSIONS = {
+    "sessions.sleep_after": Key("Sleep after", "Minutes until an idle agent is put to sleep. 0 means never", "0"),
+    "editor.command": Key(
+        "Editor", "Its program and arguments. {path} stands for the folder", "The first one installed"
+    ),
 }
+OF_TASKS = {
+    "tasks.slots": Key("Slots", "How many tasks' agents work at once, from 1 to 32", "4"),
+    "tasks.resume_after_limit": Key(
+        "Resume after a limit", "Whether tasks go on by themselves when a usage limit resets", choices=SWITCH
+    ),
+    "tasks.resume_stagger": Key("Stagger", "Seconds between the tasks that go on after a limit", "20"),
+}
+OF_NOTIFICATIONS = {
+    "notifications.desktop": Key("Desktop", "Whether it is told of news while no window has the focus", choices=SWITCH),
+    "notifications.per_hour": Key("Per hour", "The most that the desktop gets. The drawer has them all", "20"),
+    "notifications.quiet_hours": Key("Quiet hours", "When the desktop gets none, such as 22:00-07:00", "None"),
+}
+UNSET_HARNESSES = {"sessions.harness": "The first agent installed", "tasks.harness": "That of a new session"}
 
 
 class SettingsView(View):
@@ -25,6 +39,8 @@ class SettingsView(View):
         super().__init__(window)
         self._harnesses: list[HarnessInfo] = []
         self._read_at: object = None
+        self._defaults: dict[str, Select] = {}
+        self._rows: dict[str, SettingRow] = {}
         with self:
             with Box("bar"):
                 Box("", "Settings", tag="h1")
@@ -38,14 +54,14 @@ class SettingsView(View):
                             for theme, title in THEMES.items()
                         }
                 Box("", "Sessions", tag="h2")
-                with labelled("Default harness").classes("setting"):
-                    self._default = Select("harness", lambda name: self.core.call(SetSetting(HARNESS, name)))
-                with Box():
-                    self._rows = {
-                        key: SettingRow(title, meaning, partial(self._set, key), placeholder=placeholder)
-                        for key, (title, meaning, placeholder) in TYPED.items()
-                    }
+                self._add_harness_choice("sessions.harness", "Default harness")
+                self._add_rows(OF_SESSIONS)
                 HarnessList(self.core, "Harnesses", on_load=self._take_harnesses)
+                Box("", "Tasks", tag="h2")
+                self._add_harness_choice("tasks.harness", "Harness of a new task")
+                self._add_rows(OF_TASKS)
+                Box("", "Notifications", tag="h2")
+                self._add_rows(OF_NOTIFICATIONS)
                 Box("", "Settings file", tag="h2")
                 self._file = Region("stack")
 
@@ -56,6 +72,18 @@ class SettingsView(View):
         if (moment := (self.core.state, self.window.attended, self.core.overview.warnings)) != self._read_at:
             self._read_at = moment
             self.start(self._read)
+
+    def _add_harness_choice(self, key: str, title: str) -> None:
+        with labelled(title).classes("setting"):
+            self._defaults[key] = Select("harness", lambda name: self.core.call(SetSetting(key, name)))
+
+    def _add_rows(self, keys: dict[str, Key]) -> None:
+        with Box():
+            for name, key in keys.items():
+                save = partial(self._set, name)
+                self._rows[name] = SettingRow(
+                    key.title, key.meaning, save, choices=key.choices, placeholder=key.placeholder
+                )
 
     def _take_harnesses(self, harnesses: list[HarnessInfo]) -> None:
         self._harnesses = harnesses
@@ -73,9 +101,10 @@ class SettingsView(View):
         values = {setting.key: setting.value for setting in settings.settings}
         for key, row in self._rows.items():
             row.show(as_typed(values[key]))
-        chosen = values[HARNESS] or ""
-        titles = {harness.name: harness.title for harness in self._harnesses}
-        self._default.offer({"": "The first agent installed"} | ({chosen: chosen} if chosen else {}) | titles, chosen)
+        for key, select in self._defaults.items():
+            chosen = values[key] or ""
+            titles = {each.name: each.title for each in self._harnesses if key != "tasks.harness" or takes_tasks(each)}
+            select.offer({"": UNSET_HARNESSES[key]} | ({chosen: chosen} if chosen else {}) | titles, chosen)
         self._file.show(settings, _describe_file)
 
 

@@ -99,6 +99,9 @@ class Terminals(Box):
     def focus(self) -> None:
         self._front.focus()
 
+    def leave_focus_alone(self) -> None:
+        self._agent.leave_focus_alone()
+
     def commands(self) -> list[Command]:
         titles = wording.side_titles(self._session.terminals)
         tabs = {AGENT: self._session.harness_title} | {tab: titles[side.id] for tab, side in self._sides.items()}

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Literal
 
 from protocol.sessions import MarkSeen, Session
 from ui.web import commands, wording
-from ui.web.commands import Command, on_key
+from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Handler, Region, empty
+from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.columns import Columns
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.new_session import new_session
@@ -24,7 +23,7 @@ class WorkspaceView(View):
         super().__init__(window)
         self._panes: tuple[SessionPane, ReviewPane] | None = None
         self._absent: AbsentSession | None = None
-        with self, Columns("Work", "Terminal", "Changes") as self._columns:
+        with self, Columns("Work", "Terminal", "Changes", memory="columns", usual=(19, 33)) as self._columns:
             with self._columns.left:
                 with Box("bar"):
                     Box("grow", "Work", tag="h2")
@@ -43,6 +42,7 @@ class WorkspaceView(View):
                 window.go(session_address(first.id), replace=True)
                 return
         session = self.core.session(window.session or "")
+        self.subject, window.project = (session.title, session.project) if session else (None, None)
         self._list.show(list(self._rows()))
         self._columns.set(data_vacant=None if session else "")
         self._middle.show((window.session, session is not None or self.core.state), lambda _: self._open(session))
@@ -53,18 +53,12 @@ class WorkspaceView(View):
                 self.start(partial(self.core.call, MarkSeen(session.id)))
 
     def commands(self) -> list[Command]:
-        def focus(key: str, column: Literal["left", "middle", "right"], then: Handler) -> Command:
-            def run() -> None:
-                self._columns.reveal(column)
-                then()
-
-            return on_key(key, run)
-
+        focus = self._columns.on_key
         found = [focus(commands.WORK_LIST, "left", self._list.focus)]
         if self._panes:
             session, review = self._panes
             found += [
-                focus(commands.TERMINAL, "middle", session.terminals.focus),
+                focus(commands.TERMINAL, "middle", session.console.terminals.focus),
                 focus(commands.CHANGES, "right", review.focus_changes),
                 focus(commands.CHECKPOINTS, "right", review.focus_checkpoints),
                 focus(commands.MESSAGE, "middle", session.messages.field.focus),

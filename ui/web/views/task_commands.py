@@ -1,0 +1,50 @@
+"""What the palette offers about tasks, wherever the person is."""
+
+from functools import partial
+
+from protocol.queue import PauseQueue, ResumeQueue
+from protocol.tasks import ArchiveFinished, ListTasks, RestoreTasks, Selection, Shelf
+from ui.states import count
+from ui.task_states import task_look
+from ui.web.commands import Command
+from ui.web.components.basics import Toast
+from ui.web.core_link import CoreLink
+from ui.web.task_wording import harness_title
+from ui.web.window import SHELF_ADDRESSES, Window, task_address
+
+MOST_FOUND: dict[Shelf, int] = {"open": 15, "history": 5}
+
+
+def task_commands(window: Window) -> list[Command]:
+    core, queue = window.core, window.core.overview.queue
+    return [
+        Command("Go to the task history", partial(window.go, SHELF_ADDRESSES["history"])),
+        Command("Go to the archived tasks", partial(window.go, SHELF_ADDRESSES["archived"])),
+        Command("Resume the queue" if queue.paused else "Pause the queue", partial(toggle_pause, core)),
+        *(
+            Command(f"Resume {harness_title(limit.harness)}", partial(core.call, ResumeQueue(limit.harness)), "Limited")
+            for limit in queue.limits
+        ),
+        Command("Archive all finished tasks", partial(archive_finished, core)),
+    ]
+
+
+async def find_tasks(window: Window, text: str) -> list[Command]:
+    found = []
+    for shelf, most in MOST_FOUND.items():
+        for task in (await window.core.call(ListTasks(Selection(shelf, search=text, limit=most)))).tasks:
+            project = window.core.project(task.project)
+            hint = f"{project.name if project else ''} · Task · {task_look(task).word}"
+            found.append(Command(task.title, partial(window.go, task_address(task.id)), hint))
+    return found
+
+
+async def toggle_pause(core: CoreLink) -> None:
+    await core.call(ResumeQueue() if core.overview.queue.paused else PauseQueue())
+
+
+async def archive_finished(core: CoreLink) -> None:
+    if ids := await core.call(ArchiveFinished()):
+        Toast(f"Archived {count(len(ids), 'task')}.", undo=partial(core.call, RestoreTasks(ids)))
+    else:
+        Toast("No task is finished.")

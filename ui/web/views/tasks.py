@@ -1,0 +1,96 @@
+"""Tasks: the open ones, History and the archive."""
+
+from functools import partial
+
+from protocol.tasks import Selection, Shelf
+from ui.web import commands, task_wording
+from ui.web.commands import Command, on_key
+from ui.web.components.basics import Box, Button, Region, empty
+from ui.web.components.forms import Field
+from ui.web.components.tabs import Tabs
+from ui.web.dialogs.task_forms import new_task
+from ui.web.spans import Span
+from ui.web.views.open_tasks import OpenTasks
+from ui.web.views.queue_holds import QueueHolds
+from ui.web.views.task_commands import archive_finished, toggle_pause
+from ui.web.views.task_list import TaskList
+from ui.web.window import SHELF_ADDRESSES, View, Window
+
+PAGE = 50
+SHELVES = {address: shelf for shelf, address in SHELF_ADDRESSES.items()}
+TITLES: dict[Shelf, str] = {"open": "Open", "history": "History", "archived": "Archived"}
+WHEN_EMPTY: dict[Shelf, tuple[str, str]] = {
+    "history": ("No finished tasks", "Those that you accept, reject or cancel stay here for seven days."),
+    "archived": ("Nothing is archived", "An archived task leaves all counts and needs. Restore brings it back whole."),
+}
+
+
+class TasksView(View):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._search = ""
+        with self:
+            with Box("bar project wraps"):
+                Box("", "Tasks", tag="h1")
+                self._tabs = Tabs("Tasks", window.go)
+                self._slots = Box("dim grow cut")
+                with Box("line tools"):
+                    self._field = Field("search", type="search", placeholder="Search", aria_label="Search the tasks")
+                    self._pause = Button("Pause queue", partial(toggle_pause, self.core))
+                    self._archive = Button("Archive all finished", partial(archive_finished, self.core))
+                    self._new = Button("New task", partial(new_task, window), "primary")
+            self._holds = QueueHolds(self.core)
+            self._page = Region("page", role="tabpanel")
+        self._field.on(
+            "input", lambda event: self._find(event.args), throttle=0.15, js_handler="(e) => emit(e.target.value)"
+        )
+
+    def refresh(self) -> None:
+        overview, queue = self.core.overview, self.core.overview.queue
+        shelf = SHELVES.get(self.window.address, "open")
+        counts = {"open": sum(row.tasks for row in overview.projects), "history": queue.counts.get("finished", 0)}
+        tabs = {
+            SHELF_ADDRESSES[each]: [Span(f"{title} {counts[each]:,}" if counts.get(each) else title)]
+            for each, title in TITLES.items()
+        }
+        self._tabs.show(tabs, [SHELF_ADDRESSES[shelf]])
+        self._slots.set_text(task_wording.queue_in_brief(queue))
+        self._pause.set_visibility(shelf == "open").set_text("Resume queue" if queue.paused else "Pause queue")
+        self._archive.set_visibility(shelf == "history").block(None if counts["history"] else "No task is finished.")
+        self._new.block(None if overview.projects else "Add a project first.")
+        self._holds.set_visibility(shelf == "open").refresh()
+        self._page.set(aria_label=TITLES[shelf]).show(shelf, self._open)
+        self._listed.refresh()
+
+    def commands(self) -> list[Command]:
+        return [on_key(commands.SEARCH, self._field.focus)]
+
+    def _open(self, shelf: Shelf) -> None:
+        self._listed = OpenTasks(self.window) if shelf == "open" else PastTasks(self.window, shelf)
+        self._listed.search(self._search)
+
+    def _find(self, text: str) -> None:
+        self._search = text.strip()
+        self._listed.search(self._search)
+
+
+class PastTasks(Box):
+    def __init__(self, window: Window, shelf: Shelf) -> None:
+        super().__init__("past-tasks")
+        self._shelf = shelf
+        self._search = ""
+        with self:
+            self._list = TaskList(window, TITLES[shelf], Selection(shelf, limit=PAGE), self._draw, headed=False)
+            self._nothing = Region()
+
+    def refresh(self) -> None:
+        self._list.refresh()
+
+    def search(self, text: str) -> None:
+        self._search = text
+        self._list.search(text)
+
+    def _draw(self) -> None:
+        no_match = ("No task here matches", "A search looks for every word in titles, instructions and summaries.")
+        words = None if self._list.total else no_match if self._search else WHEN_EMPTY[self._shelf]
+        self._nothing.show(words, lambda words: words and empty(*words))
