@@ -8,7 +8,7 @@ from ui.states import NEEDS, Look
 from ui.task_states import task_look
 
 OVERLAPS = {"queue": "Queue behind a run that has not ended", "skip": "Skip while a run has not ended"}
-TRIGGERS = {"clock": "On time", "catch_up": "Catch-up", "person": "Run now"}
+TRIGGERS = {"clock": "On time", "catch_up": "Catch-up", "person": "By hand"}
 
 
 def moment(at: datetime) -> str:

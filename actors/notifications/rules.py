@@ -88,17 +88,16 @@ def of_need(need: Need) -> News | None:
     return News(key, need.kind, need.project, need.session, need.task, need.title, text, address, need.since)
 
 
-def of_event(event: Event, session: Session | None, task: tuple[str, str] | None) -> News | None:
-    """`task` is the title and the summary of the event's task. Of a task's session, only the task speaks."""
-    text = one_line(event.details.get("detail") or "", MAX_TEXT)
+def of_event(event: Event, session: Session | None, task_title: str | None) -> News | None:
+    """Of a task's session, only the task speaks."""
+    text = one_line(event.details.get("detail") or event.details.get("summary") or "", MAX_TEXT)
     news = News(f"event {event.id}", "", event.project or "", event.session, event.task, "", text, "", event.at)
     activity = event.details.get("activity")
     if event.kind == "schedule.failed":
         address = f"/schedules/{event.details['schedule']}"
         return evolve(news, kind="schedule", title=event.details["title"], address=address)
-    if task and event.kind in ("task.review", "attempt.failed"):
-        kind, text = ("review", one_line(task[1], MAX_TEXT)) if event.kind == "task.review" else ("failed", text)
-        return evolve(news, kind=kind, title=task[0], text=text, address=f"/tasks/{event.task}")
+    if task_title and event.kind in ("task.review", "attempt.failed"):
+        return evolve(news, kind=event.kind.partition(".")[2], title=task_title, address=f"/tasks/{event.task}")
     if session and not session.task and activity in ("done", "failed"):
         if activity == "failed" and session.activity == "limited":  # a hook has since given the real cause
             return None

@@ -34,12 +34,12 @@ def take_in(db: Db, seen: Sighting, now: datetime) -> list[Banner]:
     present, standing = rules.present(seen.needs, seen.sessions), list(filter(None, map(rules.of_need, seen.needs)))
     found = sorted([*_since_watermark(db, seen), *standing], key=lambda news: news.at)
     added = [news for news in found if _add(db, news)]
-    unread = list(rows(db, f"SELECT id, key, kind, task, session FROM notifications WHERE NOT read AND {SHOWN}"))
-    settled = [row for row in unread if present.has_settled(row["kind"], row["task"], row["session"])]
-    mark_read(db, [row["id"] for row in settled])
+    unread = list(rows(db, f"SELECT * FROM notifications WHERE NOT read AND {SHOWN} ORDER BY id"))
+    latest = {(row["address"], row["kind"]): row for row in unread}.values()  # it speaks for the earlier ones
+    waiting = {row["key"] for row in latest if not present.has_settled(row["kind"], row["task"], row["session"])}
+    mark_read(db, [row["id"] for row in unread if row["key"] not in waiting])
     if added:
         _prune(db, [news.key for news in standing])
-    waiting = {row["key"] for row in unread} - {row["key"] for row in settled}
     return _within_budget(db, [news for news in added if news.key in waiting], seen, now)
 
 
@@ -59,9 +59,8 @@ def mark_clicked(db: Db, banner: Banner) -> None:
 def _since_watermark(db: Db, seen: Sighting) -> list[News]:
     watermark, found = db.execute("SELECT watermark FROM notifier").get, []
     for event in events.between(db, watermark, seen.last_event, rules.EVENTS):
-        task = tasks.load(db, event.task) if event.task and not event.session else None
-        told = (task.title, task.attempts[-1].summary) if task else None
-        found.append(rules.of_event(event, seen.sessions.get(event.session or ""), told))
+        title = tasks.load(db, event.task).title if event.task and not event.session else None
+        found.append(rules.of_event(event, seen.sessions.get(event.session or ""), title))
     db.execute("UPDATE notifier SET watermark = ?1 WHERE watermark < ?1", (seen.last_event,))
     return list(filter(None, found))
 

@@ -38,15 +38,14 @@ def page(db: Db, selection: Selection) -> TaskPage:
         raise IcodeError("BAD_VALUE", f"A page has from 0 to {MAX_PAGE} tasks, and its offset is not negative.")
     where, values = _conditions(selection)
     order = "rank, position, since" if selection.shelf == "open" else "since DESC"
-    total = db.execute(f"SELECT count(*) FROM tasks WHERE {where}", values).get
-    query = f"SELECT record FROM tasks WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
+    found = db.execute(f"SELECT rowid FROM tasks WHERE {where} ORDER BY {order}", values).fetchall()
     tasks: list[Task] = []
     attempts = 0
-    for row in list(rows(db, query, *values, selection.limit, selection.offset)):
-        tasks.append(brief_view(parse(row["record"])))
+    for rowid in found[selection.offset : selection.offset + selection.limit]:
+        tasks.append(brief_view(parse(db.execute("SELECT record FROM tasks WHERE rowid = ?", rowid).get)))
         if (attempts := attempts + len(tasks[-1].attempts)) > MAX_ATTEMPTS:
             break
-    return TaskPage(tasks, total)
+    return TaskPage(tasks, len(found))
 
 
 def standing(db: Db) -> Standing:

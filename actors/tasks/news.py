@@ -23,7 +23,7 @@ def events_between(before: TaskRecord | None, after: TaskRecord, at: datetime) -
     if before and after.outcome == "cancelled" != before.outcome:
         found.append(("task.declined" if before.proposed else "task.cancelled", {}))
     if before and after.stage == "review" and (before.stage != "review" or before.attempt != after.attempt):
-        found.append(("task.review", {}))
+        found.append(("task.review", {"summary": shorten(after.attempts[-1].summary, MAX_DETAIL)}))
     return [NewEvent(kind, after.project, None, details, at, after.id) for kind, details in found]
 
 

@@ -93,7 +93,7 @@ class ControlRoom:
         return self._loaded()
 
     def go(self, view):
-        """By the rail: Projects, Sessions or Settings."""
+        """By the rail."""
         link = self.page.get_by_role("navigation").get_by_role("link", name=view)
         link.click()
         expect(link).to_have_attribute("aria-current", "page")
@@ -119,7 +119,7 @@ class ControlRoom:
         """Its row on the wall."""
         return self.page.get_by_role("row").filter(has=self.button(f"More for {name}"))
 
-    def project_menu(self, name, item):
+    def row_menu(self, name, item):
         self._choose(f"More for {name}", item)
 
     def new_session(self, harness, prompt=None, *, project=None, **options):
@@ -141,6 +141,24 @@ class ControlRoom:
         session = self.page.url.rpartition("/")[2]
         self._shown(session)
         return session
+
+    def new_task(self, instruction, harness=None, *, backlog=False):
+        self.button("New task").click()
+        self.dialog.get_by_role("textbox", name="Instruction").fill(instruction)
+        self.dialog.locator(f"[type=radio][value='{harness}']" if harness else "[type=radio]:checked").check()
+        self.dialog.get_by_role("checkbox", name="backlog").set_checked(backlog)
+        self.answer("Add task")
+
+    def rows(self, name):
+        """Of the list with that name."""
+        return self.page.get_by_role("list", name=name, exact=True).get_by_role("listitem")
+
+    def decide(self, label):
+        """A button in the head of a task's workbench, once it is enabled."""
+        self.page.get_by_role("group", name="Decision").get_by_role("button", name=label, exact=True).click()
+
+    def expect_task(self, state, timeout=None):
+        expect(self.page.get_by_role("status", name="State of the task")).to_contain_text(state, timeout=timeout)
 
     def session(self, session):
         """Its entry in the work list."""

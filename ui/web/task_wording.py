@@ -15,7 +15,10 @@ EVENTS = {
     "schedule.queued": "Made by its schedule",
     "task.planned": "Plan saved",
     "task.delete_requested": "Its agent asked to drop it",
-    "task.messaged": "Message sent",
+    "task.messaged": "Message from you",
+    "message.delivered": "Message delivered",
+    "message.unconfirmed": "Message unconfirmed",
+    "message.cancelled": "Message dropped",
     "task.review": "Ready for review",
     "attempt.dispatching": "Attempt starting",
     "session.created": "Checkout made",
@@ -23,7 +26,7 @@ EVENTS = {
     "session.asleep": "Agent put to sleep",
     "session.exited": "Agent exited",
 }
-TOLD_BY_THE_ATTEMPT = ("session.activity", "session.setup_failed")
+TOLD_BY_THE_ATTEMPT = ("session.activity", "session.setup_failed", "message.sent")
 
 
 def harness_title(name: str) -> str:
@@ -88,4 +91,4 @@ def event_cells(event: Event) -> list[list[Span]]:
     title = EVENTS.get(event.kind) or (f"Attempt {verb}" if subject == "attempt" else verb.capitalize())
     detail = next(filter(None, map(event.details.get, ("detail", "reason", "subject", "branch"))), "")
     heading = [Span(title, "cut grow"), Span("", "dim", since=event.at, ago=True)]
-    return [heading, *([[Span(str(detail), "dim")]] if detail else [])]
+    return [heading, *([[Span(str(detail), "whole" if event.kind == "agent.note" else "dim")]] if detail else [])]

@@ -50,4 +50,6 @@ def test_no_attempt_is_lost_duplicated_or_started_twice(sandbox, desk, seed, set
     assert len(sandbox.git(repo, "branch", "--list", "icode/*").splitlines()) == len(sessions)
     reviews = sum(len(prompts) for _, prompts in expected.values())
     eventually(lambda: len(desk.call(ListNotifications()).entries) >= reviews)
-    assert [entry.kind for entry in desk.call(ListNotifications()).entries] == ["review"] * reviews
+    told = desk.call(ListNotifications()).entries
+    assert [entry.kind for entry in told] == ["review"] * reviews
+    assert sorted(entry.task for entry in told if not entry.read) == sorted(expected)

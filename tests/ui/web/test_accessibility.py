@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from protocol.projects import SetProject
+from protocol.schedules import Cadence, NewSchedule, RunSchedule
 from protocol.sessions import NewSession, RenameSession, SendMessage
 from protocol.settings import SetSetting
+from protocol.tasks import AcceptTask, RetryTask
 from protocol.undo import SaveCheckpoint
 from tests.support.requirements import npm_folder
 
@@ -70,7 +72,7 @@ def test_nothing_is_serious_and_nothing_sticks_out(bench, room, check):
 def test_nor_on_the_way_from_setup_to_removal(bench, room, check):
     files = {".icode.toml": "teardown = 'sh down.sh'\nfaulty = 1\n", "down.sh": "# \u202e\n", "uv.lock": ""}
     project = bench.project("a-project-whose-name-goes-on-and-on-and-on-and-on", files)
-    room.project_menu(project.name, "Project settings")
+    room.row_menu(project.name, "Project settings")
     room.button("Review").click()
     expect(room.dialog).to_be_visible()
     check()
@@ -104,6 +106,46 @@ def test_nor_on_the_way_from_setup_to_removal(bench, room, check):
     check()
     room.run_command("Removed sessions and branches")
     expect(room.page.get_by_role("list", name="Kept branches")).to_be_visible()
+    check()
+
+
+def test_nor_among_tasks_schedules_and_notifications(desk, room, check):
+    long = "Retry failed charges with back-off, at most five times, " + "and-then-" * 12
+    project = desk.bench.project()
+    desk.setting("tasks.slots", 1)
+    desk.call(AcceptTask(desk.reviewed(title=long).id))
+    failed = desk.wait(desk.new(f"fail {long}"), status="failed")
+    desk.call(RetryTask(failed.id, same_checkout=True))
+    desk.wait(failed, stage="review")
+    desk.wait(desk.new("limit 7200"), waits_for="limited")
+    desk.new(long, backlog=True)
+    schedule = desk.call(NewSchedule(project.id, long, Cadence("weekdays", "09:00"), "America/Argentina/Buenos_Aires"))
+    desk.call(RunSchedule(schedule.id))
+
+    def check_dialog(command):
+        room.run_command(command)
+        expect(room.dialog).to_be_visible()
+        check()
+        room.page.keyboard.press("Escape")
+        expect(room.dialog).to_be_hidden()
+
+    room.go("Tasks")
+    expect(room.rows("Backlog")).to_have_count(1)
+    check()
+    for command in ("New task", "New schedule", "Start supervisor", "Show the notifications"):
+        check_dialog(command)
+    room.rows("To review").get_by_role("link").click()
+    expect(room.button("Accept")).to_be_enabled()
+    check()
+    check_dialog("Reject the work")
+    room.run_command("Go to the task history")
+    expect(room.rows("History")).to_have_count(1)
+    check()
+    room.go("Schedules")
+    expect(room.rows("Schedules")).to_have_count(1)
+    check()
+    room.rows("Schedules").get_by_role("link").click()
+    expect(room.rows("Runs")).to_have_count(1)
     check()
 
 

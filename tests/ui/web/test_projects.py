@@ -78,10 +78,10 @@ def test_pin_rename_remove_and_undo(bench, room):
         expect(room.page.get_by_role("rowheader").first).to_contain_text(name)
         room.button(f"Unpin {name}").click()
 
-    room.project_menu("omega", "Rename")
+    room.row_menu("omega", "Rename")
     room.dialog.get_by_role("textbox", name="Name").fill("zeta")
     room.page.keyboard.press("Enter")
-    room.project_menu("zeta", "Remove")
+    room.row_menu("zeta", "Remove")
     expect(room.project("zeta")).to_be_hidden()
     room.button("Undo").click()
     expect(room.project("zeta")).to_be_visible()
@@ -89,20 +89,20 @@ def test_pin_rename_remove_and_undo(bench, room):
 
 def test_a_refused_removal_says_why(bench, room):
     bench.session()
-    room.project_menu("repo", "Remove")
+    room.row_menu("repo", "Remove")
     expect(room.page.get_by_role("alert")).to_contain_text("session")
     expect(room.project("repo")).to_be_visible()
 
 
 def test_bypass_takes_a_warning_and_shows_a_badge(bench, room):
     project = bench.project()
-    room.project_menu("repo", "Bypass permission prompts")
+    room.row_menu("repo", "Bypass permission prompts")
     expect(room.dialog).to_contain_text("without asking")
     assert not bench.call(ShowProject(project.id)).bypass_permissions
     room.button("Bypass prompts").click()
     expect(room.project("repo")).to_contain_text("Bypass")
 
-    room.project_menu("repo", "Restore permission prompts")
+    room.row_menu("repo", "Restore permission prompts")
     expect(room.project("repo")).not_to_contain_text("Bypass")
 
 

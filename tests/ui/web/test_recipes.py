@@ -25,7 +25,7 @@ def test_a_new_project_offers_suggestions_then_its_commands_and_settings_say_whe
     expect(room.dialog.locator("pre")).to_have_text("serve")
     room.answer("Not now")
 
-    room.project_menu("shop", "Project settings")
+    room.row_menu("shop", "Project settings")
     expect(room.setting("Setup")).to_contain_text("From your settings")
     expect(room.setting("Run")).to_contain_text("awaits your approval")
     expect(room.page.get_by_role("tabpanel")).to_contain_text("setpu")

@@ -56,7 +56,7 @@ def test_markup_in_names_is_shown_as_typed(bench, room):
 
     room.visit()
     expect(room.needs).to_contain_text(f"</script>{MARKUP}{MARKUP}{MARKUP}")
-    room.project_menu(MARKUP, "Bypass permission prompts")
+    room.row_menu(MARKUP, "Bypass permission prompts")
     expect(room.dialog).to_contain_text(MARKUP)
     room.button("Cancel").click()
     room.open_session(session.id)
@@ -93,7 +93,7 @@ def test_markup_in_commands_prompts_and_output_is_shown_as_typed(workbench, room
     room.answer("Remove without teardown")
     expect(room.page.get_by_text(f"“{MARKUP}” was removed")).to_be_visible()
     room.go("Projects")
-    room.project_menu("repo", "Removed sessions and branches")
+    room.row_menu("repo", "Removed sessions and branches")
     expect(room.page.get_by_role("list", name="Removed sessions")).to_contain_text(MARKUP)
 
     assert room.page.evaluate("[hits, document.images.length]") == [0, 0]

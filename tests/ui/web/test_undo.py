@@ -119,7 +119,7 @@ def test_a_project_is_cleaned_up_and_an_unmerged_branch_takes_its_name(sandbox, 
     removed = room.page.get_by_role("list", name="Removed sessions").get_by_role("listitem")
     branches = room.page.get_by_role("list", name="Kept branches").get_by_role("listitem")
 
-    room.project_menu("repo", "Removed sessions and branches")
+    room.row_menu("repo", "Removed sessions and branches")
     room.button("Clean up landed").click()
     expect(room.dialog.get_by_role("listitem")).to_have_text(["landed · landed · still runs, and is stopped first"])
     room.answer("Remove 1 session")

@@ -11,7 +11,7 @@ from benchmarks.repository import FILES, large_repository
 from benchmarks.scratch import scratch_profile
 from protocol.client import Client
 from protocol.endpoint import Endpoint
-from protocol.projects import AddProject
+from protocol.projects import AddProject, SetProject
 from protocol.tasks import NewTask
 
 RUNS = 9
@@ -28,15 +28,15 @@ command = ["sh", "-c", 'echo > "$HOME/started"; read _ < "$HOME/end"', "{prompt}
 
 def report() -> None:
     rows = []
-    for files in (200, FILES):
-        plain, ours = _measure(files)
+    for files, checkpoints in ((200, True), (FILES, True), (FILES, False)):
+        plain, ours = _measure(files, checkpoints)
         spread = f"{min(ours) * 1000:.0f} to {max(ours) * 1000:.0f}"
         figures = [f"{each * 1000:.0f}" for each in (median(plain), median(plain) + TARGET_SECONDS, median(ours))]
-        rows.append([f"{files:,} files", *figures, spread])
+        rows.append([f"{files:,} files" + ("" if checkpoints else ", checkpoints off"), *figures, spread])
     print_table([f"ms, median of {RUNS}", "`git worktree add`", "Target", "Refill", "Range"], rows)
 
 
-def _measure(files: int) -> tuple[list[float], list[float]]:
+def _measure(files: int, checkpoints: bool) -> tuple[list[float], list[float]]:
     with scratch_profile() as profile:
         home = profile.home.parent
         repository = large_repository(home / "repository", files)
@@ -52,6 +52,7 @@ def _measure(files: int) -> tuple[list[float], list[float]]:
         plain, ours = list[float](), list[float]()
         with Client.connect(Endpoint.core(profile)) as core:
             project = core.call(AddProject(str(repository))).id
+            core.call(SetProject(project, "checkpoints", str(checkpoints)))
             for _ in range(RUNS + 1):
                 core.call(NewTask(project, "Wait", harness="probe"))
             (home / "started").read_text()

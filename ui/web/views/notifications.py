@@ -38,6 +38,7 @@ class Bell(Box):
     def open(self) -> None:
         self._drawer = Drawer(self._window)
         self._drawer.show(self._known)
+        self._drawer.rows.focus()
 
     def _take(self, found: Notifications) -> None:
         self._known = found
@@ -56,14 +57,14 @@ class Drawer(Modal):
                 Box("grow", "Notifications", tag="h2")
                 self._all = Button("Mark all as read", lambda: window.core.call(MarkRead(self._unread)), "quiet")
                 Button("Close", self.close, icon="close")
-            self._rows = Rows("Notifications", "work-list news")
+            self.rows = Rows("Notifications", "work-list news")
             self._none = empty("Nothing new", ADVICE)
             self._problem = Box("note dim small foot")
 
     def show(self, found: Notifications) -> None:
         self._unread = [entry.id for entry in found.entries if not entry.read]
         self._all.block(None if self._unread else "Nothing is unread.")
-        self._rows.show([self._row(entry) for entry in found.entries])
+        self.rows.show([self._row(entry) for entry in found.entries])
         self._none.set_visibility(not found.entries)
         self._problem.set_visibility(bool(found.problem)).set_text(found.problem or "")
 
