@@ -48,7 +48,9 @@ class Need:
     title: str
     summary: str  # the real question, command or error
     since: datetime
-    harness: str | None = None  # whose usage limit holds up the queue; `task` is then the last that met it
+    harness: str | None = (
+        None  # whose usage limit holds up the queue; `task` is then one that waits for it, if any does
+    )
 
 
 @frozen

@@ -167,6 +167,7 @@ class EditTask(Request[Task]):
     instruction: str | None = None
     harness: str | None = None
     model: str | None = None  # empty for the harness's own choice
+    base: str | None = None  # empty for the project's
 
 
 @frozen
@@ -200,8 +201,9 @@ class CancelTask(Request[Task]):
 class RetryTask(Request[Task]):
     task: str
     same_checkout: bool = False  # and the same conversation, where the harness can resume it
-    harness: str | None = None  # only in a fresh checkout
+    harness: str | None = None  # these three only in a fresh checkout
     model: str | None = None
+    base: str | None = None  # empty for the project's
 
 
 @frozen

@@ -22,16 +22,17 @@ def needs(sessions: Iterable[Session], tasks: Outlook) -> Needs:
     """A task has one need at most. Its session's comes first, since nothing moves until that is met."""
     of_sessions = list(filter(None, map(_need, sessions)))
     spoken_for = {need.task for need in of_sessions}
-    others = [*of_sessions, *map(_limit_need, tasks.stuck)]
+    others = [*of_sessions, *(_limit_need(limit, tasks) for limit in tasks.stuck)]
     hidden = Counter(need.project for need in tasks.standing.needs if need.task in spoken_for)
     found = [*others, *(need for need in tasks.standing.needs if need.task not in spoken_for)]
     found.sort(key=lambda need: (NEED_RANK[need.kind], need.since))
     return Needs(found[:MAX_NEEDS], tasks.standing.needs_by_project + Counter(need.project for need in others) - hidden)
 
 
-def _limit_need(limit: Limit) -> Need:
+def _limit_need(limit: Limit, tasks: Outlook) -> Need:
+    project, task = tasks.standing.limited.get(limit.harness, (limit.project, None))
     title = f"{built_in_or_command(limit.harness).title} has reached a limit"
-    return Need("limited", limit.project, None, limit.task, title, limit.message, limit.since, limit.harness)
+    return Need("limited", project, None, task, title, limit.message, limit.since, limit.harness)
 
 
 def _need(session: Session) -> Need | None:

@@ -8,7 +8,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 REST_OF_MINUTE = timedelta(seconds=59)  # a time is told without its seconds, and too early is no use
 
-_LIMIT = re.compile(r"(rate|usage)[ _-]?limit|hit your [\w' ’-]{0,30}limit|too many requests|quota|\b429\b", re.I)
+_LIMIT = re.compile(
+    r"(rate|usage)[ _-]?limit|hit your [\w' ’-]{0,30}limit|too many requests|(status|error|http):? 429\b"
+    r"|(?<!disk )quota exceeded|insufficient.quota|your current quota",
+    re.I,
+)
 _EPOCH = re.compile(r"limit reached\|(\d{10})\b")
 # Claude Code: "resets 3pm (Europe/Berlin)", "resets Dec 30, 12:44am (…)". Codex: "at Dec 27th, 2026 12:42 AM".
 _CLOCK = re.compile(

@@ -50,9 +50,8 @@ class Notifier:
 
     async def run(self) -> None:
         while True:
-            changed, last_event = self._changed.next(), await self._store.read(events.last_id)
-            await trio.sleep(SETTLE_SECONDS)
-            banners = await self._store.write(table.take_in, await self._sighting(last_event), datetime.now(UTC))
+            changed = self._changed.next()
+            banners = await self._store.write(table.take_in, await self._sighting(), datetime.now(UTC))
             self._revised.notify()
             for banner in banners:
                 self._problem = None if await self._desktop.show(banner) else NO_DESKTOP
@@ -82,13 +81,17 @@ class Notifier:
         finally:
             self._focused -= 1
 
-    async def _sighting(self, last_event: int) -> table.Sighting:
+    async def _sighting(self) -> table.Sighting:
+        begun, last_event = datetime.now(UTC), await self._store.read(events.last_id)
+        await trio.sleep(SETTLE_SECONDS)
         settings = await self._settings.current()
         quiet = rules.is_quiet(settings.get("notifications.quiet_hours"), datetime.now().astimezone().time())
         wanted = settings.get("notifications.desktop") and not (quiet or self._focused)
         names = {project.id: project.name for project in await self._projects.all(ListProjects())}
         needs, sessions = await self._attention.current_needs(), {each.id: each for each in self._roster.views()}
-        return table.Sighting(last_event, needs, sessions, names, settings.get("notifications.per_hour") * wanted)
+        return table.Sighting(
+            begun, last_event, needs, sessions, names, settings.get("notifications.per_hour") * wanted
+        )
 
     async def _open(self, banner: Banner) -> None:
         """Through the browser, which alone can bring itself to the front. With no interface running, this is one."""

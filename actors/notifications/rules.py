@@ -71,21 +71,18 @@ class Present:
 
 def present(needs: list[Need], sessions: Mapping[str, Session]) -> Present:
     finished = {(id, "done") for id, each in sessions.items() if each.unread and each.activity == "done"}
-    causes = {*finished, *(_cause(need.kind, need.task, need.session) for need in needs)}
+    causes = {*finished, *(_cause(need.kind, None if need.harness else need.task, need.session) for need in needs)}
     return Present(causes, len(needs) < MAX_NEEDS, {id for id, each in sessions.items() if each.state == "unavailable"})
 
 
 def of_need(need: Need) -> News | None:
-    """The end of a turn or an attempt is an event, and is told as that. An interrupt is the person's own doing."""
-    if need.kind in ("review", "failed", "interrupted") or (need.task and need.kind == "setup_failed"):
+    """The end of a turn or an attempt is an event, and is told as that."""
+    if need.kind in ("review", "failed") or (need.task and need.kind == "setup_failed"):
         return None
-    # A session's `since` moves with its activity, while these two last.
-    occasion = need.summary if need.kind in ("half_rewound", "worktree_missing") else need.since.isoformat()
-    about = need.harness or need.task or need.session
-    address = f"/tasks/{need.task}" if need.task else f"/sessions/{need.session}"
-    text = one_line(need.summary, MAX_TEXT)
-    key = f"{need.kind} {about} {occasion}"
-    return News(key, need.kind, need.project, need.session, need.task, need.title, text, address, need.since)
+    task = None if need.harness else need.task  # a limit outlasts the task that met it
+    address = f"/tasks/{task}" if task else f"/sessions/{need.session}" if need.session else "/tasks"
+    key, text = f"{need.kind} {need.harness or address} {_occasion(need)}", one_line(need.summary, MAX_TEXT)
+    return News(key, need.kind, need.project, need.session, task, need.title, text, address, need.since)
 
 
 def of_event(event: Event, session: Session | None, task_title: str | None) -> News | None:
@@ -134,3 +131,9 @@ def is_quiet(hours: str, now: time) -> bool:
 
 def _cause(kind: str, task: str | None, session: str | None) -> Cause:
     return task or session, "failed" if task and kind == "setup_failed" else kind
+
+
+def _occasion(need: Need) -> str:
+    """What tells it from an earlier need of its kind. `since` moves with an agent's activity, which some outlast."""
+    outlasts = need.session and need.kind in ("half_rewound", "worktree_missing", "proposal")
+    return need.summary if outlasts else need.since.isoformat()

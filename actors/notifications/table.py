@@ -22,7 +22,8 @@ SHOWN = f"{tasks.PRESENT} AND NOT EXISTS (SELECT 1 FROM tasks WHERE id = task AN
 
 @frozen
 class Sighting:
-    last_event: int  # read before the rest, which is therefore at least as new
+    begun: datetime  # what has come since is left for the next one
+    last_event: int  # as of then. The rest is newer
     needs: list[Need]
     sessions: Mapping[str, Session]
     projects: Mapping[str, str]  # their names
@@ -32,7 +33,8 @@ class Sighting:
 def take_in(db: Db, seen: Sighting, now: datetime) -> list[Banner]:
     """The banners count as shown from here on: one that a crash swallows is better than one shown twice."""
     present, standing = rules.present(seen.needs, seen.sessions), list(filter(None, map(rules.of_need, seen.needs)))
-    found = sorted([*_since_watermark(db, seen), *standing], key=lambda news: news.at)
+    ripe = [news for news in standing if not seen.begun < news.at <= now]
+    found = sorted([*_since_watermark(db, seen), *ripe], key=lambda news: news.at)
     added = [news for news in found if _add(db, news)]
     unread = list(rows(db, f"SELECT * FROM notifications WHERE NOT read AND {SHOWN} ORDER BY id"))
     latest = {(row["address"], row["kind"]): row for row in unread}.values()  # it speaks for the earlier ones

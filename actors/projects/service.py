@@ -15,8 +15,10 @@ from actors.toolkit.ids import matching, new_id
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import one_line
 from protocol.checkout import (
+    FetchBase,
     FindRepository,
     InitRepository,
+    PlanCheckout,
     ReadBranches,
     ReadRecipeFile,
     ReadScripts,
@@ -38,6 +40,8 @@ from protocol.projects import (
     UnsetProject,
 )
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, Suggestion, SuggestRecipe
+
+MAX_BASE = 1000
 
 
 class Projects:
@@ -123,6 +127,21 @@ class Projects:
 
     async def branches(self, request: ListBranches) -> Branches:
         return await self._target.call(ReadBranches((await self.find(request.project)).path))
+
+    async def require_base(self, project: str, base: str | None) -> None:
+        """For work that starts later. A remote branch is fetched only if it is not known yet."""
+        if not base:
+            return
+        if len(base) > MAX_BASE or not base.isprintable():
+            raise IcodeError("BAD_VALUE", f"A base is one line of at most {MAX_BASE} characters.")
+        path = (await self.find(project)).path
+        plan = PlanCheckout(path, f"icode/{new_id('ses')}", base)
+        try:
+            await self._target.call(plan)
+        except IcodeError as error:
+            if error.code == "BASE_NOT_FOUND":  # anything else may have passed by then
+                await self._target.call(FetchBase(path, base))
+                await self._target.call(plan)
 
     async def complete_folder(self, request: CompleteFolder) -> list[Folder]:
         return await self._target.call(ListFolders(request.text))

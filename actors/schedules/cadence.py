@@ -48,6 +48,13 @@ class Timing:
         return max(takewhile(lambda at: at <= now, self.after(since)), default=None)
 
     @property
+    def as_typed(self) -> Cadence:
+        """Without the offset of a single run, so that in another zone it keeps its time of day."""
+        if self.cadence.repeat != "once":
+            return self.cadence
+        return Cadence("once", datetime.fromisoformat(self.cadence.at or "").replace(tzinfo=None).isoformat())
+
+    @property
     def _period(self) -> timedelta:
         return timedelta(seconds=round((self.cadence.hours or 0) * 3600))
 

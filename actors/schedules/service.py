@@ -50,6 +50,7 @@ class Schedules:
             NewTask(request.project, request.instruction, request.title, request.harness, request.model, request.base)
         )
         await self._harnesses.locate(await self._harnesses.find(task.harness))
+        await self._projects.require_base(task.project, task.base)
 
         def made(db: Db) -> ScheduleRecord:
             if len(table.load_all(db)) >= MAX_SCHEDULES:
@@ -61,8 +62,10 @@ class Schedules:
     async def edit(self, request: schedules.EditSchedule) -> Schedule:
         seen, now = await self._book.read(table.find, request.schedule), _now()
         task, when = await self._checked(_edited(seen.task, request)), seen.timing
+        if task.base != seen.task.base:
+            await self._projects.require_base(task.project, task.base)
         if request.cadence not in (None, when.cadence) or request.zone not in (None, when.zone):
-            when = await _timing(request.cadence or when.cadence, request.zone or when.zone)
+            when = await _timing(request.cadence or when.as_typed, request.zone or when.zone)
 
         def edited(db: Db) -> ScheduleRecord:
             record = table.find(db, seen.id)

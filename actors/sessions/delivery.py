@@ -134,7 +134,8 @@ def after_typed(record: Record, id: str, at: datetime) -> Record:
     """The host has typed a message. Where nothing can confirm it, "sent" is its last status."""
     confirmable = record.run.hooked or record.agent.activity != "unknown"
     record = _change(record, lambda each: each.id == id, status="sent", sent_at=at, open=confirmable)
-    return evolve(record, run=evolve(record.run, touched=True, draft=Draft(submitted=_has_hooks(record))))
+    run = evolve(record.run, touched=True, told_blindly=not confirmable, draft=Draft(submitted=_has_hooks(record)))
+    return evolve(record, run=run)
 
 
 def after_prompt(record: Record, prompt: str) -> Record:

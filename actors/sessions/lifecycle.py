@@ -164,7 +164,7 @@ def _after_hook(record: Record, adapter: Adapter, entry: Entry) -> Record:
     match hook.signal:
         case Prompted(text):  # true however late it comes
             titled = evolve(after, title=after.title or title_from(text))
-            return delivery.after_prompt(turns.after_prompt(titled, text), text)
+            return delivery.after_prompt(turns.after_reported_prompt(titled, text), text)
         case Ready() if record.agent.conversation not in (None, after.agent.conversation):
             return delivery.after_prompt(delivery.after_box_emptied(after), "")  # a command such as /clear
     return after

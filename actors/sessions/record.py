@@ -51,6 +51,7 @@ class Run:
     touched: bool = False  # someone has typed in it
     stalled: str | None = None  # the end of its screen, if it has reported nothing for long
     draft: Draft = Draft()
+    told_blindly: bool = False  # a message was typed that nothing can confirm
     resumes: bool = False  # the agent's conversation, from an earlier incarnation
     home: dict[str, str | None] = field(factory=dict)  # the adapter's `home_variables` as it got them
     stopped: bool = False
@@ -91,6 +92,8 @@ class Turn:
     ending: Ending | None = None  # the latest
     prompt: str = ""  # of the turn under way
     under_way: bool = False
+    prompts: int | None = None  # reported by hooks, and not yet answered by a turn. None until they report one
+    aside: bool = False  # the latest turn has had neither a prompt nor a tool, as with /compact, and so no number
     due: Reason | None = None  # a checkpoint is owed
     due_prompt: str = ""
     saved: int = 0  # checkpoints so far

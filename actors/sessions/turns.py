@@ -19,15 +19,21 @@ def after_prompt(record: Record, prompt: str) -> Record:
     return evolve(record, turn=evolve(record.turn, prompt=shorten(printable(prompt).strip(), MAX_PROMPT)))
 
 
+def after_reported_prompt(record: Record, prompt: str) -> Record:
+    return after_prompt(evolve(record, turn=evolve(record.turn, prompts=(record.turn.prompts or 0) + 1)), prompt)
+
+
 def after_change(before: Record, after: Record) -> Record:
     """A dialog at start-up is no turn. Turns that ended while no core ran share one checkpoint."""
     was, now, turn = before.agent.activity, after.agent.activity, after.turn
     if now == "working":
-        if not turn.under_way:
-            turn = evolve(turn, number=turn.number + 1, began=turn.number + 1)
+        turn = evolve(turn, aside=turn.aside or not turn.under_way)
+        if turn.aside and _is_work(after):
+            turn = evolve(turn, number=turn.number + 1, began=turn.number + 1, aside=False)
         return evolve(after, turn=evolve(turn, under_way=True, half_rewound=""))
     if (turn.under_way and now not in IN_TURN) or (was != now and now in ("done", "failed") and not after.running):
         prompts = shorten("\n\n".join(filter(None, [turn.due_prompt, turn.prompt])), MAX_PROMPT)
+        turn = evolve(turn, prompts=turn.prompts and turn.prompts - 1)
         return evolve(after, turn=evolve(turn, prompt="", under_way=False, due="turn", due_prompt=prompts))
     return after
 
@@ -37,6 +43,8 @@ def with_ending(before: Record, after: Record, at: datetime) -> Record:
     agent, turn = after.agent, after.turn
     outcome = "limited" if agent.limited else agent.activity  # a limit may come with a dialog
     if not after.running or (outcome != "done" and outcome != "failed" and outcome != "limited"):
+        return after
+    if turn.aside and turn.number == turn.began:
         return after
     if turn.ending and turn.ending.turn == turn.number:
         ending = evolve(turn.ending, outcome=outcome, text=agent.outcome, resets_at=agent.resets_at)
@@ -51,6 +59,11 @@ def after_cancelled_message(record: Record) -> Record:
     if (ending := record.turn.ending) and ending.followed and not _awaits_message(record):
         return evolve(record, turn=evolve(record.turn, ending=evolve(ending, followed=False)))
     return record
+
+
+def _is_work(record: Record) -> bool:
+    turn = record.turn
+    return turn.prompts != 0 or not record.run.hooked or record.agent.used_tool or turn.number > turn.began
 
 
 def _awaits_message(record: Record) -> bool:

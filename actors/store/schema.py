@@ -92,7 +92,7 @@ MIGRATIONS = (
     CREATE INDEX queued_tasks ON tasks (position, project, harness, schedule) WHERE position IS NOT NULL;
     CREATE INDEX slot_holders ON tasks (project) WHERE holds_slot;
     CREATE INDEX tasks_in_need ON tasks (need_rank, since, project) WHERE need_rank IS NOT NULL;
-    CREATE INDEX tasks_to_archive ON tasks (filed_at) WHERE shelf = 'history';
+    CREATE INDEX tasks_to_archive ON tasks (filed_at, project) WHERE shelf = 'history';
 
     CREATE TABLE queue (id INTEGER PRIMARY KEY CHECK (id = 1), paused INTEGER NOT NULL) STRICT;
     INSERT INTO queue VALUES (1, 0);

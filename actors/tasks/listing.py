@@ -26,6 +26,7 @@ class Standing:
     paused: bool
     held: int
     limits: list[Limit]
+    limited: dict[str, tuple[str, str]]  # by harness, the project and id of a task that waits for its limit
     by_group: Counter[str]
     open_by_project: Counter[str]
     needs: list[Need]  # the first MAX_NEEDS
@@ -59,8 +60,10 @@ def standing(db: Db) -> Standing:
     needs = [converter.structure(json.loads(str(need)), Need) for (need,) in found]
     per_project = rows(db, f"SELECT project, count(*) AS n {needy} GROUP BY project")
     needs_by_project = Counter({row["project"]: row["n"] for row in per_project})
-    held = len(queue.holders(db))
-    return Standing(queue.is_paused(db), held, limits.load_all(db), by_group, open_by_project, needs, needs_by_project)
+    waiting = rows(db, f"SELECT harness, project, id FROM tasks WHERE holds_slot AND limited AND {PRESENT}")
+    limited = {row["harness"]: (row["project"], row["id"]) for row in waiting}
+    paused, held = queue.is_paused(db), len(queue.holders(db))
+    return Standing(paused, held, limits.load_all(db), limited, by_group, open_by_project, needs, needs_by_project)
 
 
 def _conditions(selection: Selection) -> tuple[str, list[str]]:

@@ -86,9 +86,11 @@ def cancel(task: TaskRecord, now: datetime) -> TaskRecord:
     return finished(task, "cancelled", now)
 
 
-def retry(task: TaskRecord, now: datetime, *, harness: str, model: str | None) -> TaskRecord:
+def retry(task: TaskRecord, now: datetime, *, harness: str, model: str | None, base: str | None) -> TaskRecord:
+    """What the person added to the instruction before it started is part of that."""
     require(task, "retry")
-    return enqueued(evolve(task, harness=harness, model=model), "retry", "", now)
+    added = next((attempt.prompt for attempt in reversed(task.attempts) if attempt.cause in FRESH), "")
+    return enqueued(evolve(task, harness=harness, model=model, base=base), "retry", added, now)
 
 
 def go_on(task: TaskRecord, now: datetime) -> TaskRecord:

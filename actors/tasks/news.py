@@ -30,7 +30,9 @@ def events_between(before: TaskRecord | None, after: TaskRecord, at: datetime) -
 def _decisions(before: TaskRecord, after: TaskRecord) -> Found:
     if before.proposed and not (after.proposed or after.outcome):
         yield "task.approved", {}
-    if edited := [name for name in ("title", "instruction", "harness", "model") if _differs(before, after, name)]:
+    if edited := [
+        name for name in ("title", "instruction", "harness", "model", "base") if _differs(before, after, name)
+    ]:
         yield "task.edited", {"fields": edited}
     if after.plan != before.plan:
         yield "task.planned", {}

@@ -14,6 +14,7 @@ from actors.tasks.table import PRESENT, stamp
 from protocol.errors import IcodeError
 from protocol.queue import MoveTask
 
+HISTORY = f"tasks INDEXED BY tasks_to_archive WHERE shelf = 'history' AND {PRESENT}"
 BATCH = 200  # tasks in one transaction, during which nothing else can read or write
 
 
@@ -69,7 +70,7 @@ def next_step_at(db: Db, terms: Terms) -> datetime | None:
     """When `step` will have something to do, if nothing else changes."""
     if _next_up(db, terms):
         return datetime.now(UTC)
-    oldest = db.execute("SELECT min(filed_at) FROM tasks WHERE shelf = 'history'").get
+    oldest = db.execute(f"SELECT filed_at FROM {HISTORY} ORDER BY filed_at LIMIT 1").get
     times = [policy.resumes_at(limit, by_itself=terms.resume_by_itself) for limit in limits.load_all(db)]
     return min(filter(None, [*times, oldest and datetime.fromisoformat(oldest) + policy.ARCHIVE_AFTER]), default=None)
 
@@ -86,7 +87,7 @@ def step(db: Db, terms: Terms) -> list[str]:
 
 def archive_finished(db: Db, project: str | None, filed_by: datetime) -> list[str]:
     """One batch. Their sessions were shelved when they finished."""
-    query = "SELECT id FROM tasks INDEXED BY tasks_to_archive WHERE shelf = 'history' AND filed_at <= ?"
+    query = f"SELECT id FROM {HISTORY} AND filed_at <= ?"
     found = rows(db, f"{query} AND ? IN ('', project) LIMIT {BATCH}", stamp(filed_by), project or "")
     return [table.apply(db, table.load(db, id), moves.archive).id for id in [row["id"] for row in found]]
 

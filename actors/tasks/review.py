@@ -9,7 +9,6 @@ from attrs import evolve
 
 from actors.checkouts.removal import Removals
 from actors.projects.service import Projects
-from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Sync
 from actors.sessions.delivery import checked_text
 from actors.sessions.roster import Roster
@@ -18,14 +17,13 @@ from actors.targets.target import Target
 from actors.tasks import moves, progress, queue, table, transitions
 from actors.tasks.book import Book
 from actors.tasks.record import TaskRecord
+from actors.tasks.runner import SHELVING_SECONDS, until_shelved
 from actors.tasks.view import task_view
 from protocol import removal, tasks
 from protocol.checkpoints import ReadTree
 from protocol.errors import IcodeError
 from protocol.tasks import MAX_PAGE, Task
 from protocol.undo import RemoveSession
-
-SHELVING_SECONDS = 10
 
 
 class Review:
@@ -88,7 +86,7 @@ class Review:
                 self._book.marks.add(task.id)
                 continue
             try:
-                await self._until_shelved(actor)
+                await until_shelved(actor)
                 await self._removals.remove(
                     RemoveSession(id, request.stop, request.discard, request.teardown, request.seen)
                 )
@@ -109,11 +107,6 @@ class Review:
                 landed.append((await self._book.apply(task.id, lambda now, _: evolve(now, unlanded=False))).id)
         return landed
 
-    async def _until_shelved(self, actor: SessionActor) -> None:
-        """Its runner does that right after the task ends, unless a typed prompt has opened the task again."""
-        with trio.move_on_after(SHELVING_SECONDS):
-            await actor.until(lambda record: not record.in_use)
-
     async def _judge(self, seen: TaskRecord, move: table.Move) -> Task:
         """Only if no other attempt has begun since the tree was read."""
         actor = self._roster.get(seen.session)
@@ -128,7 +121,7 @@ class Review:
 
         task = await self._book.apply(seen.id, judge)
         if actor and task.outcome:
-            await self._until_shelved(actor)
+            await until_shelved(actor)
         return task_view(task)
 
     async def _tree(self, task: TaskRecord, expected: str | None) -> str:

@@ -14,7 +14,7 @@ from actors.checkouts.creation import Creator
 from actors.checkouts.lifetime import Lifetime
 from actors.checkouts.setup import Setups
 from actors.sessions.actor import SessionActor
-from actors.sessions.commands import Amend, Sleep, Sync
+from actors.sessions.commands import Amend, Sleep, Stop, Sync
 from actors.sessions.record import Job, Record
 from actors.sessions.roster import Roster
 from actors.tasks import progress, prompts, queue, table
@@ -26,6 +26,8 @@ from actors.toolkit.supervisor import Backoff, Supervisor
 from protocol.errors import IcodeError, Unreachable
 from protocol.sessions import NewSession
 from protocol.workspace import RunSetup
+
+SHELVING_SECONDS = 10
 
 
 @frozen
@@ -183,13 +185,26 @@ class Runner:
             done_with = bool(task.outcome or task.archived) or record.id != task.session
             if record.job is None or (record.job.shelved, record.title) == (done_with, task.title):
                 continue
-            if done_with and not record.job.shelved and record.state == "setting_up":  # the person runs it again
-                await self._means.lifetime.halt(actor)
-            elif done_with and not record.job.shelved and record.running:
-                known = max(each.turn for each in task.attempts if each.session == record.id)
-                reopens = record.id == task.session
-                await actor.mailbox.ask(Sleep(partial(_is_at_rest, known if reopens else None)))
+            if done_with and not record.job.shelved:
+                await self._put_away(task, actor)
             await actor.mailbox.ask(Amend(partial(_filed, task.title, done_with)))
+
+    async def _put_away(self, task: TaskRecord, actor: SessionActor) -> None:
+        record = actor.record
+        if record.running:
+            known = max(each.turn for each in task.attempts if each.session == record.id)
+            await actor.mailbox.ask(Sleep(partial(_is_at_rest, known if record.id == task.session else None)))
+        elif record.usable:  # a setup that the person runs again, or what the agent has left running
+            await self._means.lifetime.halt(actor)
+        for side in self._roster.sides(actor) if task.outcome == "cancelled" else ():
+            if side.record.side and side.record.side.kind in ("run", "check"):
+                await side.mailbox.ask(Stop())
+
+
+async def until_shelved(actor: SessionActor) -> None:
+    """Its runner does that right after the task ends, unless a typed prompt has opened the task again."""
+    with trio.move_on_after(SHELVING_SECONDS):
+        await actor.until(lambda record: not record.in_use)
 
 
 def _aim_of(task: TaskRecord) -> object:

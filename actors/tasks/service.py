@@ -20,6 +20,7 @@ from actors.tasks import listing, moves, progress, prompts, table, transitions
 from actors.tasks.book import PAUSE_SECONDS, Book
 from actors.tasks.record import TaskRecord
 from actors.tasks.reports import Report, after_report
+from actors.tasks.runner import until_shelved
 from actors.tasks.view import task_view
 from actors.toolkit.ids import new_id
 from actors.toolkit.pulse import Pulse
@@ -31,7 +32,6 @@ from protocol.server import Emit
 from protocol.tasks import Origin, Selection, Task, TaskDetail, TaskPage
 
 STOP_SECONDS = 30
-MAX_BASE = 1000
 
 
 class Tasks:
@@ -55,8 +55,6 @@ class Tasks:
         """Checked and ready for `table.insert`: queued, unless the request says backlog."""
         instruction, now = filled(request.instruction, "instruction"), datetime.now(UTC)
         project = await self._projects.find(request.project)
-        if request.base and (len(request.base) > MAX_BASE or not request.base.isprintable()):
-            raise IcodeError("BAD_VALUE", f"A base is one line of at most {MAX_BASE} characters.")
         task = TaskRecord(
             id=new_id("tsk"),
             project=project.id,
@@ -77,6 +75,7 @@ class Tasks:
     async def new(self, request: tasks.NewTask) -> Task:
         task = await self.draft(request, "person")
         await self._harnesses.locate(await self._harnesses.find(task.harness))
+        await self._projects.require_base(task.project, task.base)
         return task_view(await self._book.write(table.insert, task))
 
     async def propose(self, request: tasks.NewTask, origin: Origin, session: str, harness: str) -> Task:
@@ -132,6 +131,7 @@ class Tasks:
             to["title"] = filled(title_from(request.title), "title")
         if request.harness is not None or request.model is not None:
             to["harness"], to["model"] = await self._choice(task, request.harness, request.model)
+        to["base"] = await self._base(task, request.base)
         return await self._apply(task.id, partial(moves.edit, to=to))
 
     async def start(self, request: tasks.StartTask) -> Task:
@@ -150,12 +150,13 @@ class Tasks:
 
     async def retry(self, request: tasks.RetryTask) -> Task:
         if request.same_checkout:
-            if request.harness or request.model:
-                raise IcodeError("BAD_VALUE", "A retry in the same checkout keeps its harness and model.")
+            if request.harness or request.model or request.base:
+                raise IcodeError("BAD_VALUE", "A retry in the same checkout keeps its harness, model and base.")
             return await self._apply(request.task, moves.go_on)
         task = await self._book.find(request.task)
         harness, model = await self._choice(task, request.harness, request.model)
-        return await self._apply(task.id, partial(moves.retry, harness=harness, model=model))
+        base = await self._base(task, request.base)
+        return await self._apply(task.id, partial(moves.retry, harness=harness, model=model, base=base))
 
     async def send(self, request: tasks.SendToTask) -> Task:
         text, id = filled(request.text, "message"), (await self._book.find(request.task)).id
@@ -174,7 +175,10 @@ class Tasks:
 
     async def _until_stopped(self, task: Task) -> Task:
         with trio.move_on_after(STOP_SECONDS):
-            return task_view(await self._book.until(task.id, lambda now: transitions.situation(now) != "stopping"))
+            stopped = await self._book.until(task.id, lambda now: transitions.situation(now) != "stopping")
+            if stopped.outcome and (actor := self._roster.get(stopped.session)):
+                await until_shelved(actor)
+            return task_view(stopped)
         message = f"The processes of {task.id} have not ended yet."
         raise IcodeError("STILL_STOPPING", message, "iCode keeps trying. See `icode status`.", retryable=True)
 
@@ -182,6 +186,12 @@ class Tasks:
         if selection.project is None:
             return selection
         return evolve(selection, project=(await self._projects.find(selection.project)).id)
+
+    async def _base(self, task: TaskRecord, base: str | None) -> str | None:
+        if base is None or base == task.base:
+            return task.base
+        await self._projects.require_base(task.project, base)
+        return base or None
 
     async def _choice(self, task: TaskRecord, harness: str | None, model: str | None) -> tuple[str, str | None]:
         """One harness's model means nothing to another."""

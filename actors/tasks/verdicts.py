@@ -114,4 +114,5 @@ def _without_process(session: Record) -> Verdict:
         return Verdict("failed", text=ended or f"{title} has ended.")
     if any(message.status == "unconfirmed" and not message.sent_at for message in session.messages):
         return Verdict("failed", text=f"{title} exited before it got the message.")
-    return Verdict("completed", text=session.agent.detail)
+    unread = f"{title} does not report what it reads, so it may have missed your message." * run.told_blindly
+    return Verdict("completed", text=session.agent.detail or unread)

@@ -13,6 +13,7 @@ A prompt is a script of steps, separated by semicolons:
     exit CODE          ends the process
 
 Any other step is only echoed. `/clear` begins a new conversation, and `--resume=ID` goes on with one.
+`/compact` works without a prompt's hooks.
 `install(sandbox)` puts it on PATH as `claude`.
 """
 
@@ -150,6 +151,9 @@ class Agent:
         if prompt == "/clear":
             self.ids = {"session_id": str(uuid.uuid4())}
             return self.hook("SessionStart", source="clear")
+        if prompt == "/compact":
+            self.status("working")
+            return self.status("done")
         self.conversations.mkdir(exist_ok=True)
         (self.conversations / self.ids["session_id"]).touch()
         self.ids["prompt_id"] = str(uuid.uuid4())

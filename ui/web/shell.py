@@ -117,7 +117,7 @@ class Shell:
         for place, link in self._links.items():
             link.set(aria_current="page" if here and place.title == here.title else None)
         self._badge.show(needs)
-        self._tasks_badge.show(sum(need.task is not None for need in overview.needs))
+        self._tasks_badge.show(sum(bool(need.task or need.harness) for need in overview.needs))
         self._banners.refresh()
         self._bell.refresh()
         self._stage.set(data_stale=None if core.state == "connected" else "")

@@ -77,4 +77,4 @@ def task_address(task: str) -> str:
 def need_address(need: Need) -> str:
     if need.task:
         return task_address(need.task)
-    return session_address(need.session) if need.session else "/"
+    return session_address(need.session) if need.session else "/tasks"

@@ -63,7 +63,9 @@ def test_a_supervisor_proposes_and_cannot_edit(workbench, agents, harness):
     assert not Path(session.worktree, "made.txt").exists()
 
 
-def test_a_projects_servers_get_their_secrets_but_no_command_line_does(sandbox, workbench, agents, harness):
+def test_a_projects_servers_get_their_variables_and_headers_but_no_command_line_does(
+    sandbox, workbench, agents, harness
+):
     secret = "s3cret 'a\" $HOME \\b"
     sandbox.setenv(FROM_SHELL=secret)
     allowed = {"permissions": {"defaultMode": "default", "allow": ["mcp__near", "mcp__far"]}}

@@ -46,7 +46,16 @@ def test_a_limit_is_known_by_its_words_and_so_is_its_reset(in_tokyo, text, expec
     assert reset_time(text, NOW) == (expected and datetime.fromisoformat(f"{expected}Z"))
 
 
-@pytest.mark.parametrize("text", ["Prompt is too long: over the context limit", "API Error: 500 request 4291", ""])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Prompt is too long: over the context limit",
+        "API Error: 500 request 4291",
+        "EDQUOT: Disk quota exceeded",
+        "line 429: no quota",
+        "",
+    ],
+)
 def test_other_failures_are_no_limit(text):
     assert not tells_of_limit(text)
 

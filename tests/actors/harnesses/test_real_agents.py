@@ -112,6 +112,25 @@ def test_a_usage_limit_holds_the_queue_and_its_reset_is_known(sandbox, workbench
     assert 0 <= limit.resets_at.timestamp() - reset < PATIENCE
 
 
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_compacting_does_not_reopen_an_accepted_task_but_a_prompt_does(sandbox, workbench, agents, harness):
+    def enter(text, begun):
+        workbench.type(session, text)
+        workbench.shows(session, text)
+        eventually(lambda: begun() or workbench.type(session, "\r"), pause=1)
+
+    agents.model.on("once more", Say("Again."))
+    desk = Desk(workbench)
+    task = desk.wait(desk.new("work", harness=harness), PATIENCE, stage="review")
+    sandbox.json("task", "accept", task.id)
+    session = workbench.call(WakeSession(task.session))
+    workbench.shows(session, "Nothing more to do.")
+    enter("/compact", lambda: workbench.show(session).checkpoints_taken > session.checkpoints_taken)
+    assert desk.show(task).outcome == "accepted"
+    enter("once more", lambda: desk.show(task).outcome is None)
+    desk.wait(task, stage="review", summary="Again.", tries=2)
+
+
 def test_a_plan_waits_for_approval_with_its_text(workbench, agents):
     agents.model.on("plan it", Plan("Rename the module."), Say("Approved."))
     session = workbench.session("plan it")

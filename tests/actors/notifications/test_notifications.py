@@ -51,6 +51,20 @@ def test_a_task_is_told_once_for_each_thing_whatever_restarts(desk):
     told(desk, [*earlier, ("failed", "No credit", True)])
 
 
+def test_a_request_to_delete_is_told_once_and_so_is_an_agent_that_stands_still(desk):
+    task = desk.working('tool request_delete {"reason": "Done"}; hold')
+    asked = ("proposal", "Its agent asks to drop the task: Done", False)
+    told(desk, [asked])
+    desk.release(task)
+    summary = desk.wait(task, stage="review").summary
+    other = desk.wait(desk.new("permit make"), waits_for="dialog")
+    earlier = [asked, ("review", summary, True)]
+    told(desk, [*earlier, ("permission", "Bash: make", False)])
+    desk.bench.type(desk.session(other), "\x1b")
+    interrupted = ("interrupted", "Its agent was interrupted, and waits for a prompt.", False)
+    told(desk, [*earlier, ("permission", "Bash: make", True), interrupted])
+
+
 def test_a_direct_agents_turns_are_told_even_if_they_ended_with_no_core(sandbox, desk):
     session = desk.bench.session("one")
     told(desk, [("done", "Finished: one", False)])
@@ -101,7 +115,7 @@ def test_the_budget_is_hourly_and_a_burst_is_one():
 
     def titles(minute, *sessions):
         needs = [evolve(need, session=session) for session in sessions]
-        banners = table.take_in(db, table.Sighting(0, needs, {}, {}, 3), NOW + timedelta(minutes=minute))
+        banners = table.take_in(db, table.Sighting(NOW, 0, needs, {}, {}, 3), NOW + timedelta(minutes=minute))
         return [banner.title for banner in banners]
 
     assert titles(0, "a") == ["Has a question: Title"]
@@ -117,8 +131,8 @@ def test_a_need_that_outlasts_the_kept_entries_is_not_told_again():
     db, need = database(), Need("question", "one", "old", None, "Title", "Why?", NOW)
     for batch in range(6):
         others = [evolve(need, session=f"{batch} {number}") for number in range(400)]
-        table.take_in(db, table.Sighting(0, [need, *others], {}, {}, 0), NOW)
-    assert table.take_in(db, table.Sighting(0, [need], {}, {}, 9), NOW) == []
+        table.take_in(db, table.Sighting(NOW, 0, [need, *others], {}, {}, 0), NOW)
+    assert table.take_in(db, table.Sighting(NOW, 0, [need], {}, {}, 9), NOW) == []
     assert db.execute("SELECT count(*) FROM notifications").get == table.KEPT + 1
 
 

@@ -85,6 +85,9 @@ def test_the_commands(sandbox, desk):
     edited = sandbox.json("schedule", "edit", id[4:], "--instruction", "Other")
     assert (edited["title"], edited["next_run"]) == ("Other", made["next_run"])
     assert sandbox.json("schedule", "edit", id, "--daily", "07:00")["next_run"].endswith("T07:00:00+09:00")
+    sandbox.json("schedule", "edit", id, "--once", "2199-07-01 17:00")
+    assert sandbox.json("schedule", "edit", id, "--tz", "UTC")["next_run"] == "2199-07-01T17:00:00+00:00"
+    assert sandbox.refusal("schedule", "edit", id, "--base", "mian")["code"] == "BASE_NOT_FOUND"
     assert sandbox.json("schedule", "pause", id)["next_run"] is None
     task = run_now(desk, made)
     assert task.id in sandbox.icode("schedule", "show", id).stdout

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import psutil
 
+from protocol.queue import PauseQueue, ResumeQueue
 from protocol.sessions import SleepSession, StopSession
 from protocol.system import RestartHost
-from protocol.tasks import AcceptTask, CancelTask, EditTask, RejectTask, RetryTask, SendToTask
+from protocol.tasks import AcceptTask, CancelTask, EditTask, NewTask, RejectTask, RetryTask, SendToTask
 from tests.support.sandbox import eventually
 
 
@@ -74,12 +75,38 @@ def test_a_failed_setup_fails_it_and_going_on_runs_the_setup_again(desk):
     assert desk.prompts(task) == ["write a.txt 1"]
 
 
-def test_a_base_that_is_not_there_fails_that_task_alone(desk):
-    desk.setting("tasks.slots", 1)
-    bad, good = desk.new("one", base="nowhere"), desk.new("two")
-    assert "nowhere" in desk.wait(bad, status="failed").summary
+def test_a_base_that_has_gone_fails_that_task_alone_and_a_retry_can_name_another(sandbox, desk):
+    project = desk.bench.project()
+    assert desk.refusal(NewTask(project.id, "one", base="topic")).code == "BASE_NOT_FOUND"
+    sandbox.git(project.path, "branch", "topic")
+    desk.call(PauseQueue())
+    bad, good = desk.new("one", base="topic"), desk.new("two")
+    desk.call(SendToTask(bad.id, "and keep the API"))
+    sandbox.git(project.path, "branch", "--delete", "topic")
+    desk.call(ResumeQueue())
+    assert "topic" in desk.wait(bad, status="failed").summary
     assert "continue" not in desk.show(bad).actions
     desk.wait(good, stage="review")
+
+    sandbox.json("task", "retry", bad.id, "--base", "main")
+    desk.wait(bad, stage="review", base="main")
+    assert desk.prompts(bad) == ["one\n\nand keep the API"]
+
+
+def test_a_message_that_nothing_can_confirm_is_named_in_the_summary(desk):
+    task = desk.wait(desk.new("work", harness=custom(desk, "read _")), status="running")
+    desk.call(SendToTask(task.id, "also the docs"))
+    assert "may have missed your message" in desk.wait(task, stage="review").summary
+
+
+def test_work_without_a_prompt_neither_ends_a_block_nor_begins_an_attempt(desk):
+    blocked = desk.wait(desk.new('tool set_status {"status": "blocked", "reason": "Why?"}'), stage="blocked")
+    for task in (blocked, desk.reviewed()):
+        session = desk.bench.wait(desk.session(task), activity="done", checkpoints_taken=2)
+        desk.bench.type(session, "/compact\r")
+        desk.bench.wait(session, checkpoints_taken=3)
+        desk.bench.type(session, "go on\r")
+        desk.wait(task, stage="review", summary="Finished: go on", tries=1 if task is blocked else 2)
 
 
 def test_a_reply_and_rework_continue_the_session_in_new_attempts(desk):
@@ -154,6 +181,15 @@ def test_cancel_ends_the_process_tree_and_keeps_the_worktree(desk):
     assert not child.is_running() or child.status() == "zombie"
     assert Path(session.worktree, "a.txt").exists()
     assert (desk.needs(), desk.ids("history")) == ([], [task.id])
+
+
+def test_cancel_also_ends_what_a_failed_agent_has_left_and_its_run_command(sandbox, desk):
+    desk.bench.set(run="sleep 602")
+    task = desk.wait(desk.new("run nohup sleep 601 >/dev/null 2>&1 &; exit 1"), status="failed")
+    sandbox.json("session", "run", task.session)
+    eventually(lambda: sandbox.processes(argument="601") and sandbox.processes(argument="602"))
+    desk.call(CancelTask(task.id))
+    assert sandbox.processes(variable="ICODE_SESSION") == []
 
 
 def test_cancel_does_not_wait_for_a_slow_setup_or_checkout(desk):

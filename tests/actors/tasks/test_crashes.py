@@ -1,6 +1,7 @@
 """The core is killed at seeded moments while tasks run, are reworked and are cancelled."""
 
 import random
+import subprocess
 import time
 from pathlib import Path
 
@@ -53,3 +54,15 @@ def test_no_attempt_is_lost_duplicated_or_started_twice(sandbox, desk, seed, set
     told = desk.call(ListNotifications()).entries
     assert [entry.kind for entry in told] == ["review"] * reviews
     assert sorted(entry.task for entry in told if not entry.read) == sorted(expected)
+
+
+def test_a_cancel_that_a_crash_cuts_short_is_finished_by_the_next_core(sandbox, desk):
+    program = sandbox.script("stubborn", "trap '' HUP TERM; touch ready; while :; do sleep 1; done")
+    sandbox.config(f'[harness.stubborn]\ncommand = ["{program}", "{{prompt}}"]\n')
+    task = desk.wait(desk.new("work", harness="stubborn"), status="running")
+    eventually(Path(desk.session(task).worktree, "ready").exists)
+    with subprocess.Popen([*sandbox.command, "task", "cancel", task.id], env=sandbox.env, stderr=subprocess.DEVNULL):
+        eventually(lambda: "send" not in desk.show(task).actions)
+        desk.bench.kill_core()
+    desk.wait(task, outcome="cancelled", status="cancelled", tries=1)
+    assert sandbox.processes(variable="ICODE_SESSION") == []

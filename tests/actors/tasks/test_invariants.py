@@ -30,7 +30,7 @@ DECISIONS = {
     "decline": moves.decline,
     "send": partial(moves.send, text="More"),
     "cancel": moves.cancel,
-    "retry": partial(moves.retry, harness="codex", model=None),
+    "retry": partial(moves.retry, harness="codex", model=None, base=None),
     "continue": moves.go_on,
     "accept": partial(moves.accept, tree="tree", unlanded=True),
     "reject": partial(moves.reject, tree="tree", reason="No", rework=False),

@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 from protocol.attention import ReadTaskLog
+from protocol.notifications import ListNotifications
 from protocol.projects import AddProject, RemoveProject
 from protocol.queue import MoveTask, PauseQueue, ResumeQueue, ShowQueue
 from protocol.settings import SetSetting
-from protocol.tasks import SendToTask, StartTask
+from protocol.tasks import ArchiveFinished, ArchiveTask, CancelTask, SendToTask, StartTask
 from tests.support.sandbox import eventually
 
 
@@ -68,6 +69,15 @@ def test_a_limit_holds_its_harness_alone_until_the_person_lifts_it(sandbox, desk
     assert desk.prompts(limited) == ["limit 1", "Continue with the task."]
 
 
+def test_a_limit_outlasts_the_task_that_met_it(desk):
+    task = desk.wait(desk.new("limit 0"), waits_for="limited")
+    desk.call(CancelTask(task.id))
+    desk.call(ArchiveTask(task.id))
+    assert [(kind, id) for kind, id, _ in desk.needs()] == [("limited", None)]
+    [entry] = eventually(lambda: desk.call(ListNotifications()).entries)
+    assert (entry.address, entry.read) == ("/tasks", False)
+
+
 def test_if_asked_to_it_resumes_at_the_reset_one_by_one_even_after_a_restart(desk):
     desk.setting("tasks.resume_after_limit", "true")
     desk.setting("tasks.resume_stagger", 2)
@@ -91,9 +101,10 @@ def test_if_asked_to_it_resumes_at_the_reset_one_by_one_even_after_a_restart(des
 def test_the_tasks_of_a_removed_project_rest_and_come_back(desk):
     desk.call(PauseQueue())
     task, project = desk.new("one"), desk.bench.project()
+    desk.call(CancelTask(desk.new("finished").id))
     desk.call(RemoveProject(project.id))
     desk.call(ResumeQueue())
-    assert desk.ids() == []
+    assert desk.ids() == desk.call(ArchiveFinished()) == []
     desk.reviewed(project="other")
     desk.call(AddProject(project.path))
     desk.wait(task, stage="review", tries=1)

@@ -102,7 +102,7 @@ def test_a_question_is_not_shown_once_its_agent_is_gone():
 
 @pytest.mark.parametrize(("shown", "expected"), [(None, "a"), ("other", "a"), ("a", "b"), ("b", "a")])
 def test_the_next_need_goes_round(shown, expected):
-    assert wording.next_need([need("a"), need("b")], shown) == expected
+    assert wording.next_need([need("a"), need("b")], shown).session == expected
 
 
 def test_the_foremost_session_is_the_needy_then_the_live_then_the_latest():

@@ -71,7 +71,12 @@ def _show_overview(overview: Overview) -> None:
 
 def _show_needs(found: list[Need]) -> None:
     def row(need: Need) -> list[output.Text]:
-        return [need.task or need.session or "", aged(NEEDS[need.kind], need.since), need.summary, need.title]
+        return [
+            need.task or need.session or need.harness or "",
+            aged(NEEDS[need.kind], need.since),
+            need.summary,
+            need.title,
+        ]
 
     output.table(["Where", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
 

@@ -43,6 +43,7 @@ from ui.states import count
 RECONNECT_SECONDS = 0.5
 
 _title = click.option("--title", help="By default the instruction's first line.")
+_base = click.option("--base", metavar="REF", help="What its checkout starts from, as that is when it is dispatched.")
 _tree = click.option("--tree", metavar="TREE", help="Refuse if its files are no longer those that `diff` named so.")
 
 
@@ -57,7 +58,7 @@ def task() -> None:
 @harness_option
 @model_option
 @_title
-@click.option("--base", metavar="REF", help="What its checkout starts from, as that is when it is dispatched.")
+@_base
 @click.option("--workflow", type=click.Choice(["quick", "planned"]), default="quick", help="planned: a plan first.")
 @click.option("--backlog", is_flag=True, help="Keep it out of the queue until `start`.")
 def new(
@@ -148,9 +149,10 @@ def wait(name: str, timeout: float | None, needs: bool) -> None:
 @click.option("--instruction", metavar="TEXT", callback=text_or_stdin, help="What the agent is told.")
 @harness_option
 @model_option
-def edit(name: str, title: str | None, instruction: str | None, harness: str | None, model: str | None) -> None:
+@_base
+def edit(name: str, **changes: str | None) -> None:
     """Change its title, or anything else before it has started."""
-    output.answer(ask(tasks.EditTask(name, title, instruction, harness, model)), show_briefly)
+    output.answer(ask(tasks.EditTask(name, **changes)), show_briefly)
 
 
 @task.command()
@@ -187,9 +189,10 @@ def cancel(name: str) -> None:
 @click.option("--continue", "same_checkout", is_flag=True, help="In the same checkout and conversation.")
 @harness_option
 @model_option
-def retry(name: str, same_checkout: bool, harness: str | None, model: str | None) -> None:
+@_base
+def retry(name: str, same_checkout: bool, **changes: str | None) -> None:
     """Queue a new attempt, in a fresh checkout."""
-    output.answer(ask(tasks.RetryTask(name, same_checkout, harness, model)), show_briefly)
+    output.answer(ask(tasks.RetryTask(name, same_checkout, **changes)), show_briefly)
 
 
 @task.command()

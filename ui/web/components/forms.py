@@ -7,7 +7,6 @@ from protocol.errors import IcodeError
 from ui.web.components.basics import Box, Button, Region, act, failure
 
 Values = dict[str, str]
-VALUES = "(event) => emit(Object.fromEntries(new FormData(event.target.closest('form'))))"  # for an event in a form
 
 
 class Form(Box):
@@ -16,7 +15,7 @@ class Form(Box):
     def __init__(self, submit: Callable[[Values], Awaitable[object]], classes: str = "", **attributes: Any) -> None:
         super().__init__(classes, tag="form", **attributes)
         self._submit = submit
-        self.on("submit.prevent", lambda event: self._take(event.args), js_handler=VALUES)
+        on_values(self, "submit.prevent", self._take)
 
     def failures(self) -> None:
         self._failures = Region("failures")
@@ -100,3 +99,13 @@ def labelled(label: str) -> Box:
     with Box("labelled", tag="label") as box:
         Box("caption", label, tag="span")
     return box
+
+
+def on_values(part: Box, event: str, take: Callable[[Values], object], throttle: float = 0) -> None:
+    """For an event in a form, or in a part of one."""
+    part.on(
+        event,
+        lambda sent: take(sent.args),
+        throttle=throttle,
+        js_handler="(event) => emit(Object.fromEntries(new FormData(event.target.closest('form'))))",
+    )

@@ -10,7 +10,7 @@ from protocol.schedules import DAYS, Cadence, EditSchedule, NewSchedule, Preview
 from protocol.settings import GetSetting
 from ui.schedule_states import OVERLAPS, moment
 from ui.web.components.basics import Box
-from ui.web.components.forms import VALUES, Field, Select, Values, labelled
+from ui.web.components.forms import Field, Select, Values, labelled, on_values
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.project_choice import ProjectChoice
 from ui.web.dialogs.task_forms import AgentForm
@@ -64,10 +64,7 @@ async def edit_schedule(core: CoreLink, schedule_id: str) -> None:
             Field("instruction", lines=3, initial=schedule.instruction, required=True)
         When(core, first, schedule.overlap)
         dialog.harness_field(core)
-        with Box("line fields"):
-            with labelled("Base"):
-                Field("base", initial=schedule.base or "", placeholder="The project's")
-            dialog.model_field()
+        dialog.base_and_model_fields(schedule.base)
 
 
 class When(Box):
@@ -92,7 +89,7 @@ class When(Box):
             self._preview = Box("dim small", role="status", aria_label="Next runs")
         with labelled("Overlap"):
             Select("overlap").offer(OVERLAPS, overlap)
-        self.on("input", lambda event: self._change(event.args), throttle=0.15, js_handler=VALUES)
+        on_values(self, "input", self._change, throttle=0.15)
         self._change(first)
 
     def _change(self, values: Values) -> None:

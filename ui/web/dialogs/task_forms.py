@@ -35,6 +35,12 @@ class AgentForm(FormDialog):
         with labelled("Model"):
             self._model = Field("model", initial=self._first[1], placeholder="Default")
 
+    def base_and_model_fields(self, base: str | None) -> None:
+        with Box("line fields"):
+            with labelled("Base"):
+                Field("base", initial=base or "", placeholder="The project's")
+            self.model_field()
+
     def _choose(self, harness: HarnessInfo | None) -> None:
         self.button.block(None if harness else NO_AGENT)
         if harness:
@@ -82,8 +88,7 @@ async def edit_task(core: CoreLink, task_id: str) -> None:
 
     async def save(values: Values) -> None:
         title = None if values["title"] == task.title else values["title"]  # untouched, it follows the instruction
-        model = values.get("model", "").strip()
-        await core.call(EditTask(task.id, title, values["instruction"], values.get("harness"), model))
+        await core.call(EditTask(task.id, title, values["instruction"], *_choices(values)))
 
     dialog = AgentForm("Edit task", save, task.harness, task.model)
     with dialog.body("Save"):
@@ -92,18 +97,22 @@ async def edit_task(core: CoreLink, task_id: str) -> None:
         with labelled("Instruction"):
             Field("instruction", lines=5, initial=task.instruction, required=True)
         dialog.harness_field(core)
-        dialog.model_field()
+        dialog.base_and_model_fields(task.base)
 
 
 def retry_task(core: CoreLink, task: Task) -> None:
     async def retry(values: Values) -> None:
-        await core.call(RetryTask(task.id, harness=values.get("harness"), model=values.get("model", "").strip()))
+        await core.call(RetryTask(task.id, False, *_choices(values)))
 
     dialog = AgentForm(f"Retry “{task.title}”", retry, task.harness, task.model)
     with dialog.body("Retry afresh"):
         Box("", "A new attempt gets the instruction in a fresh checkout. Earlier checkouts are kept.", tag="p")
         dialog.harness_field(core)
-        dialog.model_field()
+        dialog.base_and_model_fields(task.base)
     if "continue" in task.actions:
         go_on = partial(core.call, RetryTask(task.id, same_checkout=True))
         dialog.add_alternative("Continue in the same checkout", go_on)
+
+
+def _choices(values: Values) -> tuple[str | None, str, str]:
+    return values.get("harness"), values.get("model", "").strip(), values["base"].strip()

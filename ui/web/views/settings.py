@@ -28,7 +28,7 @@ OF_TASKS = {
 }
 OF_NOTIFICATIONS = {
     "notifications.desktop": Key("Desktop", "Whether it is told of news while no window has the focus", choices=SWITCH),
-    "notifications.per_hour": Key("Per hour", "The most that the desktop gets. The drawer has them all", "20"),
+    "notifications.per_hour": Key("Per hour", "The most that the desktop gets. The drawer is not limited", "20"),
     "notifications.quiet_hours": Key("Quiet hours", "When the desktop gets none, such as 22:00-07:00", "None"),
 }
 UNSET_HARNESSES = {"sessions.harness": "The first agent installed", "tasks.harness": "That of a new session"}
