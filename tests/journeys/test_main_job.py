@@ -9,16 +9,9 @@ from protocol.client import Client
 from protocol.endpoint import Endpoint
 from protocol.terminal import ReadScreen
 from tests.support.model_server import Hold, Say, Shell, Write
-from tests.support.pages import Interface
 from tests.support.sandbox import eventually
 
 SLOW = 180_000  # milliseconds, for an agent's first start on a busy machine
-
-
-@pytest.fixture
-def interface(sandbox, agents):
-    with Interface(sandbox, [*sandbox.command, "ui"]) as running:
-        yield running
 
 
 @pytest.mark.timeout(600)

@@ -4,16 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.model_server import Fail, Say, Use, Write
-from tests.support.pages import Interface
 from tests.support.sandbox import eventually
 
 SLOW = 180_000  # milliseconds, for an agent's first start on a busy machine
-
-
-@pytest.fixture
-def interface(sandbox, agents):
-    with Interface(sandbox, [*sandbox.command, "ui"]) as running:
-        yield running
 
 
 @pytest.mark.timeout(900)

@@ -64,7 +64,6 @@ class Tasks(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.db = database(**PROJECT_SLOTS)
-        self.slots = 2
         self.known = {}  # each task as the invariants last saw it
         self.sessions = {}
         self.handed = Counter()
@@ -81,6 +80,7 @@ class Tasks(RuleBasedStateMachine):
         self.add("two", "queued", "planned")
         self.dispatch(2)
         self.run(0)
+        self.run(1)
 
     @rule(
         project=st.sampled_from([*PROJECT_SLOTS]),
@@ -167,6 +167,16 @@ class Tasks(RuleBasedStateMachine):
             if before.holder and news in ("prompted", "asks", "interrupted"):
                 assert after.holder.id == before.holder.id
 
+    @rule(number=any_task, cancelled=st.booleans())
+    def goes_to_its_turns_end(self, number, cancelled):
+        """Several steps in one, or few runs would get far. A cancel may cross the turn's end."""
+        self.dispatch(3)
+        self.run(number)
+        if cancelled:
+            self.decide(number, "cancel")
+            self.attempts_only_go_forward()
+        self.agent_acts(number, "whole turn", at_once=True)
+
     @rule(number=any_task, report=st.sampled_from(REPORTS))
     def agent_reports(self, number, report):
         task = self.observe(self.pick(number).id)
@@ -210,6 +220,7 @@ class Tasks(RuleBasedStateMachine):
             for was, now in zip(earlier, task.attempts, strict=False):
                 assert (now.id, ORDER[now.status] >= ORDER[was.status]) == (was.id, True)
                 assert was.open or now == was
+                assert not was.stopping or now.stopping or now.status == "cancelled"
             assert not any(attempt.open for attempt in task.attempts[:-1])
         assert set(self.handed.values()) <= {1}
 
@@ -221,7 +232,7 @@ class Tasks(RuleBasedStateMachine):
             assert task.stage != "review" or status == "completed"
             assert task.stage != "blocked" or task.holder
             assert not (task.open_attempt and (task.outcome or task.archived or task.proposed))
-            assert not (task.workflow == "planned" and task.stage == "review" and not task.plan)
+            assert task.workflow == "quick" or task.plan or "completed" not in [each.status for each in task.attempts]
             assert transitions.allowed(task) not in ([], ["edit"])
 
     @invariant()
@@ -252,4 +263,4 @@ def new_session(task, attempt, now):
 
 
 TestTasks = Tasks.TestCase
-TestTasks.settings = settings(max_examples=80, stateful_step_count=60)
+TestTasks.settings = settings(max_examples=150, stateful_step_count=60)

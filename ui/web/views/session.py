@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from protocol.sessions import Session
+from protocol.sessions import SendMessage, Session
 from ui.web.commands import Command
 from ui.web.components.actions import Menu
 from ui.web.components.basics import Box, Button
 from ui.web.views.console import Console
-from ui.web.views.messages import Messages
+from ui.web.views.messages import Composer
 from ui.web.window import Window, task_address
 
 
@@ -27,7 +27,7 @@ class SessionPane(Box):
                 self._stop = Button("Stop", lambda: self.console.actions.stop())
                 self._more = Menu("More for this session")
             self.console: Console = Console(window, session)
-            self.messages = Messages(window, session)
+            self.messages = Composer(window, session.id, SendMessage)
 
     def refresh(self, session: Session) -> None:
         self.console.refresh(session)
@@ -37,7 +37,7 @@ class SessionPane(Box):
         self._run.block(None if "Run" in offered else "Its worktree is gone, or is being removed.")
         self._stop.block(None if "Stop" in offered else "It is not running.")
         self._more.show(self.console.other_actions(without=("Rename", "Stop")))
-        self.messages.refresh(session)
+        self.messages.show_session(session)
 
     def commands(self) -> list[Command]:
         return [*self._of_task, *self.console.commands()]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from protocol.sessions import MarkSeen, Session
-from protocol.tasks import CheckLanded, Task, TaskDetail, WatchTask
+from protocol.tasks import CheckLanded, SendToTask, Task, TaskDetail, WatchTask
 from ui.web import commands, undo_wording
 from ui.web.commands import Command
 from ui.web.components.actions import Menu
@@ -12,12 +12,12 @@ from ui.web.components.columns import Columns
 from ui.web.dialogs.removal import Removal
 from ui.web.feed import Feed
 from ui.web.views.console import Console
+from ui.web.views.messages import Composer
 from ui.web.views.queue_holds import QueueHolds
 from ui.web.views.review import ReviewPane
 from ui.web.views.task_brief import TaskBrief
 from ui.web.views.task_header import TaskHeader
 from ui.web.views.task_judgment import Judging
-from ui.web.views.task_reply import TaskReply
 from ui.web.window import View, Window
 
 NOT_YET = "Its agent's terminal and its changes will be here."
@@ -79,7 +79,7 @@ class Workbench(Box):
                         Box("grow", "This is the checkout of an earlier attempt.")
                         Button("Show the latest", partial(self._choose, None))
                     self._middle = Region("fill")
-                    self._reply = TaskReply(window, detail.task.id)
+                    self._reply = Composer(window, detail.task.id, SendToTask)
                 with self._columns.right:
                     self._right = Box("fill")
         if detail.task.group != "under_way":
@@ -104,7 +104,7 @@ class Workbench(Box):
         self._judging.refresh(task, latest_shown=shown == task.session)
         self._header.refresh(detail)
         self._brief.refresh(task, shown)
-        self._reply.refresh(detail)
+        self._reply.show_task(detail)
         self._holds.set_visibility(task.group in ("queued", "under_way"))
         self._holds.refresh(pause=task.group == "queued", harness=task.harness)
         if task.unlanded:
