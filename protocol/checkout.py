@@ -2,8 +2,7 @@
 
 from attrs import frozen
 
-from protocol.changes import Changes, Commit, FileDiff, Patch
-from protocol.messages import Request, Subscription
+from protocol.messages import Request
 from protocol.projects import Branches
 from protocol.recipes import Script
 
@@ -180,32 +179,3 @@ class FindMissing(Request[list[str]]):
     """The paths of the checkouts that are gone. It starts no process."""
 
     checkouts: list[Checkout]
-
-
-@frozen
-class CheckoutChanges(Request[Changes]):
-    checkout: Checkout
-
-
-@frozen
-class WatchCheckout(Subscription[Changes]):
-    checkout: Checkout
-
-
-@frozen
-class CheckoutDiff(Request[FileDiff]):
-    checkout: Checkout
-    path: str
-    old_path: str | None = None
-
-
-@frozen
-class CheckoutPatch(Request[Patch]):
-    checkout: Checkout
-
-
-@frozen
-class CommitCheckout(Request[Commit]):
-    checkout: Checkout
-    message: str
-    everything: bool = False

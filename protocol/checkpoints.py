@@ -9,12 +9,14 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
-from protocol.changes import Changes, FileDiff, Patch
 from protocol.checkout import Checkout
 from protocol.messages import Request
 
-# After the first three, each names the step that the checkpoint was taken before.
-Reason = Literal["start", "turn", "manual", "discard", "reset", "rebase", "rewind", "removal", "repair"]
+# After the first four, each names the step that the checkpoint was taken before.
+Reason = Literal[
+    "start", "turn", "manual", "moved", "discard", "reset", "rebase", "merge", "cherry-pick", "revert", "abort", "skip",
+    "rewind", "removal", "repair",
+]  # fmt: skip
 
 
 @frozen
@@ -53,34 +55,6 @@ class ReadCheckpoints(Request[list[Checkpoint]]):
     """Oldest first. It needs only the repository, so it also answers for a missing or removed checkout."""
 
     checkout: Checkout
-
-
-@frozen
-class TurnChanges(Request[Changes]):
-    """A checkpoint against the one before it, or against the one that a rewind in between went to.
-
-    That of a turn passes over manual ones, which may lie in the middle of it.
-    The oldest checkpoint has no changes. Committed or not is all one here, so `uncommitted` is always 0 and False.
-    """
-
-    checkout: Checkout
-    checkpoint: str
-
-
-@frozen
-class TurnPatch(Request[Patch]):
-    checkout: Checkout
-    checkpoint: str
-
-
-@frozen
-class TurnDiff(Request[FileDiff]):
-    """One file of TurnChanges. Gives BAD_PATH or FILE_NOT_FOUND."""
-
-    checkout: Checkout
-    checkpoint: str
-    path: str
-    old_path: str | None = None
 
 
 @frozen

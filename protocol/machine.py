@@ -8,6 +8,7 @@ from protocol.messages import Request, Subscription
 from protocol.projects import Folder
 
 PORTS_PER_BLOCK = 10
+SCRATCH = "\0scratch"  # in a word of RunHeadless, stands for its folder. No real argument can hold a NUL
 
 
 @frozen
@@ -121,3 +122,21 @@ class FindStrangers(Request[list[int]]):
     pids: list[int]
     ours: list[Root]
     port: int
+
+
+@frozen
+class Ran:
+    code: int
+    output: str
+    errors: str  # the end of them
+
+
+@frozen
+class RunHeadless(Request[Ran]):
+    """In a scratch folder that holds only `files`. It ends with the core at the latest. Gives HARNESS_TIMEOUT."""
+
+    command: list[str]
+    seconds: float
+    stdin: str = ""
+    variables: dict[str, str] = field(factory=dict, repr=False)  # on top of the login environment
+    files: dict[str, str] = field(factory=dict)  # texts by name

@@ -5,7 +5,6 @@
 
 from attrs import Factory, frozen
 
-from protocol.changes import Changes, FileDiff, Patch
 from protocol.checkpoints import Checkpoint, Rewound
 from protocol.messages import Request
 from protocol.removal import DeletedBranch, Inspection, KeptBranch
@@ -22,28 +21,6 @@ class ListCheckpoints(Request[list[Checkpoint]]):
 @frozen
 class SaveCheckpoint(Request[Checkpoint]):
     session: str
-
-
-@frozen
-class ListTurnChanges(Request[Changes]):
-    """What changed in the turn that ended with this checkpoint."""
-
-    session: str
-    checkpoint: str
-
-
-@frozen
-class ReadTurnPatch(Request[Patch]):
-    session: str
-    checkpoint: str
-
-
-@frozen
-class ReadTurnDiff(Request[FileDiff]):
-    session: str
-    checkpoint: str
-    path: str
-    old_path: str | None = None
 
 
 @frozen

@@ -7,6 +7,7 @@ if TYPE_CHECKING:  # a command loads only its own subject
     from protocol.checkpoints import Checkpoint
     from protocol.mcp_servers import McpServer
     from protocol.sessions import Session, SideTerminal
+    from protocol.source_control import Operation
 
 
 class Look(NamedTuple):
@@ -110,7 +111,23 @@ def base_name(session: "Session") -> str:
 
 def checkpoint_title(checkpoint: "Checkpoint") -> str:
     occasions = {"start": "At the start", "turn": "After a turn", "manual": "Taken by hand"}
+    occasions |= {"moved": "After your step in git", "abort": "Before an abort"}
     return checkpoint.prompt or occasions.get(checkpoint.reason, f"Before a {checkpoint.reason}")
+
+
+def operation_title(operation: "Operation") -> str:
+    titles = {
+        "merge": f"Merging {operation.theirs} into {operation.ours}",
+        "rebase": f"Rebasing onto {operation.ours}",
+        "cherry-pick": f"Cherry-picking {operation.theirs}",
+        "revert": f"Reverting {operation.theirs.removeprefix('without ')}",
+        "am": "Applying patches",
+    }
+    return titles[operation.kind] + (f", commit {operation.progress}" if operation.progress else "")
+
+
+def note_place(path: str, side: str, first: int, last: int) -> str:
+    return f"{path}:{first}{f'-{last}' * (last != first)}{' (removed)' * (side == 'before')}"
 
 
 def server_address(server: "McpServer") -> str:

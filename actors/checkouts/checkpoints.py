@@ -1,4 +1,4 @@
-"""A session's checkpoints: listing them, the changes of one turn, and rewinding."""
+"""A session's checkpoints: listing them, taking one, and rewinding."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,10 +12,9 @@ from actors.sessions.commands import Amend, Perform, Sync
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
-from actors.sessions.turns import IN_TURN
+from actors.sessions.turns import require_between_turns
 from actors.targets.target import Target
 from protocol import checkpoints, undo
-from protocol.changes import Changes, FileDiff, Patch
 from protocol.checkout import Checkout
 from protocol.checkpoints import Checkpoint, Rewound
 from protocol.errors import IcodeError
@@ -36,28 +35,11 @@ class Checkpoints:
         await self._tell(request.session, "checkpointed", checkpoint=taken.id)
         return taken
 
-    async def changes(self, request: undo.ListTurnChanges) -> Changes:
-        return await self._target.call(checkpoints.TurnChanges(self._checkout(request.session), request.checkpoint))
-
-    async def patch(self, request: undo.ReadTurnPatch) -> Patch:
-        return await self._target.call(checkpoints.TurnPatch(self._checkout(request.session), request.checkpoint))
-
-    async def diff(self, request: undo.ReadTurnDiff) -> FileDiff:
-        checkout = self._checkout(request.session)
-        return await self._target.call(
-            checkpoints.TurnDiff(checkout, request.checkpoint, request.path, request.old_path)
-        )
-
     async def rewind(self, request: undo.RewindSession) -> Rewound:
         actor = self._roster.session(request.session)
 
         async def rewind(record: Record) -> Rewound:
-            require_usable(record)
-            if record.running:
-                await self._target.host.terminals()  # without the host, a turn may have begun unseen
-            if record.agent.activity in IN_TURN or record.state == "setting_up":
-                doing = "being set up" if record.state == "setting_up" else "in the middle of a turn"
-                raise IcodeError("SESSION_BUSY", f"{record.id} is {doing}.", "Wait for that, or interrupt it.")
+            await require_between_turns(record, self._target)
             trash = self._target.trash
             return await self._target.call(
                 checkpoints.RewindCheckout(record.checkout, request.checkpoint, trash, request.seen)

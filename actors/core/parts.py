@@ -21,10 +21,13 @@ from actors.harnesses.catalog import Harnesses
 from actors.notifications.notifier import Notifier
 from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
+from actors.review.drafting import Drafting
+from actors.review.notes import Notes
+from actors.review.reading import Reading
+from actors.review.steps import Steps
 from actors.schedules.scheduler import Scheduler
 from actors.schedules.service import Schedules
 from actors.sessions.actor import Services
-from actors.sessions.changes import SessionChanges
 from actors.sessions.launcher import Launcher
 from actors.sessions.roster import Roster
 from actors.sessions.service import Sessions
@@ -74,12 +77,15 @@ class Parts:
         self.recovery = Recovery(target, roster, self.sides, ports)
         self.cleanup = Cleanup(store, target, self.projects, roster, self.removals)
         self.sessions = Sessions(store, target, self.projects, self.roster, changed)
-        self.changes = SessionChanges(target, self.roster)
         self.terminals = Terminals(target, self.roster)
         self.sockets = TerminalSockets(self.terminals)
         self.book = book = Book(store, changed, marks)
         self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, changed)
         self.review = Review(book, target, self.projects, roster, self.removals)
+        self.reading = reading = Reading(target, roster)
+        self.steps = Steps(target, self.projects, roster, self.settings, reading)
+        self.notes = Notes(store, roster, reading, self.lifetime, self.tasks)
+        self.drafting = Drafting(target, roster, self.harnesses, self.settings, reading)
         self.board = Board(book, self.projects, self.settings)
         self.dispatcher = Dispatcher(book, self.settings, changed)
         self.runners = Runners(Means(book, roster, self.creator, self.setups, self.lifetime), supervisor)

@@ -5,7 +5,7 @@ from datetime import datetime
 from attrs import evolve
 
 from actors.projects.service import Projects
-from actors.sessions.record import Ending, Record
+from actors.sessions.record import Ending, Record, require_usable
 from actors.targets.target import Target
 from actors.toolkit.text import printable, shorten
 from protocol.checkpoints import TakeCheckpoint
@@ -68,6 +68,16 @@ def _is_work(record: Record) -> bool:
 
 def _awaits_message(record: Record) -> bool:
     return any(message.open and message.status in ("held", "sent") for message in record.messages)
+
+
+async def require_between_turns(record: Record, target: Target) -> None:
+    """For what changes the files under the agent's hands."""
+    require_usable(record)
+    if record.running:
+        await target.host.terminals()  # without the host, a turn may have begun unseen
+    if record.agent.activity in IN_TURN or record.state == "setting_up":
+        doing = "being set up" if record.state == "setting_up" else "in the middle of a turn"
+        raise IcodeError("SESSION_BUSY", f"{record.id} is {doing}.", "Wait for that, or interrupt it.")
 
 
 class Checkpointer:

@@ -43,6 +43,12 @@ HARNESS = Rule(
     lambda value: isinstance(value, str) and (not value or bool(HARNESS_NAME.fullmatch(value))),
 )
 
+
+def _one_of(*words: str) -> Rule:
+    quoted = [f'"{word}"' for word in words]
+    return Rule(f"{', '.join(quoted[:-1])} or {quoted[-1]}", lambda value: value in words)
+
+
 KEYS = {
     "editor.command": Key(
         [],
@@ -77,6 +83,24 @@ KEYS = {
         "The minutes after which an idle agent is put to sleep. 0 means never.",
         Rule("a number of minutes, or 0", lambda value: type(value) in (int, float) and 0 <= value <= 1e6, json.loads),
     ),
+    "source_control.diff": Key(
+        "auto", "How a diff is laid out. With auto, by its width.", _one_of("auto", "split", "unified")
+    ),
+    "source_control.draft_harness": Key(
+        "", "The agent that drafts commit messages. Empty means the session's.", HARNESS
+    ),
+    "source_control.draft_model": Key(
+        "",
+        "Its model. Empty means the agent's own default.",
+        Rule("the name of a model", lambda value: isinstance(value, str) and value.isprintable()),
+    ),
+    "source_control.files": Key("list", "How changed files are laid out.", _one_of("list", "tree")),
+    "source_control.update": Key(
+        "merge",
+        "How a branch takes in its base, and its upstream unless git's config says.",
+        _one_of("merge", "rebase"),
+    ),
+    "source_control.whitespace": Key(True, "Whether diffs show changes of indentation and trailing space.", SWITCH),
     "tasks.harness": Key("", "The harness of a new task. Empty means that of a new session.", HARNESS),
     "tasks.resume_after_limit": Key(
         False, "Whether tasks go on by themselves when a usage limit resets, if the agent has said when.", SWITCH
@@ -99,7 +123,7 @@ KEYS = {
     "ui.theme": Key(
         "light",
         "The control room's theme.",
-        Rule('"light", "system" or "dark"', lambda value: value in ("light", "system", "dark")),
+        _one_of("light", "system", "dark"),
     ),
 }
 COMMAND = Key(

@@ -149,4 +149,28 @@ MIGRATIONS = (
     ) STRICT;
     CREATE INDEX events_by_task ON events (task) WHERE task IS NOT NULL;
     """,
+    """
+    CREATE TABLE notes (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        record TEXT NOT NULL  -- JSON
+    ) STRICT;
+    CREATE INDEX notes_by_session ON notes (session);
+
+    CREATE TABLE note_batches (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        text TEXT NOT NULL,
+        at TEXT NOT NULL,
+        handed_over INTEGER NOT NULL
+    ) STRICT;
+    CREATE INDEX batches_by_session ON note_batches (session);
+    CREATE INDEX messages_by_session ON messages (session, created_at);
+
+    CREATE TABLE viewed (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        version TEXT NOT NULL,  -- of one file's diff
+        UNIQUE (session, version)
+    ) STRICT;
+    """,
 )

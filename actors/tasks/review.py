@@ -20,6 +20,7 @@ from actors.tasks.record import TaskRecord
 from actors.tasks.runner import SHELVING_SECONDS, until_shelved
 from actors.tasks.view import task_view
 from protocol import removal, tasks
+from protocol.checkout_review import KeepReviewed
 from protocol.checkpoints import ReadTree
 from protocol.errors import IcodeError
 from protocol.tasks import MAX_PAGE, Task
@@ -53,6 +54,9 @@ class Review:
         except IcodeError as error:
             if error.code not in ("WORKTREE_MISSING", "NO_CHECKOUT"):
                 raise
+        if tree and (actor := self._roster.get(task.session)):
+            with suppress(IcodeError):  # first, since rework begins at once
+                await self._target.call(KeepReviewed(actor.record.checkout))
         return await self._judge(task, partial(moves.reject, tree=tree, reason=reason, rework=request.rework))
 
     async def archive(self, request: tasks.ArchiveTask) -> Task:

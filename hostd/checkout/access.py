@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 import trio
 
@@ -14,6 +15,7 @@ from hostd.machine.service import Machine
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
 from protocol.machine import Environment
+from protocol.server import Handler
 
 
 class Access:
@@ -33,6 +35,15 @@ class Access:
 
     async def repository(self, path: str) -> tuple[Git, Folders]:
         return (await self.git()).at(Path(path)), await trio.to_thread.run_sync(repository_folders, path)
+
+    def within(self, handle: Handler) -> Handler:
+        """A handler that gets the worktree of its request's checkout as well."""
+
+        async def handler(request: Any, *emit: Any) -> Any:
+            async with self.worktree(request.checkout) as worktree:
+                return await handle(worktree, request, *emit)
+
+        return handler
 
     @asynccontextmanager
     async def worktree(self, checkout: Checkout) -> AsyncIterator[Worktree]:

@@ -7,52 +7,55 @@ from pathlib import Path
 
 import trio
 
-from hostd.checkout.git import Git, refusal
+from hostd.checkout.git import Git, printed, refusal
+from hostd.checkout.limits import in_words, named
 from hostd.checkout.refs import resolve_commit
-from hostd.checkout.status import read_status
-from protocol.changes import Commit
+from hostd.checkout.status import Status, read_status
 from protocol.errors import IcodeError
+from protocol.source_control import Commit, Taking
 
 REBASING = ("rebase-merge", "rebase-apply")
 
 
-async def commit(git: Git, own: Path, message: str, *, everything: bool, allow_empty: bool = False) -> Commit:
+async def commit(
+    git: Git, own: Path, message: str, taking: Taking, *, amend: bool = False, allow_empty: bool = False
+) -> Commit:
     """`own` is the checkout's own git folder."""
-    if not message.strip():
+    if not (message.strip() or amend):
         raise IcodeError("EMPTY_MESSAGE", "The commit message is empty.", "Say what the change does.")
     status = await read_status(git)
-    if status.conflicted:
-        files = sorted(status.conflicted)
-        raise IcodeError(
-            "UNRESOLVED_CONFLICTS",
-            f"There are unresolved conflicts in {', '.join(files[:5])}{' and more' if files[5:] else ''}.",
-            "Resolve them, and mark each with `git add`.",
-            files=files[:100],
-        )
+    require_resolved(status)
+    replaced, adds = status.head if amend else None, taking != "staged"
     if status.branch is None and not any([await trio.Path(own, name).exists() for name in REBASING]):
         remedy = "Switch to a branch in its terminal, or make one with `git switch -c NAME`."
         raise IcodeError("DETACHED_HEAD", "HEAD is detached, so the commit would be on no branch.", remedy)
     await _require_identity(git)
 
-    async with _index_restored_on_failure(git, own, status.head, needed=everything) as staged:
-        if everything:
-            if (added := await git.run_with_hooks("add", "--all")).code:
+    async with _index_restored_on_failure(git, own, status.head, needed=adds) as staged:
+        if adds:
+            if (added := await git.run_with_hooks("add", "--all" if taking == "everything" else "--update")).code:
                 raise refusal("COMMIT_FAILED", "The changes could not be staged", added)
             staged.append(await _entries(git))
             status = await read_status(git)
         # A merge is worth recording even if it changes nothing.
-        if not (status.staged or allow_empty or await trio.Path(own, "MERGE_HEAD").exists()):
-            raise _nothing_to_commit(bool(status.changed), everything)
+        if not (status.staged or amend or allow_empty or await trio.Path(own, "MERGE_HEAD").exists()):
+            raise _nothing_to_commit(status, taking)
         # Whitespace only: whatever the user's config says, a line that begins with # is part of the message.
-        arguments = ("commit", "--allow-empty", "--cleanup=whitespace", "--file=-")
+        arguments = ["commit", "--allow-empty", "--cleanup=whitespace", "--file=-" if message.strip() else "--no-edit"]
+        arguments += ["--amend"] if amend else []
         finished = await git.run_with_hooks(*arguments, stdin=os.fsencode(message))
         if finished.code:
             raise refusal("COMMIT_FAILED", "Git or one of its hooks refused the commit", finished)
 
     made = await git.line("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--format=%H %s", "HEAD", "--")
     commit_id, _, subject = made.partition(" ")
-    summary = finished.output[:4096].decode(errors="replace")
-    return Commit(commit_id, status.branch, subject[:1000], f"{finished.errors}\n{summary}".strip())
+    return Commit(commit_id, status.branch, subject[:1000], printed(finished), replaced)
+
+
+def require_resolved(status: Status) -> None:
+    if files := named(status.conflicted):
+        message = f"There are unresolved conflicts in {in_words(files, len(status.conflicted))}."
+        raise IcodeError("UNRESOLVED_CONFLICTS", message, "Resolve each of them first.", files=files)
 
 
 async def _require_identity(git: Git) -> None:
@@ -67,10 +70,12 @@ async def _require_identity(git: Git) -> None:
         ) from None
 
 
-def _nothing_to_commit(changed: bool, everything: bool) -> IcodeError:
-    if not changed:
+def _nothing_to_commit(status: Status, taking: Taking) -> IcodeError:
+    if not status.changed:
         return IcodeError("NOTHING_TO_COMMIT", "There are no uncommitted changes.", "Make a change first.")
-    if everything:
+    if taking == "tracked" and status.untracked:
+        return IcodeError("NOTHING_TO_COMMIT", "No tracked file has changed.", "Stage the new ones, or commit all.")
+    if taking != "staged":
         return IcodeError("NOTHING_TO_COMMIT", "The only changes are inside submodules.", "Commit them there first.")
     return IcodeError("NOTHING_TO_COMMIT", "No changes are staged.", "Stage some, or commit all of them with --all.")
 

@@ -13,7 +13,7 @@ LFS_PULL = "git lfs pull"
 LFS_PULL_IN_SUBMODULES = f"git submodule foreach --recursive {LFS_PULL}"
 MAX_POINTER = 1024  # bytes
 
-_POINTER = b"version https://git-lfs.github.com/spec/"
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _REMOTE_URL = re.compile(r"(?!file://)[^/]+:")  # a scheme, or scp's host:path
 
 
@@ -54,4 +54,4 @@ async def _clones_from_folders(primary: Primary) -> bool:
 
 
 def is_pointer(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size < MAX_POINTER and path.read_bytes().startswith(_POINTER)
+    return path.is_file() and path.stat().st_size < MAX_POINTER and path.read_bytes().startswith(LFS_POINTER)

@@ -9,12 +9,11 @@ from attrs import frozen
 from hostd.checkout.access import Access
 from hostd.checkout.git import Git
 from hostd.checkout.refs import is_branch, resolve_commit
+from hostd.machine.commands import Finished
 from protocol.errors import IcodeError
 
 FETCH_SECONDS = 30.0
 
-# Credential helpers and ssh-agent still answer. The runner has already taken away the terminal.
-_NO_DIALOGS = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never"}
 _ONLY_THIS_REF = ("--no-tags", "--no-prune", "--refmap=", "--no-recurse-submodules", "--no-write-fetch-head")
 
 
@@ -33,7 +32,7 @@ class Fetcher:
     async def fetch(self, repository: str, base: str) -> str | None:
         asked = trio.current_time()
         git, folders = await self._access.repository(repository)
-        if not (branch := await _remote_branch(git, base)):
+        if not (branch := await remote_branch(git, base)):
             return None
         # A fetch reads every worktree's HEAD, and fails on one that is half made.
         async with self._access.writers[folders.common]:
@@ -52,18 +51,22 @@ class Fetcher:
         )
 
 
+async def fetch_branch(git: Git, branch: RemoteBranch) -> Finished:
+    return await git.without_dialogs().run_with_hooks(
+        *("fetch", "--quiet", "--no-auto-maintenance", *_ONLY_THIS_REF),
+        *("--", branch.remote, f"+{branch.theirs}:{branch.ours}"),
+    )
+
+
 async def _fetch(git: Git, branch: RemoteBranch) -> str | None:
     """What went wrong, if anything did."""
     with trio.move_on_after(FETCH_SECONDS):
-        finished = await git.with_variables(**_NO_DIALOGS).run_with_hooks(
-            *("fetch", "--quiet", "--no-auto-maintenance", *_ONLY_THIS_REF),
-            *("--", branch.remote, f"+{branch.theirs}:{branch.ours}"),
-        )
+        finished = await fetch_branch(git, branch)
         return f"Git said: {finished.errors[:500] or 'nothing'}" if finished.code else None
     return f"{branch.remote} did not finish in {FETCH_SECONDS:g} s."
 
 
-async def _remote_branch(git: Git, base: str) -> RemoteBranch | None:
+async def remote_branch(git: Git, base: str) -> RemoteBranch | None:
     if await is_branch(git, base):
         return None
     ref = ""

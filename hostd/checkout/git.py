@@ -1,9 +1,9 @@
 """The one way in which iCode runs git."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import trio
 from attrs import evolve, field, frozen
@@ -13,12 +13,15 @@ from hostd.machine.probes import probe
 from protocol.errors import IcodeError
 from protocol.machine import Environment
 
+A = TypeVar("A")
+B = TypeVar("B")
+
 OLDEST_VERSION = (2, 38)
 SECONDS = 120.0
 HOOK_SECONDS = 30 * 60.0  # a hook may install dependencies or run the tests
 MAX_LISTING = 256 * 2**20  # some two million files
 
-_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "GIT_EDITOR": ":"}
+_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "GIT_EDITOR": ":", "GIT_SEQUENCE_EDITOR": ":"}
 _PREDICTABLE = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
 
 
@@ -50,6 +53,15 @@ class Git:
         """A submodule's config may name a work tree that is gone, which git would die of."""
         return self.at(folder).with_variables(GIT_DIR=str(folder), GIT_WORK_TREE=str(folder))
 
+    def in_own_repository(self) -> Self:
+        """Without a scratch index and its objects, which are another repository's."""
+        scratch = "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"
+        return evolve(self, variables={name: value for name, value in self.variables.items() if name not in scratch})
+
+    def without_dialogs(self) -> Self:
+        """Credential helpers and ssh-agent still answer. The runner has already taken away the terminal."""
+        return self.with_variables(GIT_ASKPASS="", SSH_ASKPASS_REQUIRE="never")
+
     def with_variables(self, **variables: str) -> Self:
         return evolve(self, variables={**self.variables, **variables})
 
@@ -59,10 +71,12 @@ class Git:
     def without_hooks(self) -> Self:
         return self.with_config("core.hooksPath=/dev/null", "core.fsmonitor=false")
 
-    async def run(self, *arguments: str, stdin: bytes = b"", limit: int = MAX_OUTPUT) -> Finished:
+    async def run(
+        self, *arguments: str, stdin: bytes = b"", limit: int = MAX_OUTPUT, fine: tuple[int, ...] = (0,)
+    ) -> Finished:
         """With literal pathspecs and no optional locks. A failure raises GIT_FAILED; output past `limit` is none."""
         finished = await self._execute(_PREDICTABLE, arguments, SECONDS, stdin, limit)
-        if finished.code and not finished.truncated:
+        if finished.code not in fine and not finished.truncated:
             raise self._failure(arguments[0], finished)
         return finished
 
@@ -118,12 +132,35 @@ class Git:
         return refusal("GIT_FAILED", f"`git {command}` failed in {self.folder}", finished)
 
 
+async def both(first: Callable[[], Awaitable[A]], second: Callable[[], Awaitable[B]]) -> tuple[A, B]:
+    """Side by side. A failure is raised bare, not in a group."""
+    results: list[Any] = [None, None]
+
+    async def run(place: int, step: Callable[[], Awaitable[object]]) -> None:
+        results[place] = await step()
+
+    try:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(run, 0, first)
+            nursery.start_soon(run, 1, second)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return results[0], results[1]
+
+
 def refusal(
     code: str, what: str, finished: Finished, remedy: str = "Fix what git reports, and try again."
 ) -> IcodeError:
     """An error that quotes git and the user's hooks."""
-    said = finished.errors or f"It gave exit code {finished.code} and no reason."
+    said = (
+        finished.errors if code == "GIT_FAILED" else printed(finished)
+    ) or f"It gave exit code {finished.code} and no reason."
     return IcodeError(code, f"{what}:\n{said}", remedy)
+
+
+def printed(finished: Finished) -> str:
+    """All that git and the user's hooks said, on either stream."""
+    return f"{finished.errors}\n{finished.output[-4096:].decode(errors='replace')}".strip()
 
 
 def records(output: bytes) -> list[str]:

@@ -71,7 +71,7 @@ async def _commit_everything(git: Git) -> None:
             "Add a .gitignore for dependencies and build output, or make the first commit yourself.",
         )
     folders = await trio.to_thread.run_sync(repository_folders, str(git.folder))
-    await commit(git, folders.own, "Initial commit", everything=True, allow_empty=True)
+    await commit(git, folders.own, "Initial commit", "everything", allow_empty=True)
 
 
 def _size(folder: Path, files: list[str]) -> int:

@@ -11,7 +11,7 @@ MAX_REPLY = MAX_FRAME - 512 * 1024  # the rest is for field names and the envelo
 
 
 def wire_size(*texts: str | None) -> int:
-    return sum(len(json.dumps(text)) for text in texts)
+    return sum(len(json.dumps(text)) for text in texts if text)
 
 
 def named(paths: Iterable[str]) -> list[str]:

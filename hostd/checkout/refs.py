@@ -30,6 +30,26 @@ async def resolve_commit(git: Git, revision: str) -> str | None:
     return found if found and found.isalnum() else None  # git verifies "^main" too
 
 
+async def require_commit(git: Git, revision: str) -> str:
+    with suppress(IcodeError):  # git dies of some revisions, such as @{upstream} without one
+        if commit := await resolve_commit(git, revision):
+            return commit
+    raise IcodeError("COMMIT_NOT_FOUND", f"{revision[:100]!r} names no commit.", "Give a commit's id, or a branch.")
+
+
+async def tree_of(git: Git, commit: str | None) -> str:
+    """Something that git takes for a tree: the empty one, if there is no commit."""
+    return commit or await git.line("hash-object", "-t", "tree", "--stdin")
+
+
+async def has_marker(git: Git, own: Path, marker: str) -> bool:
+    """With reftable, CHERRY_PICK_HEAD and REVERT_HEAD are refs and no files."""
+    if await trio.Path(own, marker).exists():
+        return True
+    may_be_ref = marker.endswith("_HEAD") and await trio.Path(own, "reftable").exists()
+    return may_be_ref and await resolve_commit(git, marker) is not None
+
+
 async def has_commits(git: Git) -> bool:
     return bool(await git.line("rev-list", "-1", "--all"))
 
@@ -97,10 +117,7 @@ async def is_branch(git: Git, name: str) -> bool:
 
 async def _require_idle(git: Git, own: Path) -> None:
     for marker, operation in _OPERATIONS.items():
-        # With reftable, CHERRY_PICK_HEAD and REVERT_HEAD are refs and no files.
-        if await trio.Path(own, marker).exists() or (
-            marker.endswith("_HEAD") and await trio.Path(own, "reftable").exists() and await resolve_commit(git, marker)
-        ):
+        if await has_marker(git, own, marker):
             raise IcodeError(
                 "REPOSITORY_BUSY",
                 f"{git.folder} is in the middle of {operation}, so its HEAD is no base to start from.",

@@ -1,32 +1,28 @@
 """Answers the requests of protocol.checkout for the machine that it runs on."""
 
-from contextlib import closing
 from typing import Any
 
 import trio
 
 from hostd.checkout.access import Access
 from hostd.checkout.advancing import advance
-from hostd.checkout.changes import list_changes, read_patch
 from hostd.checkout.checkpoints.service import Checkpoints
-from hostd.checkout.commits import commit
 from hostd.checkout.creation import create_checkout, undo_checkout
+from hostd.checkout.diffs.service import Diffs
 from hostd.checkout.discovery import find_repository
-from hostd.checkout.file_diff import read_diff
 from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
 from hostd.checkout.removal.service import Removals
-from hostd.checkout.watching import Watch
+from hostd.checkout.steps.service import SourceControl
 from hostd.checkout.worktree import locate
 from hostd.machine.service import Machine
 from protocol import checkout as requests
-from protocol.changes import Changes, Commit, FileDiff, Patch
 from protocol.checkout import Base, GitFolders, Repository
 from protocol.errors import IcodeError
 from protocol.projects import Branches
-from protocol.server import Emit, Handler, Handlers
+from protocol.server import Handler, Handlers
 
 
 class Checkouts:
@@ -44,11 +40,8 @@ class Checkouts:
             requests.AdvanceCheckout: self._advance,
             requests.LocateCheckout: self._locate,
             requests.FindMissing: self._find_missing,
-            requests.CheckoutChanges: self._changes,
-            requests.WatchCheckout: self._watch,
-            requests.CheckoutDiff: self._diff,
-            requests.CheckoutPatch: self._patch,
-            requests.CommitCheckout: self._commit,
+            **Diffs(self._access).handlers,
+            **SourceControl(self._access).handlers,
             **Checkpoints(self._access).handlers,
             **Removals(self._access).handlers,
         }
@@ -94,31 +87,6 @@ class Checkouts:
     async def _find_missing(self, request: requests.FindMissing) -> list[str]:
         gone = (checkout.path for checkout in request.checkouts if not worktree_folders(checkout))
         return await trio.to_thread.run_sync(lambda: list(gone))
-
-    async def _changes(self, request: requests.CheckoutChanges) -> Changes:
-        async with self._access.worktree(request.checkout) as worktree:
-            return await list_changes(worktree)
-
-    async def _watch(self, request: requests.WatchCheckout, emit: Emit[Changes]) -> None:
-        async with self._access.worktree(request.checkout) as worktree:
-            with closing(Watch(worktree)) as watch:
-                while True:
-                    await watch.arm()
-                    await emit(await list_changes(worktree))
-                    await watch.touched()
-                    await locate(request.checkout)
-
-    async def _diff(self, request: requests.CheckoutDiff) -> FileDiff:
-        async with self._access.worktree(request.checkout) as worktree:
-            return await read_diff(worktree, request.path, request.old_path)
-
-    async def _patch(self, request: requests.CheckoutPatch) -> Patch:
-        async with self._access.worktree(request.checkout) as worktree:
-            return await read_patch(worktree)
-
-    async def _commit(self, request: requests.CommitCheckout) -> Commit:
-        async with self._access.worktree(request.checkout) as worktree, self._access.writers[worktree.folders.own]:
-            return await commit(worktree.git, worktree.folders.own, request.message, everything=request.everything)
 
 
 def _explaining_os_errors(handler: Handler) -> Handler:

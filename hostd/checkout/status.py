@@ -4,16 +4,21 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.git import Git, records
+from protocol.source_control import Upstream
 
-_STATUS = "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"
+_STATUS = "status", "--porcelain=v2", "-z", "--branch", "--ahead-behind", "--no-renames", "--untracked-files=all"
 
 
 @define
 class Status:
     head: str | None = None  # None on a branch that has no commit yet
     branch: str | None = None
+    tracked: str | None = None  # the name of its upstream, which may be gone
+    upstream: Upstream | None = None
     staged: set[str] = Factory(set)
     unstaged: set[str] = Factory(set)
+    deleted: set[str] = Factory(set)  # those of the unstaged that are gone from the disk
+    indexed: dict[str, tuple[str, str]] = Factory(dict)  # the mode and id of the unstaged; 0 for an intent to add
     conflicted: set[str] = Factory(set)
     untracked: list[str] = Factory(list)  # a nested repository ends with a slash
     ignored: list[str] = Factory(list)  # only on request; an ignored folder ends with a slash
@@ -45,12 +50,20 @@ def _parse(listed: list[str]) -> Status:
                     status.head = value
                 elif name == "branch.head" and value != "(detached)":
                     status.branch = value
+                elif name == "branch.upstream":
+                    status.tracked = value
+                elif name == "branch.ab" and status.tracked:
+                    status.upstream = Upstream(status.tracked, *(abs(int(count)) for count in value.split()))
             case "1", entry:
-                in_index, on_disk, path = entry[0], entry[1], entry.split(" ", 7)[-1]
+                letters, _, _, mode, _, _, blob, path = entry.split(" ", 7)
+                in_index, on_disk = letters[0], letters[1]
                 if in_index != ".":
                     status.staged.add(path)
                 if on_disk != ".":
                     status.unstaged.add(path)
+                    status.indexed[path] = mode, blob
+                if on_disk == "D":
+                    status.deleted.add(path)
             case "u", entry:
                 status.conflicted.add(entry.split(" ", 9)[-1])
             case "?", path:

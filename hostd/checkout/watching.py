@@ -13,12 +13,13 @@ import trio
 from attrs import frozen
 from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
+from hostd.checkout.operations import OPERATION_MARKERS
 from hostd.checkout.status import read_status
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
 
-QUIET_MS = 100  # events are gathered until there is a pause this long, which is also how long a cancel takes
-MAX_GATHER_MS = 1000
+QUIET_MS = 50  # events are gathered until there is a pause this long, which is also how long a cancel takes
+MAX_GATHER_MS = 250
 MAX_FOLDERS = 10_000  # the shallowest ones
 
 
@@ -77,7 +78,8 @@ class Watch:
             self._notifier.close()
 
     def _changes_coverage(self, path: str) -> bool:
-        return path in self._folders or os.path.basename(path) == ".gitignore" or os.path.isdir(path)
+        names_others = path in self._coverage.git_files and os.path.basename(path) in ("HEAD", "config", "exclude")
+        return names_others or path in self._folders or os.path.basename(path) == ".gitignore" or os.path.isdir(path)
 
     def _replace_notifier(self) -> None:
         self.close()
@@ -133,9 +135,12 @@ async def survey(worktree: Worktree) -> Coverage:
     top = await trio.Path(worktree.path).resolve()
     own, common = worktree.folders.own, worktree.folders.common
     refs = [f"refs/heads/{status.branch or worktree.checkout.branch}", worktree.checkout.base.branch]
+    refs += [f"refs/{kind}/{status.tracked}" for kind in ("heads", "remotes") if status.tracked]
     # Every move of the current branch takes HEAD.lock, whichever branch that is by then.
-    files = [own / name for name in ("HEAD", "HEAD.lock", "index", "reftable/tables.list")]
-    files += [common / name for name in (*refs, "packed-refs", "reftable/tables.list") if name]
+    files = [own / name for name in ("HEAD", "HEAD.lock", "index", "reftable/tables.list", *OPERATION_MARKERS)]
+    files += [
+        common / name for name in (*refs, "packed-refs", "reftable/tables.list", "config", "info/exclude") if name
+    ]
     git_files = {str(path) for file in files for path in (file, *file.parents) if path.is_relative_to(common)}
     git_files.discard(str(own.parent))
     return Coverage(str(top), frozenset(f"{top}/{path.rstrip('/')}" for path in status.ignored), frozenset(git_files))

@@ -5,6 +5,7 @@ import trio
 from hostd.machine.claude_trust import trust_folder
 from hostd.machine.editor import open_editor
 from hostd.machine.folders import complete_folder
+from hostd.machine.headless import run_headless
 from hostd.machine.images import store_image
 from hostd.machine.listening import list_listening, watch_listening
 from hostd.machine.login import read_environment
@@ -23,7 +24,9 @@ from protocol.machine import (
     Probe,
     ProbeProgram,
     ProcessRuns,
+    Ran,
     ReadEnvironment,
+    RunHeadless,
     TrustForClaude,
     WatchListening,
 )
@@ -48,6 +51,7 @@ class Machine:
             ListListening: lambda request: list_listening(request.pid, request.started_at),
             WatchListening: lambda request, emit: watch_listening(request.pid, request.started_at, emit),
             OpenEditor: self._open_editor,
+            RunHeadless: self._run_headless,
         }
 
     async def environment(self, refresh: bool = False) -> Environment:
@@ -72,6 +76,9 @@ class Machine:
 
     async def _list_folders(self, request: ListFolders) -> list[Folder]:
         return await trio.to_thread.run_sync(complete_folder, request.text, abandon_on_cancel=True)
+
+    async def _run_headless(self, request: RunHeadless) -> Ran:
+        return await run_headless(request, await self.environment())
 
     async def _open_editor(self, request: OpenEditor) -> str:
         return await open_editor(request.path, request.command, await self.environment())

@@ -137,6 +137,7 @@ class ModelServer:
         self.requests = []
         self._scripts = {}
         self._holds = []
+        self.without_tools = [Say(TITLE)]  # the steps for a request that offers none
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.model = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
@@ -146,7 +147,7 @@ class ModelServer:
         return self
 
     def __exit__(self, *_):
-        for hold in self._holds:
+        for hold in (*self._holds, *(step for step in self.without_tools if isinstance(step, Hold))):
             hold.release()
         self._http.shutdown()
         self._http.server_close()
@@ -172,7 +173,7 @@ class ModelServer:
         request = ModelRequest(api.harness, body, api.cwd(body), prompt, results)
         self.requests.append(request)
         if prompt is None:
-            return [Say(TITLE)]
+            return self.without_tools
         responses = [[]]
         for step in self._script(prompt) or ():
             if isinstance(step, Say | Hold | Fail):

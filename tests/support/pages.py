@@ -81,7 +81,7 @@ class ControlRoom:
         self.toast = page.locator(".toast")
         self.checkpoints = page.get_by_role("list", name="Checkpoints").get_by_role("listitem")
         self.needs = page.get_by_role("list", name="Needs you").get_by_role("listitem")
-        self.files = page.get_by_role("list", name="Changed files").get_by_role("listitem")
+        self.files = page.get_by_role("tree", name="Changed files").locator(".file")
 
     def sign_in(self):
         self.page.goto(self.interface.link)
@@ -245,12 +245,46 @@ class ControlRoom:
         field.press("Enter")
         expect(field).to_have_value("")
 
-    def open_diff(self, path):
-        """Returns the diff, whose text is that of the lines in view."""
-        self.page.get_by_role("listitem").locator(f"[title^={json.dumps(f'{path}: ', ensure_ascii=False)}]").click()
+    def node(self, name):
+        """The rows of the tree of changes that are about a path, or have that heading."""
+        return self.page.locator(f"[role=treeitem][title^={json.dumps(f'{name}: ', ensure_ascii=False)}]:visible")
+
+    def show_changes(self, scope):
+        self.page.get_by_role("combobox", name="Changes to show").select_option(label=scope)
+
+    def open_diff(self, path, place=0):
+        """Returns the diff, whose text is that of the lines in view. `place` picks among a file's rows."""
+        self.node(path).nth(place).click(position={"x": 60, "y": 10})
+        expect(self.node(path).nth(place)).to_have_attribute("aria-selected", "true")
         diff = self.page.get_by_role("group", name=f"Diff of {path}")
         expect(diff).to_have_attribute("aria-busy", "false")
         return diff
+
+    def pick_line(self, side, number, **how):
+        """By a click on its number. `side` is "original" or "modified"; a new or deleted file has only one."""
+        diff = self.page.get_by_role("group", name="Diff of ")
+        expect(diff).to_have_attribute("aria-busy", "false")
+        editor = diff.locator(f".editor.{side}") if side else diff
+        editor.locator(".line-numbers").get_by_text(str(number), exact=True).click(**how)
+
+    def add_note(self, text):
+        """On the lines that are picked."""
+        self.button("Add a note").click()
+        self.page.get_by_role("textbox", name="Note").fill(text)
+        self.button("Save note").click()
+        expect(self.page.get_by_role("form", name="Note")).to_be_hidden()
+
+    def git_menu(self, item):
+        self._choose("Git", item)
+
+    def commit_menu(self, item):
+        self._choose("More ways to commit", item)
+
+    def file_menu(self, item):
+        self._choose("More for this file", item)
+
+    def history_menu(self, subject, item):
+        self._choose(f"More for {subject}", item)
 
     def commit(self, message):
         field = self.page.get_by_role("textbox", name="Commit message")

@@ -1,6 +1,7 @@
 """The kinds of argument that commands share."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -16,6 +17,8 @@ from protocol.projects import ListProjects
 from ui.cli.core import ask
 from ui.cli.output import harmless
 
+MAX_LINES = 200_000
+
 T = TypeVar("T")
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
@@ -25,6 +28,18 @@ def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None)
     if value != "-" or context.resilient_parsing:
         return value
     return sys.stdin.buffer.read().decode(errors="replace").removesuffix("\n")
+
+
+def line_numbers(_context: click.Context, _parameter: click.Parameter, value: str | None) -> list[int]:
+    """The callback of LINES, such as 3,7-9."""
+    numbers: list[int] = []
+    for part in value.split(",") if value is not None else ():
+        found = re.fullmatch(r" *([1-9][0-9]{0,8})(?: *[-–] *([1-9][0-9]{0,8}))? *", part)
+        lines = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not 0 < len(lines) <= MAX_LINES - len(numbers):
+            raise click.BadParameter(f"Give up to {MAX_LINES:,} line numbers, as in 3,7-9.")
+        numbers += lines
+    return numbers
 
 
 def absolute(path: str) -> str:

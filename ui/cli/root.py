@@ -17,6 +17,8 @@ SUBJECTS = {
     "events": "attention",
     "project": "project",
     "session": "session",
+    "git": "git",
+    "note": "note",
     "task": "task",
     "queue": "queue",
     "schedule": "schedule",

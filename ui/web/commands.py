@@ -7,6 +7,7 @@ from attrs import frozen
 PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
 NEW_TASK, TASKS, SEARCH, INSTRUCTION, REJECT, NOTIFICATIONS = "q", "g", "/", "i", "x", "b"
 TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
+HISTORY, NEXT_CHANGE, PREVIOUS_CHANGE, VIEWED = "l", "]", "[", "v"
 
 # `mod` is Ctrl, or Cmd on a Mac.
 SHORTCUTS = {
@@ -22,6 +23,10 @@ SHORTCUTS = {
     TERMINAL: "Go to the terminal",
     WORK_LIST: "Go to the work list",
     CHANGES: "Go to the changes",
+    NEXT_CHANGE: "Next change",
+    PREVIOUS_CHANGE: "Previous change",
+    VIEWED: "Mark the file as viewed, and open the next",
+    HISTORY: "Go to the history",
     CHECKPOINTS: "Go to the checkpoints",
     MESSAGE: "Write a message to the agent",
     COMMIT: "Write a commit message",

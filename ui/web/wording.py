@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from protocol.attention import Need, ProjectSummary
-from protocol.changes import ChangedFile, Changes, FileDiff
+from protocol.changes import ChangedFile, Side
 from protocol.harnesses import HarnessInfo
 from protocol.sessions import Message, Session, SideTerminal
+from protocol.source_control import Status
 from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look, terminal_look
 from ui.web.spans import Span, dotted
 
@@ -155,18 +156,17 @@ def line_counts(files: Sequence[ChangedFile]) -> list[Span]:
     ]
 
 
-def changes_in_brief(changes: Changes, session: Session) -> str:
-    parts = [f"from {base_name(session)}"]
-    if changes.commits:
-        parts.append(count(changes.commits, "commit"))
-    if changes.branch != session.branch:
-        parts.append(f"now on {changes.branch or 'a detached HEAD'}")
+def changes_in_brief(status: Status, session: Session) -> str:
+    parts = [
+        f"{status.behind_base:,} behind {base_name(session)}" if status.behind_base else f"from {base_name(session)}"
+    ]
+    if status.ahead_of_base:
+        parts.append(count(status.ahead_of_base, "commit"))
+    if status.branch != session.branch and not status.operation:
+        parts.insert(0, f"now on {status.branch or 'a detached HEAD'}")
     return " · ".join(parts)
 
 
-def diff_remark(diff: FileDiff, file: ChangedFile) -> str:
-    """What a reader would miss in the two texts."""
-    remarks = [diff.omitted, diff.note, f"Renamed from {file.old_path}." if file.old_path else None]
-    if diff.before and diff.after and ("\r\n" in diff.before) != ("\r\n" in diff.after):
-        remarks.append("The line endings changed.")
-    return " ".join(filter(None, remarks))
+def lines_in_words(side: Side, first: int, last: int) -> str:
+    lines = f"line {first}" if first == last else f"lines {first}–{last}"
+    return f"Removed {lines}" if side == "before" else lines.capitalize()

@@ -1,9 +1,8 @@
 """Writes a checkout's state as git objects. It takes no lock of git's, and changes nothing that the person sees."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
 
 import trio
 from attrs import frozen
@@ -15,11 +14,9 @@ from hostd.checkout.checkpoints.mirror import Mirror, mirror_folder
 from hostd.checkout.checkpoints.operation import save_operation
 from hostd.checkout.checkpoints.snapshot import Head, Snapshot
 from hostd.checkout.disk import delete
+from hostd.checkout.git import both
 from hostd.checkout.parts import Part
 from protocol.errors import IcodeError
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 @frozen
@@ -67,14 +64,14 @@ async def _capture(part: Part, parts: dict[str, Part]) -> Snapshot:
     mirror = await Mirror.open(part)
 
     async def quick_questions() -> tuple[list[str], Head]:
-        return await _both(mirror.touched, partial(read_head, part))
+        return await both(mirror.touched, partial(read_head, part))
 
     async with private_index(part) as (git, copy):
-        listing, answers = await _both(partial(list_all, git), quick_questions)
+        listing, answers = await both(partial(list_all, git), quick_questions)
         touched, head = answers
         require_few_untracked(listing, part.path)
         submodules = await part.submodules(sorted(listing.gitlinks))
-        files, index = await _both(
+        files, index = await both(
             partial(mirror.save, listing, touched, set(submodules)), partial(save_index, git, copy, listing)
         )
     own, top = part.folders.own, part.worktree.folders.own
@@ -86,19 +83,3 @@ async def _capture(part: Part, parts: dict[str, Part]) -> Snapshot:
         git_folder=own.relative_to(top).as_posix() if own.is_relative_to(top) else None,
         submodules={path: await _capture_with_retry(submodule, parts) for path, submodule in submodules.items()},
     )
-
-
-async def _both(first: Callable[[], Awaitable[A]], second: Callable[[], Awaitable[B]]) -> tuple[A, B]:
-    """Side by side. A failure is raised bare, not in a group."""
-    results: list[Any] = [None, None]
-
-    async def run(place: int, step: Callable[[], Awaitable[object]]) -> None:
-        results[place] = await step()
-
-    try:
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(run, 0, first)
-            nursery.start_soon(run, 1, second)
-    except ExceptionGroup as group:
-        raise group.exceptions[0] from None
-    return results[0], results[1]

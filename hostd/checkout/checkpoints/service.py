@@ -1,19 +1,14 @@
 """Answers the requests of protocol.checkpoints."""
 
 import hashlib
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 
 from hostd.checkout.access import Access
 from hostd.checkout.checkpoints.capture import capture
 from hostd.checkout.checkpoints.rewind import rewind, settle_rewind
 from hostd.checkout.checkpoints.store import find, keep, read_checkpoints
-from hostd.checkout.checkpoints.turns import Turn
 from hostd.checkout.parts import Part
 from hostd.checkout.trash import trash_of
 from protocol import checkpoints as requests
-from protocol.changes import Changes, FileDiff, Patch
-from protocol.checkout import Checkout
 from protocol.checkpoints import Checkpoint, Rewound
 from protocol.server import Handlers
 
@@ -25,9 +20,6 @@ class Checkpoints:
             requests.TakeCheckpoint: self._take,
             requests.ReadTree: self._tree,
             requests.ReadCheckpoints: self._read,
-            requests.TurnChanges: self._changes,
-            requests.TurnPatch: self._patch,
-            requests.TurnDiff: self._diff,
             requests.RewindCheckout: self._rewind,
             requests.SettleRewind: self._settle,
         }
@@ -48,18 +40,6 @@ class Checkpoints:
         git, _ = await self._access.repository(request.checkout.repository)
         return [stored.checkpoint for stored in await read_checkpoints(git, request.checkout)]
 
-    async def _changes(self, request: requests.TurnChanges) -> Changes:
-        async with self._turn(request.checkout, request.checkpoint) as turn:
-            return await turn.changes()
-
-    async def _patch(self, request: requests.TurnPatch) -> Patch:
-        async with self._turn(request.checkout, request.checkpoint) as turn:
-            return await turn.patch()
-
-    async def _diff(self, request: requests.TurnDiff) -> FileDiff:
-        async with self._turn(request.checkout, request.checkpoint) as turn:
-            return await turn.file_diff(request.path, request.old_path or request.path)
-
     async def _rewind(self, request: requests.RewindCheckout) -> Rewound:
         access, checkout = self._access, request.checkout
         trash = trash_of(request.trash, checkout)
@@ -72,8 +52,3 @@ class Checkpoints:
         access, checkout = self._access, request.checkout
         async with access.keepers[checkout.id], access.worktree(checkout) as worktree:
             return await settle_rewind(Part.top(worktree), trash_of(request.trash, checkout))
-
-    @asynccontextmanager
-    async def _turn(self, checkout: Checkout, checkpoint: str) -> AsyncIterator[Turn]:
-        async with self._access.worktree(checkout) as worktree:
-            yield await Turn.ending_at(Part.top(worktree), checkpoint)

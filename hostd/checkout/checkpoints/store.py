@@ -2,6 +2,7 @@
 
     checkpoints/NUMBER   a tree of the saved objects. In the top part a tag, which describes it, lies in between.
     commits/ID           a commit that some checkpoint needs
+    reviewed             the tree of the person's last review
 
 Checkpoints are not commits, so they add nothing to `git log --all` but the person's own commits that were left behind.
 """
@@ -26,6 +27,7 @@ from protocol.errors import IcodeError
 from protocol.messages import converter, to_json
 
 _ID_LENGTH = 12
+_REVIEWED = "reviewed"
 _MAX_NAMED = 20  # too large files, so that a list of all checkpoints fits a reply
 
 
@@ -41,6 +43,10 @@ class Stored:
 
 def _namespace(checkout: Checkout) -> str:
     return f"refs/icode/{safe_id(checkout)}"
+
+
+def reviewed_ref(checkout: Checkout) -> str:
+    return f"{_namespace(checkout)}/{_REVIEWED}"
 
 
 async def read_checkpoints(git: Git, checkout: Checkout) -> list[Stored]:
@@ -127,7 +133,7 @@ async def _drop_old(capture: Capture, checkpoints: list[Stored], spare: Stored) 
     old = retention.past_retention([(stored.checkpoint.created_at, stored.size) for stored in checkpoints])
     if old:
         kept = [*checkpoints[old:], spare]
-        names = {f"checkpoints/{stored.number:08}" for stored in kept}
+        names = {_REVIEWED} | {f"checkpoints/{stored.number:08}" for stored in kept}
         names |= {f"commits/{commit}" for stored in kept for commit in stored.commits}
         for part in capture.parts.values():
             with suppress(IcodeError, OSError):  # another git holds the packed refs; the next checkpoint tries again

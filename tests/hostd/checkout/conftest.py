@@ -7,7 +7,9 @@ import pytest
 
 from hostd.checkout.service import Checkouts
 from hostd.machine.service import Machine
-from protocol.checkout import Checkout, CheckoutChanges, CreateCheckout, PlanCheckout
+from protocol.changes import BASE, Subject
+from protocol.checkout import Checkout, CreateCheckout, PlanCheckout
+from protocol.checkout_review import CheckoutChanges, CheckoutDiff, CheckoutStatus, CheckoutStep
 from protocol.checkpoints import RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.framing import Frame
@@ -53,8 +55,30 @@ class Target:
     async def rewind(self, checkout, checkpoint, seen=()):
         return await self.ask(RewindCheckout(checkout, checkpoint.id, self.trash, list(seen)))
 
-    async def files(self, checkout):
-        changes = await self.ask(CheckoutChanges(checkout))
+    async def diff(self, checkout, path, old_path=None, scope=BASE, unfold=False):
+        return await self.ask(CheckoutDiff(checkout, Subject(path, old_path, scope), unfold))
+
+    async def texts(self, checkout, path, old_path=None, scope=BASE):
+        diff = await self.diff(checkout, path, old_path, scope)
+        return diff.before, diff.after
+
+    async def status(self, checkout):
+        return await self.ask(CheckoutStatus(checkout))
+
+    async def areas(self, checkout):
+        """Those that hold anything, with each file's status."""
+        status = await self.status(checkout)
+        areas = {name: getattr(status, name) for name in ("conflicts", "staged", "unstaged", "untracked")}
+        return {name: {file.path: file.status for file in files} for name, files in areas.items() if files}
+
+    async def step(self, checkout, step, strategy="merge"):
+        return await self.ask(CheckoutStep(checkout, step, self.trash, strategy))
+
+    async def refused(self, checkout, step):
+        return await self.refusal(CheckoutStep(checkout, step, self.trash))
+
+    async def files(self, checkout, scope=BASE):
+        changes = await self.ask(CheckoutChanges(checkout, scope))
         return {file.path: (file.status, file.added, file.removed) for file in changes.files}
 
 

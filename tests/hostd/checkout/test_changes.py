@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from hostd.checkout import changes, file_diff
-from protocol.changes import MAX_FILE_BYTES, FileDiff
-from protocol.checkout import CheckoutChanges, CheckoutDiff, CheckoutPatch
+from hostd.checkout.diffs import listing, raw, sides
+from protocol.changes import MAX_FILE_BYTES, MAX_READ_BYTES, Subject
+from protocol.checkout_review import CheckoutChanges, CheckoutDiff, CheckoutPatch
 
 RESHAPING_CONFIG = """
 [color]
@@ -61,8 +61,8 @@ async def test_committed_staged_unstaged_and_untracked_work_is_one_list(sandbox,
     assert (listed.branch, listed.commits, listed.uncommitted, listed.truncated) == ("icode/one", 1, 6, False)
     assert [file.path for file in listed.files if not file.uncommitted] == ["done"]
     assert [file.old_path for file in listed.files if file.old_path] == ["src/b.py"]
-    assert await target.ask(CheckoutDiff(checkout, "src/c.py", "src/b.py")) == FileDiff("src/c.py", *["b = 1\n"] * 2)
-    assert await target.ask(CheckoutDiff(checkout, "new")) == FileDiff("new", "", "1\n2\nno newline")
+    assert await target.texts(checkout, "src/c.py", "src/b.py") == ("b = 1\n",) * 2
+    assert await target.texts(checkout, "new") == ("", "1\n2\nno newline")
     patch = await target.ask(CheckoutPatch(checkout))
     assert "--- a/a.txt\n+++ b/a.txt\n@@ -1,3 +1,4 @@\n one\n-two\n+2\n" in patch.text
     assert "+no newline" in patch.text
@@ -109,7 +109,7 @@ async def test_any_file_name(sandbox, target, name):
     (path / name).write_text("new\n")
     (path / f"{name}2").write_text("untracked\n")
     assert await target.files(checkout) == {name: ("modified", 1, 1), f"{name}2": ("added", 1, 0)}
-    assert await target.ask(CheckoutDiff(checkout, name)) == FileDiff(name, "old\n", "new\n")
+    assert await target.texts(checkout, name) == ("old\n", "new\n")
 
 
 async def test_conflicts_are_marked(sandbox, target, repo, commit_file):
@@ -118,7 +118,7 @@ async def test_conflicts_are_marked(sandbox, target, repo, commit_file):
     commit_file(repo, "a.txt", "theirs\n")
     sandbox.run("git", "merge", "main", cwd=path)
     assert (await target.files(checkout))["a.txt"] == ("conflicted", 5, 3)
-    assert (await target.ask(CheckoutDiff(checkout, "a.txt"))).after.startswith("<<<<<<<")
+    assert (await target.diff(checkout, "a.txt")).after.startswith("<<<<<<<")
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ async def test_autocrlf_does_not_make_every_line_differ(sandbox, target, stored,
     checkout, path = await target.checkout(repo)
     (path / "text").write_bytes(on_disk)
     assert await target.files(checkout) == {"text": ("modified", 1, 1)}
-    assert await target.ask(CheckoutDiff(checkout, "text")) == FileDiff("text", stored.decode(), shown)
+    assert await target.texts(checkout, "text") == (stored.decode(), shown)
 
 
 async def test_links_are_shown_and_never_followed(sandbox, target, repo):
@@ -150,19 +150,19 @@ async def test_links_are_shown_and_never_followed(sandbox, target, repo):
         "src": ("added", 1, 0),
         "src/b.py": ("deleted", 0, 1),
     }
-    link = await target.ask(CheckoutDiff(checkout, "link"))
-    assert (link.after, "symbolic link" in link.note) == (str(sandbox.home / "b.py"), True)
-    assert await target.ask(CheckoutDiff(checkout, "src/b.py")) == FileDiff("src/b.py", "b = 1\n", "")
+    link = await target.diff(checkout, "link")
+    assert (link.after, "symbolic link" in link.remarks[0]) == (str(sandbox.home / "b.py"), True)
+    assert await target.texts(checkout, "src/b.py") == ("b = 1\n", "")
     assert "private" not in (await target.ask(CheckoutPatch(checkout))).text
 
 
 async def test_paths_stay_inside_the_checkout(sandbox, target, repo):
     checkout, _ = await target.checkout(repo)
     for path in ("../one/a.txt", str(sandbox.home / ".gitconfig"), ".git", "", "a\0"):
-        assert (await target.refusal(CheckoutDiff(checkout, path))).code == "BAD_PATH"
-    assert (await target.refusal(CheckoutDiff(checkout, "a.txt", "../x"))).code == "BAD_PATH"
+        assert (await target.refusal(CheckoutDiff(checkout, Subject(path)))).code == "BAD_PATH"
+    assert (await target.refusal(CheckoutDiff(checkout, Subject("a.txt", "../x")))).code == "BAD_PATH"
     for path in ("none", "src", "a.txt/x"):
-        assert (await target.refusal(CheckoutDiff(checkout, path))).code == "FILE_NOT_FOUND"
+        assert (await target.refusal(CheckoutDiff(checkout, Subject(path)))).code == "FILE_NOT_FOUND"
 
 
 async def test_changes_of_kind_and_mode(sandbox, target, repo):
@@ -178,18 +178,18 @@ async def test_changes_of_kind_and_mode(sandbox, target, repo):
         "nested": ("added", None, None),
         "src/b.py": ("modified", 0, 0),
     }
-    assert "to an executable" in (await target.ask(CheckoutDiff(checkout, "src/b.py"))).note
-    assert (await target.ask(CheckoutDiff(checkout, "a.txt"))).after == ""
-    assert (await target.ask(CheckoutDiff(checkout, "a.txt/inner"))).after == "x\n"
-    assert "nested repository" in (await target.ask(CheckoutDiff(checkout, "nested"))).omitted
+    assert "to an executable" in (await target.diff(checkout, "src/b.py")).remarks[0]
+    assert (await target.diff(checkout, "a.txt")).after == ""
+    assert (await target.diff(checkout, "a.txt/inner")).after == "x\n"
+    assert "nested repository" in (await target.diff(checkout, "nested")).omitted
 
 
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
         (b"\0", "binary"),
-        (b"caf\xe9", "UTF-8"),
-        (b"x" * (MAX_FILE_BYTES + 1), "larger"),
+        (b"x" * (MAX_READ_BYTES + 1), "larger than 16 MiB"),
+        (b"x" * (MAX_FILE_BYTES + 1), "too large"),
         (b"\1" * MAX_FILE_BYTES, "large"),
     ],
     ids=range(4),
@@ -198,7 +198,7 @@ async def test_a_diff_says_why_it_has_no_text(sandbox, target, content, reason):
     checkout, path = await target.checkout(sandbox.repo(files={"old": content}))
     (path / "old").rename(path / "new")
     for name in ("old", "new"):
-        assert reason in (await target.ask(CheckoutDiff(checkout, name))).omitted
+        assert reason in (await target.diff(checkout, name)).omitted
 
 
 async def test_a_huge_patch_is_cut_at_a_line_and_fits_a_frame(target, repo):
@@ -210,7 +210,8 @@ async def test_a_huge_patch_is_cut_at_a_line_and_fits_a_frame(target, repo):
 
 
 async def test_a_flood_of_untracked_files_is_capped_and_hides_no_edit(target, repo, monkeypatch):
-    monkeypatch.setattr(changes, "MAX_FILES", 10)
+    monkeypatch.setattr(listing, "MAX_FILES", 10)
+    monkeypatch.setattr(raw, "MAX_FILES", 10)
     checkout, path = await target.checkout(repo)
     for number in range(30):
         (path / f"junk{number}").touch()
@@ -234,9 +235,9 @@ async def test_long_names_do_not_overflow_the_frame(target, repo):
 
 
 async def test_blobs_that_dulwich_cannot_read_come_from_git(target, repo, monkeypatch):
-    monkeypatch.setattr(file_diff, "Repo", None)
+    monkeypatch.setattr(sides, "Repo", None)
     checkout, _ = await target.checkout(repo)
-    assert (await target.ask(CheckoutDiff(checkout, "src/b.py"))).before == "b = 1\n"
+    assert (await target.diff(checkout, "src/b.py")).before == "b = 1\n"
 
 
 async def test_a_sparse_sha256_repository(sandbox, target):
@@ -247,5 +248,5 @@ async def test_a_sparse_sha256_repository(sandbox, target):
     (path / "in/a").write_text("A\n")
     (path / "in/new").write_text("new\n")
     assert await target.files(checkout) == {"in/a": ("modified", 1, 1), "in/new": ("added", 1, 0)}
-    assert await target.ask(CheckoutDiff(checkout, "in/a")) == FileDiff("in/a", "a\n", "A\n")
-    assert await target.ask(CheckoutDiff(checkout, "out/b")) == FileDiff("out/b", "b\n", "b\n")
+    assert await target.texts(checkout, "in/a") == ("a\n", "A\n")
+    assert await target.texts(checkout, "out/b") == ("b\n", "b\n")

@@ -7,11 +7,13 @@ import pytest
 import trio
 
 from hostd.checkout.checkpoints import retention
-from protocol.checkpoints import ReadCheckpoints, TakeCheckpoint, TurnChanges, TurnDiff, TurnPatch
+from protocol.changes import Scope, Subject
+from protocol.checkout_review import CheckoutChanges, CheckoutDiff, CheckoutPatch
+from protocol.checkpoints import ReadCheckpoints, TakeCheckpoint
 
 
 async def turn(target, checkout, checkpoint):
-    changes = await target.ask(TurnChanges(checkout, checkpoint.id))
+    changes = await target.ask(CheckoutChanges(checkout, Scope("turn", checkpoint.id)))
     return {file.path: (file.status, file.added, file.removed) for file in changes.files}
 
 
@@ -63,12 +65,14 @@ async def test_a_turn_is_shown_against_the_state_that_it_began_in(target, repo, 
 
     assert await turn(target, checkout, start) == {}
     assert await turn(target, checkout, first) == {"a.txt": ("modified", 1, 1)}
-    assert (await target.ask(TurnChanges(checkout, first.id[:8]))).commits == 1
+    assert (await target.ask(CheckoutChanges(checkout, Scope("turn", first.id[:8])))).commits == 1
     assert await turn(target, checkout, second) == {"c.py": ("renamed", 0, 0), "文档/é x.md": ("added", 1, 0)}
-    assert "-two\n+2\n" in (await target.ask(TurnPatch(checkout, first.id))).text
-    diff = await target.ask(TurnDiff(checkout, first.id, "a.txt"))
+    assert "-two\n+2\n" in (await target.ask(CheckoutPatch(checkout, Scope("turn", first.id)))).text
+    diff = await target.ask(CheckoutDiff(checkout, Subject("a.txt", scope=Scope("turn", first.id))))
     assert (diff.before, diff.after) == ("one\ntwo\nthree\n", "one\n2\nthree\n")
-    assert (await target.refusal(TurnDiff(checkout, first.id, "../x"))).code == "BAD_PATH"
+    assert (
+        await target.refusal(CheckoutDiff(checkout, Subject("../x", scope=Scope("turn", first.id))))
+    ).code == "BAD_PATH"
 
     await target.rewind(checkout, start)
     write(path, {"again": "1\n"})
@@ -96,8 +100,10 @@ async def test_a_turn_shows_the_files_of_submodules(target, with_submodule, writ
     write(path, {"lib/lib.py": "two\n"})
     checkpoint = await target.take(checkout)
     assert await turn(target, checkout, checkpoint) == {"lib/lib.py": ("modified", 1, 1)}
-    assert "+++ b/lib/lib.py" in (await target.ask(TurnPatch(checkout, checkpoint.id))).text
-    assert (await target.ask(TurnDiff(checkout, checkpoint.id, "lib/lib.py"))).after == "two\n"
+    assert "+++ b/lib/lib.py" in (await target.ask(CheckoutPatch(checkout, Scope("turn", checkpoint.id)))).text
+    assert (
+        await target.ask(CheckoutDiff(checkout, Subject("lib/lib.py", scope=Scope("turn", checkpoint.id))))
+    ).after == "two\n"
 
 
 async def test_an_id_must_name_one_checkpoint(target, repo):
@@ -105,9 +111,9 @@ async def test_an_id_must_name_one_checkpoint(target, repo):
     starts = []
     while len(set(starts)) == len(starts):
         starts.append((await target.take(checkout)).id[0])
-    assert (await target.refusal(TurnChanges(checkout, starts[-1]))).code == "CHECKPOINT_AMBIGUOUS"
+    assert (await target.refusal(CheckoutChanges(checkout, Scope("turn", starts[-1])))).code == "CHECKPOINT_AMBIGUOUS"
     for wrong in ("", "nothing"):
-        assert (await target.refusal(TurnChanges(checkout, wrong))).code == "CHECKPOINT_NOT_FOUND"
+        assert (await target.refusal(CheckoutChanges(checkout, Scope("turn", wrong)))).code == "CHECKPOINT_NOT_FOUND"
 
 
 @pytest.mark.parametrize(
@@ -170,7 +176,9 @@ async def test_an_edit_that_keeps_size_and_mtime_is_seen(target, repo, write):
         write(path, {"a.txt": text})
         os.utime(path / "a.txt", (1000, 1000))
         checkpoint = await target.take(checkout)
-    assert (await target.ask(TurnDiff(checkout, checkpoint.id, "a.txt"))).after == "2\n"
+    assert (
+        await target.ask(CheckoutDiff(checkout, Subject("a.txt", scope=Scope("turn", checkpoint.id))))
+    ).after == "2\n"
 
 
 async def test_checkpoints_never_get_in_a_committing_agents_way(sandbox, target, repo):

@@ -3,7 +3,7 @@ import os
 import pytest
 import trio
 
-from protocol.checkout import CommitCheckout
+from protocol.checkout_review import CommitCheckout
 
 
 @pytest.fixture
@@ -26,9 +26,9 @@ async def test_a_commit_takes_what_is_staged_and_then_everything(sandbox, target
     assert sandbox.git(repo, "show", f"{commit.commit}:a.txt") == "staged"
     error = await target.refusal(CommitCheckout(edited, "More"))
     assert (error.code, "--all" in error.remedy) == ("NOTHING_TO_COMMIT", True)
-    await target.ask(CommitCheckout(edited, "More", everything=True))
+    await target.ask(CommitCheckout(edited, "More", "everything"))
     assert sandbox.git(edited.path, "status", "--short") == ""
-    assert (await target.refusal(CommitCheckout(edited, "More", everything=True))).code == "NOTHING_TO_COMMIT"
+    assert (await target.refusal(CommitCheckout(edited, "More", "everything"))).code == "NOTHING_TO_COMMIT"
 
 
 async def test_a_commit_needs_a_message_and_an_identity(sandbox, target, edited):
@@ -39,7 +39,7 @@ async def test_a_commit_needs_a_message_and_an_identity(sandbox, target, edited)
 
 async def test_a_refusing_hook_is_quoted_and_the_index_is_as_it_was(sandbox, target, hook, edited):
     hook("pre-commit", "echo lint found 3 faults; exit 1")
-    error = await target.refusal(CommitCheckout(edited, "Work", everything=True))
+    error = await target.refusal(CommitCheckout(edited, "Work", "everything"))
     assert (error.code, "lint found 3 faults" in error.message) == ("COMMIT_FAILED", True)
     assert sandbox.git(edited.path, "status", "--short") == "MM a.txt\n?? new"
 
@@ -49,7 +49,7 @@ async def test_a_cancelled_commit_leaves_an_index_that_fits_head(sandbox, target
     os.mkfifo(started := sandbox.home / "started")
     hook(name, f"echo > {started}; sleep 600")
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(target.ask, CommitCheckout(edited, "Work", everything=True))
+        nursery.start_soon(target.ask, CommitCheckout(edited, "Work", "everything"))
         await trio.Path(started).read_text()
         nursery.cancel_scope.cancel()
     assert sandbox.git(edited.path, "status", "--short") == status
@@ -61,7 +61,7 @@ async def test_conflict_markers_are_not_committed_and_a_resolved_merge_is(sandbo
     commit_file(path, "a.txt", "ours\n")
     commit_file(repo, "a.txt", "theirs\n")
     sandbox.run("git", "merge", "main", cwd=path)
-    error = await target.refusal(CommitCheckout(checkout, "Merge", everything=True))
+    error = await target.refusal(CommitCheckout(checkout, "Merge", "everything"))
     assert (error.code, error.details["files"]) == ("UNRESOLVED_CONFLICTS", ["a.txt"])
     sandbox.git(path, "checkout", "HEAD", "a.txt")
     await target.ask(CommitCheckout(checkout, "Merge"))
@@ -70,7 +70,7 @@ async def test_conflict_markers_are_not_committed_and_a_resolved_merge_is(sandbo
 
 async def test_what_an_agent_stages_during_a_refused_commit_stays_staged(sandbox, target, hook, edited):
     hook("pre-commit", "git mv new renamed; exit 1")
-    await target.refusal(CommitCheckout(edited, "Work", everything=True))
+    await target.refusal(CommitCheckout(edited, "Work", "everything"))
     assert "A  renamed" in sandbox.git(edited.path, "status", "--short")
 
 

@@ -9,8 +9,6 @@ from attrs import evolve
 from hostd.checkout import git
 from protocol.checkout import (
     Base,
-    CheckoutChanges,
-    CommitCheckout,
     CreateCheckout,
     FindMissing,
     GitFolders,
@@ -18,6 +16,7 @@ from protocol.checkout import (
     PlanCheckout,
     UndoCheckout,
 )
+from protocol.checkout_review import CheckoutChanges, CommitCheckout
 
 
 @pytest.fixture
@@ -201,6 +200,6 @@ async def test_a_damaged_worktree_is_missing_and_never_another(sandbox, target, 
         shutil.rmtree(repo / ".git/worktrees/one" if damage == "unregistered" else path)
     if damage == "another repository's":
         sandbox.git(sandbox.repo("other"), "worktree", "add", path)
-    for request in (LocateCheckout(checkout), CheckoutChanges(checkout), CommitCheckout(checkout, "x", True)):
+    for request in (LocateCheckout(checkout), CheckoutChanges(checkout), CommitCheckout(checkout, "x")):
         assert (await target.refusal(request)).code == "WORKTREE_MISSING"
     assert await target.ask(FindMissing([checkout, sibling])) == [checkout.path]

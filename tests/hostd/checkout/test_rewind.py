@@ -7,7 +7,9 @@ import pytest
 
 from hostd.checkout.checkpoints import retention
 from hostd.checkout.disk import delete
-from protocol.checkpoints import ReadCheckpoints, RewindCheckout, TurnChanges
+from protocol.changes import Scope
+from protocol.checkout_review import CheckoutChanges
+from protocol.checkpoints import ReadCheckpoints, RewindCheckout
 
 
 @pytest.fixture
@@ -187,7 +189,9 @@ async def test_a_file_too_large_is_named_before_it_is_taken_away(target, repo, w
     write(path, {"a.txt": "x" * 101, "aside.bin": "y" * 101})
     large = await target.take(checkout)
     assert large.too_large == ["a.txt", "aside.bin"]
-    assert [file.status for file in (await target.ask(TurnChanges(checkout, large.id))).files] == ["modified"]
+    assert [file.status for file in (await target.ask(CheckoutChanges(checkout, Scope("turn", large.id)))).files] == [
+        "modified"
+    ]
 
     error = await target.refusal(RewindCheckout(checkout, start.id, target.trash))
     assert (error.code, error.details) == ("FILE_TOO_LARGE", {"files": ["a.txt"]})

@@ -1,5 +1,7 @@
 """Every screen, as axe sees it and at the sizes that it must fit."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -66,6 +68,33 @@ def test_nothing_is_serious_and_nothing_sticks_out(bench, room, check):
     check()
     room.go("Settings")
     expect(room.page.get_by_role("group", name="Harnesses")).to_contain_text("puppet")
+    check()
+
+
+def test_nor_in_source_control(sandbox, bench, room, check):
+    project = bench.project(files={"app.py": "price = 1\n"})
+    session = bench.session(project)
+    bench.write(session, "app.py", "price = 2\n")
+    bench.write(session, f"{'a-folder-with-a-long-name/' * 4}new.py", "x\n")
+    room.go("Sessions")
+    room.expect_terminal("ready>")
+    room.run_command("Go to the changes")
+    room.open_diff("app.py")
+    room.add_note("Too dear")
+    room.button("Add a note").click()
+    expect(room.page.get_by_role("form", name="Note")).to_be_visible()
+    check()
+    room.button("Cancel the note").click()
+    room.commit("Raise the price")
+    room.open_tab("History")
+    room.open_diff("app.py")
+    check()
+    Path(project.path, "app.py").write_text("price = 3\n")
+    sandbox.git(project.path, "commit", "--all", "-m", "Another price")
+    room.git_menu("Update from main")
+    expect(room.page.get_by_role("group", name="Merge of app.py")).to_have_attribute("aria-busy", "false")
+    room.git_menu("Continue the merge")
+    expect(room.page.locator(".failure")).to_be_visible()
     check()
 
 

@@ -15,6 +15,7 @@ def test_from_sign_in_to_commit(sandbox, room):
     expect(diff).to_contain_text("price = 2")
     room.commit("Raise the price")
 
+    room.show_changes("Since the base")
     expect(room.files).to_contain_text("committed")
     assert sandbox.git(repo, "log", "-1", "--format=%s", f"icode/{session}") == "Raise the price"
     assert (repo / "app.py").read_text() == "price = 1\n"

@@ -112,11 +112,11 @@ def test_history_is_searched_archived_and_restored(desk, room):
 
 def test_a_long_queue_comes_in_pages_and_the_palette_finds_any_task(desk, room):
     desk.call(PauseQueue())
-    tasks = [desk.new(f"Number {number}") for number in range(30)]
+    tasks = [desk.new(f"Number #{number}") for number in range(30)]
     room.go("Tasks")
     room.button("Next page: Queued").click()
     expect(room.rows("Queued")).to_have_count(5)
-    room.run_command("Number 29")
+    room.run_command("Number #29")  # the digits alone may be in another task's id
     room.page.wait_for_url(f"**/tasks/{tasks[29].id}")
     expect(room.page.get_by_text("This task waits in the queue")).to_be_visible()
     room.visit("/tasks/tsk_none")

@@ -61,10 +61,13 @@ def test_markup_in_names_is_shown_as_typed(bench, room):
     room.button("Cancel").click()
     room.open_session(session.id)
     expect(room.open_diff(MARKUP)).to_contain_text(MARKUP)
+    room.add_note(MARKUP)
+    expect(room.page.locator(".line-note")).to_contain_text(MARKUP)
     room.send_message(MARKUP)
     room.commit(MARKUP)
     expect(room.page.get_by_role("status").filter(has_text="Committed ")).to_contain_text(MARKUP)
     room.page.keyboard.press("Control+k")
+    room.page.get_by_role("combobox", name="Command").fill("Pin")
     expect(room.dialog).to_contain_text(f"Pin {MARKUP}")
 
     assert room.page.evaluate("[hits, document.images.length]") == [0, 0]

@@ -86,6 +86,7 @@ def test_unlanded_work_is_named_and_discarded_apart_with_the_teardown_on_show(sa
     assert Path(session.worktree).exists()
     room.answer("Remove without teardown")
     room.button("Restore").click()
+    room.show_changes("Since the base")
     expect(room.files).to_contain_text(["done.txt", "notes.txt"])
 
 
@@ -93,6 +94,7 @@ def test_a_missing_worktree_is_repaired_or_forgotten(bench, room):
     session = bench.session()
     bench.commit(session, "done.txt")
     room.open_session(session.id)
+    room.show_changes("Since the base")
     expect(room.files).to_have_count(1)
     shutil.rmtree(session.worktree)
     room.expect_state(session.id, "Worktree missing")

@@ -6,8 +6,8 @@ import pytest
 from attrs import evolve, fields_dict
 
 from protocol.attention import Need, ProjectSummary
-from protocol.changes import ChangedFile, Changes, FileDiff
 from protocol.sessions import Session, SideTerminal
+from protocol.source_control import Status
 from ui import states
 from ui.web import notices, recipe_wording, wording
 from ui.web.commands import Command, search
@@ -131,20 +131,13 @@ def test_a_project_whose_sessions_do_not_answer_is_not_called_idle():
     ("base", "branch", "expected"),
     [
         ("refs/heads/release/2", "icode/a", "from release/2 · 1 commit"),
-        ("refs/remotes/origin/main", "other", "from origin/main · 1 commit · now on other"),
-        (None, None, "from 0123456 · 1 commit · now on a detached HEAD"),
+        ("refs/remotes/origin/main", "other", "now on other · from origin/main · 1 commit"),
+        (None, None, "now on a detached HEAD · from 0123456 · 1 commit"),
     ],
 )
 def test_changes_in_brief(base, branch, expected):
-    changes = Changes("0123456789", branch, 1, 0, [], False)
-    assert wording.changes_in_brief(changes, evolve(SESSION, base_branch=base)) == expected
-
-
-def test_what_a_diff_cannot_show_is_said():
-    renamed = ChangedFile("new", "renamed", 1, 1, True, "old")
-    assert (
-        wording.diff_remark(FileDiff("new", "a\r\n", "a\n"), renamed) == "Renamed from old. The line endings changed."
-    )
+    status = Status(branch, "abc", None, None, [], [], [], [], 0, [], 1, 0)
+    assert wording.changes_in_brief(status, evolve(SESSION, base_branch=base)) == expected
 
 
 def test_the_palette_prefers_titles_that_begin_with_the_text():

@@ -88,7 +88,7 @@ def test_a_diff_loads_monaco_late_and_follows_the_file_without_losing_the_place(
 
 def test_json_and_toml_are_highlighted_and_a_binary_file_is_explained(bench, room):
     session = bench.session()
-    files = {"a.json": '{"name": "x", "on": true}\n', "文档/é b.toml": '[tool]\nname = "x" # why\n', "c.png": b"\0\1\2"}
+    files = {"a.json": '{"name": "x", "on": true}\n', "文档/é b.toml": '[tool]\nname = "x" # why\n', "c.bin": b"\0\1\2"}
     for path, content in files.items():
         bench.write(session, path, content)
     room.open_session(session.id)
@@ -97,7 +97,7 @@ def test_json_and_toml_are_highlighted_and_a_binary_file_is_explained(bench, roo
         diff = room.open_diff(path)
         eventually(lambda diff=diff: diff.evaluate(colours) >= 4)
 
-    room.files.get_by_title("c.png").click()
+    room.node("c.bin").click()
     expect(room.page.get_by_role("region", name="Changes")).to_contain_text("binary")
 
 
@@ -122,7 +122,7 @@ def test_a_refused_commit_shows_the_hook_and_keeps_the_message_for_its_session(b
     hook.unlink()
     expect(room.button("Commit 1 file")).to_be_enabled()
     field.press("Control+Enter")
-    expect(room.page.get_by_text("Committed ")).to_contain_text("Add the app")
+    expect(room.toast).to_contain_text("Add the app")
     expect(field).to_have_value("")
 
 
@@ -131,8 +131,8 @@ def test_updates_leave_focus_selection_and_scroll_alone(bench, room):
     for number in range(300):
         bench.write(session, f"file-{number:03}.txt", "x\n")
     room.open_session(session.id)
-    expect(room.files).to_have_count(300)
-    files = room.page.get_by_role("list", name="Changed files")
+    expect(room.tab("Changes")).to_have_text("Changes 300")
+    files = room.page.get_by_role("tree", name="Changed files")
     files.evaluate("(list) => (list.scrollTop = 2000)")
     field = room.page.get_by_role("textbox", name="Commit message")
     field.fill("Half a thought")
@@ -141,7 +141,7 @@ def test_updates_leave_focus_selection_and_scroll_alone(bench, room):
     bench.write(session, "last.txt", "x\n")
     bench.run(session, "report blocked question Which?")
     room.expect_state(session.id, "Needs you")
-    expect(room.files).to_have_count(301)
+    expect(room.tab("Changes")).to_have_text("Changes 301")
 
     expect(field).to_be_focused()
     assert field.evaluate("(field) => [field.selectionStart, field.selectionEnd]") == [2, 6]

@@ -1,17 +1,13 @@
 """What is measured in Chromium, through the real interface, core and host. The page itself keeps the time."""
 
-import json
-import shutil
-import signal
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import session_page
 from protocol.client import connect_core
 from protocol.projects import AddProject
 from protocol.sessions import NewSession
@@ -37,33 +33,16 @@ TIME_KEY = """([key, ending]) => {
 
 @contextmanager
 def shell_in_a_page() -> Iterator[Page]:
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])))
     repository = Path.home() / "repository"
     subprocess.run(["git", "init", "-q", repository], check=True)
     subprocess.run(["git", "-C", repository, "commit", "-q", "--allow-empty", "-m", "Begin"], check=True)
     with connect_core() as core:
         session = core.call(NewSession(core.call(AddProject(str(repository))).id, "shell"))
-    with _interface() as link, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1600, "height": 900})
-        page.goto(link)
-        page.get_by_role("navigation").wait_for()
-        page.goto(f"http://{urlsplit(link).netloc}/sessions/{session.id}")
+    with session_page(session.id) as page:
         page.locator(".console[aria-busy=false] textarea").focus()
         page.keyboard.type(f"PS1='{PROMPT}'; clear")
         _time_key(page, "Enter", PROMPT)
         yield page
-
-
-@contextmanager
-def _interface() -> Iterator[str]:
-    command = [sys.executable, "-P", "-m", "ui.web", "--port", "0", "--no-open", "--json"]
-    with subprocess.Popen(command, cwd=Path.home(), stdout=subprocess.PIPE) as process:
-        try:
-            assert process.stdout
-            yield json.loads(process.stdout.readline())["url"]
-        finally:
-            process.send_signal(signal.SIGINT)
 
 
 def key_to_echo(page: Page) -> list[float]:

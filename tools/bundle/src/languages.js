@@ -1,4 +1,4 @@
-// Monaco has no TOML, and its JSON comes only with a language server.
+// Monaco has neither TOML nor diff, and its JSON comes only with a language server.
 import { languages } from "monaco-editor/editor";
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/;
@@ -33,6 +33,19 @@ languages.setMonarchTokensProvider("toml", {
     long: [
       [/"""|'''/, { cases: { "$0==$S2": { token: "string", next: "@pop" }, "@default": "string" } }],
       [/[^"']+|./, "string"],
+    ],
+  },
+});
+
+languages.register({ id: "diff", extensions: [".diff", ".patch"] });
+languages.setMonarchTokensProvider("diff", {
+  tokenizer: {
+    root: [
+      [/^(?:diff |index |--- |\+\+\+ |\\).*/, "comment"],
+      [/^@@.*/, "keyword"],
+      [/^\+.*/, "inserted"],
+      [/^-.*/, "deleted"],
+      [/.+/, ""],
     ],
   },
 });

@@ -2,14 +2,17 @@ from contextlib import closing
 from functools import partial
 
 import click
-from attrs import asdict
+from attrs import asdict, evolve
 
 from protocol import sessions
-from protocol.changes import Commit, CommitSession, ListChanges, ReadPatch
+from protocol.changes import BASE, REVIEW, STAGED, UNSTAGED, ListChanges, ReadPatch, Scope
+from protocol.errors import IcodeError
+from protocol.notes import MarkReviewed
 from protocol.projects import ListProjects
 from protocol.sessions import Message
+from protocol.source_control import CommitSession
+from protocol.steps import Push, TakeStep
 from protocol.terminal import Attach, ReadScreen, ScreenText, Snapshot
-from protocol.undo import ListTurnChanges, ReadTurnPatch
 from ui.cli import output
 from ui.cli.arguments import ask_about_project, complete_harness, complete_project, text_or_stdin
 from ui.cli.attach.keys import DetachKey
@@ -89,27 +92,59 @@ def rename(name: str, title: str) -> None:
 @session_argument
 @click.option("--stat", is_flag=True, help="Only the list of files.")
 @click.option("--turn", metavar="CHECKPOINT", help="Only the turn that ended with this checkpoint.")
-def diff(name: str, stat: bool, turn: str | None) -> None:
+@click.option("--commit", metavar="COMMIT", help="Only this commit.")
+@click.option("--staged", is_flag=True, help="Only what is staged.")
+@click.option("--unstaged", is_flag=True, help="Only what is not, untracked files too.")
+@click.option("--since-review", is_flag=True, help="Only what has changed since your last review.")
+def diff(
+    name: str, stat: bool, turn: str | None, commit: str | None, staged: bool, unstaged: bool, since_review: bool
+) -> None:
     """Show all changes against the base, committed or not."""
-    changes = ask(ListTurnChanges(name, turn) if turn else ListChanges(name), "Comparing")
+    named = [(turn, Scope("turn", turn or "")), (commit, Scope("commit", commit or ""))]
+    scope, *others = [
+        it for on, it in (*named, (staged, STAGED), (unstaged, UNSTAGED), (since_review, REVIEW)) if on
+    ] or [BASE]
+    if others:
+        raise click.UsageError("Give only one of --turn, --commit, --staged, --unstaged and --since-review.")
+    changes = ask(ListChanges(name, scope), "Comparing")
     if turn and not output.mode.json:
         undo.show_prompt(name, turn)
-    output.answer(changes, show_changes)
+    output.answer(changes, partial(show_changes, scope=scope))
     if changes.files and not (stat or output.mode.json):
-        show_patch(ask(ReadTurnPatch(name, turn) if turn else ReadPatch(name), "Comparing"))
+        show_patch(ask(ReadPatch(name, scope), "Comparing"))
+
+
+@session.command()
+@session_argument
+def reviewed(name: str) -> None:
+    """Mark the files as reviewed, for `diff --since-review`."""
+    ask(MarkReviewed(name), "Saving")
+    output.answer(ask(sessions.ShowSession(name)), show_briefly)
 
 
 @session.command()
 @session_argument
 @click.option("--all", "-a", "everything", is_flag=True, help="Stage every change first, new files too.")
-@click.option("--message", "-m", required=True, callback=text_or_stdin, help="The commit message.")
-def commit(name: str, everything: bool, message: str) -> None:
+@click.option("--tracked", is_flag=True, help="Stage the changes of tracked files first.")
+@click.option("--amend", is_flag=True, help="Replace the last commit. Without -m it keeps its message.")
+@click.option("--push", is_flag=True, help="Then push.")
+@click.option("--message", "-m", callback=text_or_stdin, help="The commit message.")
+def commit(name: str, everything: bool, tracked: bool, amend: bool, push: bool, message: str | None) -> None:
     """Commit what is staged, with your hooks and signing."""
-
-    def describe(made: Commit) -> None:
-        output.say(made.output)
-
-    output.answer(ask(CommitSession(name, message, everything), "Committing"), describe)
+    if message is None and not amend:
+        raise click.UsageError("Missing option '--message' / '-m'.")
+    request = CommitSession(
+        name, message or "", "everything" if everything else "tracked" if tracked else "staged", amend
+    )
+    made = ask(request, "Committing")
+    if push:
+        try:
+            pushed = ask(TakeStep(name, Push()), "Pushing")
+        except IcodeError as error:
+            cause = f"Committed {made.commit[:7]}, but did not push. {error.message}"
+            raise IcodeError(error.code, cause, error.remedy, **error.details, commit=made.commit) from None
+        made = evolve(made, output=f"{made.output}\n{pushed.output}\n{pushed.summary}")
+    output.answer(made, lambda _: output.say(made.output))
 
 
 @session.command()

@@ -1,136 +1,46 @@
-import { load, token } from "bundle";
+import { NoteZones } from "diff_notes";
+import { across, changed, forNote, numbers, ofHunk, ofSelection, runs } from "diff_picks";
+import { compared, whole } from "diff_views";
+import { editors, wholeLines } from "editors";
 
-const OPTIONS = {
-  automaticLayout: true,
-  readOnly: true,
-  fontSize: 12,
-  lineHeight: 19,
-  wordWrap: "on",
-  folding: false,
-  glyphMargin: false,
-  lineNumbersMinChars: 3,
-  renderLineHighlight: "none",
-  scrollBeyondLastLine: false,
-  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
-  overviewRulerLanes: 0,
-  overviewRulerBorder: false,
-  renderOverviewRuler: false,
-  renderGutterMenu: false,
-  renderMarginRevertIcon: false,
-  renderSideBySideInlineBreakpoint: 760,
-  ignoreTrimWhitespace: false,
-  hideUnchangedRegions: { enabled: true },
-  guides: { indentation: false },
-  bracketPairColorization: { enabled: false },
-};
-
-const theme = (base, { background, side, dim, added, removed, syntax }) => ({
-  base,
-  inherit: true,
-  rules: Object.entries(syntax).map(([token, foreground]) => ({ token, foreground })),
-  colors: {
-    "editor.background": background,
-    "editorLineNumber.foreground": dim,
-    "diffEditor.unchangedRegionBackground": side,
-    "diffEditor.unchangedRegionForeground": dim,
-    "diffEditor.unchangedRegionShadow": "#00000000",
-    "diffEditor.insertedLineBackground": `${added}1c`,
-    "diffEditor.insertedTextBackground": `${added}24`,
-    "diffEditor.removedLineBackground": `${removed}1c`,
-    "diffEditor.removedTextBackground": `${removed}24`,
-  },
-});
-const THEMES = {
-  light: theme("vs", {
-    background: "#ffffff", side: "#f7f7f8", dim: "#62656f", added: "#2da44e", removed: "#e5484d",
-    syntax: { keyword: "7a2fb8", string: "0a4f9e", number: "8f4200", comment: "565963", type: "09616e" },
-  }),
-  dark: theme("vs-dark", {
-    background: "#18191d", side: "#131417", dim: "#9598a3", added: "#3fb970", removed: "#f0616d",
-    syntax: { keyword: "d0a3ff", string: "a1c4ff", number: "ffb454", comment: "a5a8b2", type: "6fd3dc" },
-  }),
-};
-
-let opened = 0;
-
-/** Replaces only what differs, so that the reader's place and selection move with the text around them. */
-function revise(model, version) {
-  const [old, text] = [model.getValue(), version.replace(/\r\n?/g, "\n")];
-  if (old === text) return;
-  const shorter = Math.min(old.length, text.length);
-  let [start, tail] = [0, 0];
-  while (start < shorter && old[start] === text[start]) start++;
-  start = start && old.lastIndexOf("\n", start - 1) + 1; // whole lines, so that no surrogate pair is split
-  while (start + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  while (tail && old.at(-tail) !== "\n") tail--;
-  const [from, to] = [model.getPositionAt(start), model.getPositionAt(old.length - tail)];
-  const range = { startLineNumber: from.lineNumber, startColumn: from.column, endLineNumber: to.lineNumber, endColumn: to.column };
-  model.applyEdits([{ range, text: text.slice(start, text.length - tail) }]);
-}
-
-/** Each way to show a file gives its editor, a way to take newer texts, and what to dispose of. */
-function compared(monaco, element, options, model, { path, before, after }, ready) {
-  const editor = monaco.createDiffEditor(element, options);
-  const models = { original: model(before), modified: model(after) };
-  const comparison = editor.createViewModel(models);
-  editor.onDidUpdateDiff(ready);
-  editor.setModel(comparison);
-  editor.updateOptions({ originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
-  const follow = ({ before, after }) => {
-    revise(models.original, before);
-    revise(models.modified, after);
-  };
-  return { editor, follow, parts: [comparison, models.original, models.modified] };
-}
-
-/** Monaco takes no text for one empty line, and would show that as removed from a new file or added to a deleted one. */
-function whole(monaco, element, options, model, { path, before, after }, ready) {
-  const [change, sign, side] = before ? ["delete", "remove", "before"] : ["insert", "insert", "after"];
-  const text = model(before || after);
-  const editor = monaco.create(element, {
-    ...options, model: text, minimap: { enabled: false }, stickyScroll: { enabled: false }, ariaLabel: `${path} ${side}`,
-  });
-  const tint = editor.createDecorationsCollection();
-  const look = {
-    isWholeLine: true,
-    className: `line-${change}`,
-    marginClassName: `gutter-${change}`,
-    linesDecorationsClassName: `${change}-sign codicon codicon-diff-${sign}`,
-  };
-  const follow = ({ before, after }) => {
-    revise(text, (before || after).replace(/\r?\n$/, ""));
-    tint.set(before || after ? [{ range: text.getFullModelRange(), options: look }] : []);
-  };
-  follow({ before, after });
-  ready();
-  return { editor, follow, parts: [text] };
-}
+const GUTTER = [3, 4]; // Monaco's MouseTargetType of the line numbers, and of the signs beside them
+const AT_ONCE = 1; // its ScrollType
 
 export default {
-  props: { path: String, before: String, after: String },
-  data: () => ({ ready: false }),
-  template: `<div role="group" :aria-label="'Diff of ' + path" :aria-busy="!ready" />`,
+  props: {
+    subject: String, path: String, before: String, after: String, version: String, patch: Boolean,
+    layout: String, whitespace: Boolean, verbs: { default: () => [] }, notes: { default: () => [] },
+  },
+  emits: ["act", "note", "edit", "beyond", "viewed"],
+  // `known` is the version that the hunks belong to.
+  data: () => ({ drawn: false, known: null, count: 0, at: 0, picked: 0, lines: 0, stale: false }),
+  computed: {
+    what() {
+      return this.picked || this.stale ? `${this.lines} line${this.lines === 1 ? "" : "s"}` : "change";
+    },
+    layoutOptions() {
+      const [renderSideBySide, useInlineViewWhenSpaceIsLimited] = [this.layout !== "unified", this.layout === "auto"];
+      return { renderSideBySide, useInlineViewWhenSpaceIsLimited, ignoreTrimWhitespace: !this.whitespace, selectOnLineNumbers: false };
+    },
+  },
+  template: `
+    <div role="group" :aria-label="'Diff of ' + path" :aria-busy="!drawn || known !== version" @keydown.capture="press">
+      <div v-if="!patch" class="bar change-bar">
+        <button class="button quiet square" data-icon="up" aria-label="Previous change" title="Previous change  [" @click="step(-1)" />
+        <button class="button quiet square" data-icon="down" aria-label="Next change" title="Next change  ]" @click="step(1)" />
+        <span v-if="stale" class="need cut grow" role="status">Changed since you chose</span>
+        <span v-else class="dim cut grow">{{ count ? at + 1 + " of " + count : drawn ? "No line differs" : "" }}</span>
+        <button class="button quiet" title="Note  C" aria-label="Add a note" @click="note">Note</button>
+        <button v-for="verb in count ? verbs : []" :key="verb" class="button quiet" :class="{ main: verb !== 'Discard' }"
+            :title="verb + (verb === 'Discard' ? '  Delete' : '  S')" @click="act(verb)">{{ verb }} {{ what }}</button>
+      </div>
+      <div ref="stage" class="editor-frame" :class="{ undrawn: !drawn }" />
+    </div>`,
 
   async mounted() {
-    const worker = import.meta.resolve("icode-static/monaco-worker.js");
-    self.MonacoEnvironment = { getWorker: () => new Worker(worker, { type: "module" }) };
-    const { editor: monaco, Uri } = await load("monaco");
-    if (!this.$el.isConnected) return;
-    for (const [name, colours] of Object.entries(THEMES)) monaco.defineTheme(name, colours);
-    this.$watch(() => Quasar.Dark.isActive, (dark) => monaco.setTheme(dark ? "dark" : "light"), { immediate: true });
-
-    const options = { ...OPTIONS, fontFamily: token("--mono") };
-    const model = (text) => monaco.createModel(text.replace(/\r\n?/g, "\n"), undefined, Uri.file(`/${++opened}/${this.path}`));
-    const follow = () => {
-      const subject = [this.path, !this.before, !this.after].join();
-      if (subject === this.subject) return this.view.follow(this);
-      this.release();
-      this.subject = subject;
-      const element = this.$el.appendChild(document.createElement("div"));
-      this.view = (this.before && this.after ? compared : whole)(monaco, element, options, model, this, () => (this.ready = true));
-      this.$el.editor = this.view.editor; // for tests, and for a person's console
-    };
-    this.$watch(() => [this.path, this.before, this.after], follow, { immediate: true });
+    if (!(this.monaco = await editors(this))) return;
+    this.$watch(() => [this.subject, this.before, this.after, this.version, this.layoutOptions], this.follow, { immediate: true });
+    this.$watch(() => JSON.stringify(this.notes), this.drawNotes);
   },
 
   beforeUnmount() {
@@ -138,12 +48,181 @@ export default {
   },
 
   methods: {
+    async follow() {
+      const kind = [this.subject, !this.before, !this.after, this.patch].join();
+      if (kind !== this.kind) this.build(kind);
+      const [view, turn] = [this.view, (this.turn = {})];
+      this.known = null;
+      this.stale ||= this.picked > 0 && this.chosen.version !== this.version;
+      view.follow(this);
+      const hunks = await view.hunks();
+      if (turn !== this.turn) return;
+      [this.hunks, this.count, this.known] = [hunks, hunks.length, this.version];
+      this.at = Math.max(0, Math.min(this.at, this.count - 1));
+      if (this.stale) this.picks = { before: new Set(), after: new Set() };
+      this.drawNotes();
+      this.decorate();
+      if (!this.drawn) this.arrive();
+    },
+
+    build(kind) {
+      const focused = this.$el.contains(document.activeElement);
+      this.release();
+      const element = this.$refs.stage.appendChild(document.createElement("div"));
+      this.view = (this.before && this.after ? compared : whole)(this.monaco, element, this.layoutOptions, this);
+      [this.kind, this.hunks, this.at, this.marks] = [kind, [], 0, {}];
+      this.main = this.view.sides.after ?? this.view.sides.before;
+      this.zones = new NoteZones(this.main, (id) => this.$emit("edit", id));
+      for (const [side, editor] of Object.entries(this.view.sides)) this.listen(side, editor);
+      this.main.onDidScrollChange(({ scrollTopChanged }) => scrollTopChanged && this.keepInView());
+      // The box for a note takes room from the editor, and must not cover what the note is about.
+      this.main.onDidLayoutChange(() => this.picks?.after.size && this.main.revealLine(runs(this.picks.after).at(-1)[1], AT_ONCE));
+      this.$el.editor = this.view.editor; // for tests, and for a person's console
+      this.choose(null);
+      if (focused) this.main.focus();
+    },
+
     release() {
+      this.turn = null;
       if (!this.view) return;
-      this.ready = false;
+      this.drawn = false;
       this.view.editor.setModel(null);
-      for (const part of [...this.view.parts, this.view.editor]) part.dispose();
-      this.$el.replaceChildren();
+      for (const part of [this.zones, ...this.view.parts, this.view.editor]) part.dispose();
+      this.$refs.stage.replaceChildren();
+    },
+
+    /** Text is selected as in any editor. A line's number switches that line on or off, and a drag those that follow. */
+    listen(side, editor) {
+      this.marks[side] = editor.createDecorationsCollection();
+      let drag = null;
+      const sweep = (line) => {
+        const picks = { before: new Set(drag.picks.before), after: new Set(drag.picks.after) };
+        for (const each of numbers([Math.min(drag.from, line), Math.max(drag.from, line) + 1])) picks[side][drag.on ? "add" : "delete"](each);
+        this.choose(picks);
+      };
+      editor.onMouseDown(({ target, event }) => {
+        if (!GUTTER.includes(target.type) || !target.position || this.patch || target.element?.closest(".fold-unchanged")) return;
+        const line = target.position.lineNumber;
+        const extending = event.shiftKey && this.lastClick?.side === side;
+        drag = { picks: this.picks, from: extending ? this.lastClick.line : line, on: extending || !this.picks[side].has(line) };
+        this.lastClick = { side, line };
+        addEventListener("pointerup", () => (drag = null), { once: true });
+        sweep(line);
+        this.main.focus();
+      });
+      editor.onMouseMove(({ target }) => drag && target.position && sweep(target.position.lineNumber));
+      editor.onDidChangeCursorSelection(({ selection, source }) => {
+        if (source !== "mouse" && source !== "keyboard") return;
+        const { startLineNumber: first, endLineNumber: end, endColumn } = selection;
+        this.cursor = { side, line: first };
+        this.at = Math.max(0, this.hunks.findLastIndex((hunk) => hunk[side][0] <= first + (hunk[side][0] === hunk[side][1])));
+        this.choose(selection.isEmpty() ? null : ofSelection(this.hunks, side, first, end > first && endColumn === 1 ? end - 1 : end));
+      });
+    },
+
+    /** What is chosen is fixed with its version, so that the core refuses it once the file has changed. */
+    choose(picks) {
+      this.picks = picks ?? { before: new Set(), after: new Set() };
+      this.picked = this.picks.before.size + this.picks.after.size;
+      this.chosen = { ...changed(this.hunks, this.picks), version: this.known ?? "", place: this.picked && forNote(this.hunks, this.picks) };
+      this.lines = [...this.chosen.removed, ...this.chosen.added].reduce((sum, [first, last]) => sum + last - first + 1, 0);
+      this.stale = false;
+      this.decorate();
+    },
+
+    decorate() {
+      const hunk = !this.picked && this.hunks[this.at];
+      for (const [side, marks] of Object.entries(this.marks)) {
+        const picked = runs(this.picks[side]).map((run) => wholeLines(...run, { marginClassName: "picked-margin", className: "picked" }));
+        const [start, end] = hunk ? hunk[side] : [];
+        marks.set(start < end ? [wholeLines(start, end - 1, { marginClassName: "current-change" })] : picked);
+      }
+    },
+
+    drawNotes() {
+      const line = ({ side, last }) => (this.view.sides[side] === this.main ? last : across(this.hunks, last));
+      if (this.known) this.zones.show(this.notes.map((note) => ({ ...note, line: line(note) })));
+    },
+
+    /** The change that the buttons act on is always one that can be seen. */
+    keepInView() {
+      const side = this.view.sides.after ? "after" : "before";
+      const [top, height] = [this.main.getScrollTop(), this.main.getLayoutInfo().height];
+      const seen = ({ [side]: [start, end] }) =>
+        this.main.getTopForLineNumber(end) >= top && this.main.getBottomForLineNumber(Math.max(start - 1, 1)) <= top + height;
+      if (!this.count || seen(this.hunks[this.at])) return;
+      const place = this.hunks.findIndex(seen);
+      if (place >= 0) this.at = place;
+      this.decorate();
+    },
+
+    act(verb) {
+      if (!this.verbs.includes(verb) || !this.count || !this.known) return;
+      const { place, ...chosen } = this.picked ? this.chosen : { ...changed(this.hunks, ofHunk(this.hunks[this.at])), version: this.known };
+      this.$emit("act", verb, chosen);
+      this.forget();
+    },
+
+    note() {
+      if (!this.known) return;
+      const here = this.cursor && { before: new Set(), after: new Set(), [this.cursor.side]: new Set([this.cursor.line]) };
+      const picks = here ?? (this.count ? ofHunk(this.hunks[this.at]) : ofHunk({ before: [1, 1], after: [1, 2] }));
+      const [place, version] = this.picked ? [this.chosen.place, this.chosen.version] : [forNote(this.hunks, picks), this.known];
+      this.$emit("note", ...place, version);
+    },
+
+    forget() {
+      this.cursor = null;
+      for (const editor of Object.values(this.view?.sides ?? {})) editor.setPosition(editor.getPosition());
+      if (this.view) this.choose(null);
+    },
+
+    resume() {
+      this.forget();
+      this.main.focus();
+    },
+
+    step(by) {
+      if (!this.drawn) return;
+      if (!this.hunks[this.at + by]) return this.$emit("beyond", by);
+      this.show({ change: this.at + by, focus: true });
+    },
+
+    /** A change, counted from the end if it is negative, or a line. It waits for the diff of `subject`. */
+    show(wish) {
+      this.wish = wish;
+      if (this.drawn && (wish.subject ?? this.subject) === this.subject) this.arrive();
+    },
+
+    arrive() {
+      const wish = this.wish && (this.wish.subject ?? this.subject) === this.subject ? this.wish : { change: 0 };
+      [this.drawn, this.wish] = [true, null];
+      const hunk = this.hunks.at(wish.change ?? 0);
+      const lineNumber = wish.line ?? hunk?.[this.view.sides.after ? "after" : "before"][0] ?? 1;
+      this.main.setPosition({ lineNumber, column: 1 }, "mouse"); // as a click would, so that a folded line comes out
+      this.main.revealLineInCenterIfOutsideViewport(lineNumber, AT_ONCE);
+      if (hunk && !wish.line) this.at = this.hunks.indexOf(hunk);
+      this.forget();
+      if (wish.focus) this.$nextTick(() => this.main.focus());
+    },
+
+    press(event) {
+      if (!event.target.closest(".monaco-editor") || event.target.closest(".find-widget")) return;
+      const plain = {
+        "]": () => this.step(1),
+        "[": () => this.step(-1),
+        s: () => this.act(this.verbs.at(-1)),
+        Delete: () => this.act("Discard"),
+        c: this.note,
+        v: () => this.$emit("viewed"),
+        Escape: this.picked && this.forget,
+      };
+      const withAlt = { ArrowDown: plain["]"], ArrowUp: plain["["] };
+      const run = event.ctrlKey || event.metaKey ? null : (event.altKey ? withAlt : plain)[event.key];
+      if (!run) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat || "[]".includes(event.key) || event.altKey) run();
     },
   },
 };

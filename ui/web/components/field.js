@@ -19,6 +19,12 @@ export default {
     focus() {
       this.$nextTick(() => this.$el.focus()); // its column may be about to appear
     },
+    value() {
+      return this.text;
+    },
+    fill(value) {
+      this.type({ target: { value } });
+    },
     type({ target }) {
       this.text = target.value;
       if (!this.draft) return;

@@ -56,6 +56,12 @@ class Field(Box, component="field.js"):
     def focus(self) -> None:
         self.tell("focus")
 
+    async def value(self) -> str:
+        return str(await self.run_method("value", timeout=60))
+
+    def fill(self, text: str) -> None:
+        self.tell("fill", text)
+
 
 class Picker(Box, component="picker.js"):
     """A field above a list of suggestions. Without `pick`, choosing one completes the text."""

@@ -9,6 +9,14 @@ IN_PLACE = {
     "Alt+↑": "Move a queued task up",
     "Alt+↓": "Move a queued task down",
 }
+IN_THE_CHANGES = {
+    "Space": "Stage or unstage the file or folder",
+    "s": "In a diff, stage or unstage the change or the chosen lines",
+    "Delete": "Discard any of those",
+    "c": "In a diff, add a note",
+    "Alt+↓": "Next change or conflict",
+    "Alt+↑": "Previous change or conflict",
+}
 IN_A_TERMINAL = {
     "mod+Shift+K": "Search or run a command",
     "Shift+Enter": "New line in an agent's prompt",
@@ -27,6 +35,8 @@ def show_keys() -> None:
             Box("grow", "Keys", tag="h2")
             Button("Close", modal.close, icon="close")
         _list(SHORTCUTS | IN_PLACE)
+        Box("", "In the changes", tag="h3")
+        _list(IN_THE_CHANGES)
         Box("", "In a terminal, which keeps every other key", tag="h3")
         _list(IN_A_TERMINAL)
 

@@ -26,6 +26,24 @@ OF_TASKS = {
     ),
     "tasks.resume_stagger": Key("Stagger", "Seconds between the tasks that go on after a limit", "20"),
 }
+OF_SOURCE_CONTROL = {
+    "source_control.files": Key("Changed files", "How they are laid out", choices={"list": "List", "tree": "Tree"}),
+    "source_control.diff": Key(
+        "Diffs",
+        "Auto splits them where there is room",
+        choices={"auto": "Auto", "split": "Split", "unified": "Unified"},
+    ),
+    "source_control.whitespace": Key(
+        "Whitespace", "Whether diffs show changes of indentation and trailing space", choices=SWITCH
+    ),
+    "source_control.update": Key(
+        "Update by",
+        "How a branch takes in its base. For a pull, git's own config comes first",
+        choices={"merge": "Merge", "rebase": "Rebase"},
+    ),
+    "source_control.draft_harness": Key("Drafting agent", "claude, codex or opencode", "The session's"),
+    "source_control.draft_model": Key("Drafting model", "For commit messages", "The agent's default"),
+}
 OF_NOTIFICATIONS = {
     "notifications.desktop": Key("Desktop", "Whether it is told of news while no window has the focus", choices=SWITCH),
     "notifications.per_hour": Key("Per hour", "The most that the desktop gets. The drawer is not limited", "20"),
@@ -60,6 +78,8 @@ class SettingsView(View):
                 Box("", "Tasks", tag="h2")
                 self._add_harness_choice("tasks.harness", "Harness of a new task")
                 self._add_rows(OF_TASKS)
+                Box("", "Source control", tag="h2")
+                self._add_rows(OF_SOURCE_CONTROL)
                 Box("", "Notifications", tag="h2")
                 self._add_rows(OF_NOTIFICATIONS)
                 Box("", "Settings file", tag="h2")

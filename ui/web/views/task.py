@@ -11,10 +11,10 @@ from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.columns import Columns
 from ui.web.dialogs.removal import Removal
 from ui.web.feed import Feed
+from ui.web.review.pane import ReviewPane
 from ui.web.views.console import Console
 from ui.web.views.messages import Composer
 from ui.web.views.queue_holds import QueueHolds
-from ui.web.views.review import ReviewPane
 from ui.web.views.task_brief import TaskBrief
 from ui.web.views.task_header import TaskHeader
 from ui.web.views.task_judgment import Judging
@@ -121,11 +121,8 @@ class Workbench(Box):
             console, _, review = self._panes
             found += [
                 focus(commands.TERMINAL, "middle", console.terminals.focus),
-                focus(commands.CHANGES, "right", review.focus_changes),
-                focus(commands.CHECKPOINTS, "right", review.focus_checkpoints),
-                focus(commands.COMMIT, "right", review.focus_commit),
                 *console.commands(),
-                *review.commands(),
+                *review.commands(self._columns),
             ]
         return found
 

@@ -11,9 +11,9 @@ from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.columns import Columns
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.new_session import new_session
+from ui.web.review.pane import ReviewPane
 from ui.web.spans import Span
 from ui.web.views.absent import AbsentSession
-from ui.web.views.review import ReviewPane
 from ui.web.views.session import SessionPane
 from ui.web.window import View, Window, session_address
 
@@ -59,12 +59,9 @@ class WorkspaceView(View):
             session, review = self._panes
             found += [
                 focus(commands.TERMINAL, "middle", session.console.terminals.focus),
-                focus(commands.CHANGES, "right", review.focus_changes),
-                focus(commands.CHECKPOINTS, "right", review.focus_checkpoints),
                 focus(commands.MESSAGE, "middle", session.messages.field.focus),
-                focus(commands.COMMIT, "right", review.focus_commit),
                 *session.commands(),
-                *review.commands(),
+                *review.commands(self._columns),
             ]
         return found + (self._absent.commands if self._absent else [])
 

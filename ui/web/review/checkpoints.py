@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from protocol.changes import Scope
 from protocol.checkpoints import Checkpoint
 from protocol.errors import IcodeError
-from protocol.sessions import Session
-from protocol.undo import ListCheckpoints, ListTurnChanges, ReadTurnDiff, SaveCheckpoint
+from protocol.undo import ListCheckpoints, SaveCheckpoint
 from ui import states
 from ui.web import undo_wording
 from ui.web.commands import Command
@@ -14,8 +14,10 @@ from ui.web.components.basics import Box, Button, Region, Toast, empty, failure,
 from ui.web.components.rows import Row, Rows
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.rewind import rewind
+from ui.web.review.browser import FixedFiles
+from ui.web.review.live import Live
+from ui.web.review.runner import Runner
 from ui.web.spans import Span
-from ui.web.views.file_diffs import FileDiffs
 
 
 async def take_checkpoint(core: CoreLink, session: str) -> None:
@@ -25,10 +27,11 @@ async def take_checkpoint(core: CoreLink, session: str) -> None:
 
 
 class CheckpointsPane(Box):
-    def __init__(self, core: CoreLink, session: Session) -> None:
+    def __init__(self, live: Live, runner: Runner) -> None:
         super().__init__("fill", role="tabpanel", aria_label="Checkpoints")
-        self._core = core
-        self._session = session.id
+        self.files: FixedFiles | None = None
+        self._live, self._runner = live, runner
+        self._core, self._session = live.core, live.session.id
         self._checkpoints: list[Checkpoint] = []
         self._open_one: Checkpoint | None = None
         self._read_at: object = None
@@ -36,13 +39,16 @@ class CheckpointsPane(Box):
         with self:
             with Box("bar low"):
                 self._count = Box("dim cut grow")
-                Button("Take a checkpoint", partial(take_checkpoint, core, session.id), "quiet")
+                Button("Take a checkpoint", partial(take_checkpoint, self._core, self._session), "quiet")
             self._list = Rows("Checkpoints", "checkpoints")
             self._remark = Region("remark")
             self._turn = Region("fill turn")
             Box("foot note dim small", f"Rewinding restores files, index and branch. {undo_wording.CONVERSATION_STAYS}")
 
-    def refresh(self, session: Session) -> None:
+    def refresh(self) -> None:
+        session = self._live.session
+        if self.files:
+            self.files.refresh()
         if (moment := (session.checkpoints_taken, session.worktree_state, self._core.state)) != self._read_at:
             self._read_at = moment
             if self._core.state == "connected":
@@ -79,7 +85,18 @@ class CheckpointsPane(Box):
     def _open(self, checkpoint: Checkpoint | None) -> None:
         self._open_one = checkpoint
         self._list.show([self._row(each) for each in self._checkpoints])
-        self._turn.show(checkpoint, lambda shown: shown and Turn(self._core, self._session, shown))
+        self._turn.show(checkpoint, self._describe)
+
+    def _describe(self, checkpoint: Checkpoint | None) -> None:
+        self.files = None
+        if not checkpoint:
+            return
+        with Box("stack about"):
+            if checkpoint.prompt:
+                Box("prompt", checkpoint.prompt, tag="blockquote", tabindex=0)
+            listing("Too large to be in this checkpoint", checkpoint.too_large)
+        nothing = "No files changed", "A checkpoint shows what differs from the one before it."
+        self.files = FixedFiles(self._live, self._runner, "Files of this turn", Scope("turn", checkpoint.id), nothing)
 
     def _row(self, checkpoint: Checkpoint) -> Row:
         title = Span(undo_wording.checkpoint_name(checkpoint), "" if checkpoint.prompt else "dim")
@@ -94,30 +111,6 @@ class CheckpointsPane(Box):
     def _rewind(self, checkpoint: Checkpoint) -> Action:
         name = f"Rewind to: {undo_wording.checkpoint_name(checkpoint)}"
         return Action("Rewind", name, partial(rewind, self._core, self._session, checkpoint.id))
-
-
-class Turn(Box):
-    def __init__(self, core: CoreLink, session: str, checkpoint: Checkpoint) -> None:
-        super().__init__("fill")
-        self._core = core
-        self._request = ListTurnChanges(session, checkpoint.id)
-        with self:
-            with Box("stack about"):
-                if checkpoint.prompt:
-                    Box("prompt", checkpoint.prompt, tag="blockquote", tabindex=0)
-                listing("Too large to be in this checkpoint", checkpoint.too_large)
-            self._files = FileDiffs(
-                "Files of this turn",
-                lambda file: core.call(ReadTurnDiff(session, checkpoint.id, file.path, file.old_path)),
-                nothing=("No files changed", "A checkpoint shows what differs from the one before it."),
-            )
-        self.start(self._read)
-
-    async def _read(self) -> None:
-        try:
-            self._files.show(await self._core.call(self._request))
-        except IcodeError as error:
-            self._files.fail(error, self._read)
 
 
 def _vacant(vacant: bool) -> None:

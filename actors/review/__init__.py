@@ -1,0 +1,1 @@
+"""Reviewing a session's work: diffs, notes, and the steps in git."""

@@ -1,0 +1,72 @@
+"""Commits and the other steps in git: who may take them when, and the events that they leave."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import trio
+from attrs import evolve
+
+from actors.projects.service import Projects
+from actors.review.reading import Reading
+from actors.sessions.actor import SessionActor
+from actors.sessions.commands import Amend, Perform
+from actors.sessions.lifecycle import session_event
+from actors.sessions.record import Record, require_usable
+from actors.sessions.roster import Roster
+from actors.sessions.turns import require_between_turns
+from actors.settings.file import SettingsFile
+from actors.targets.target import Target
+from protocol.checkout_review import CheckoutStep, CommitCheckout
+from protocol.checkpoints import TakeCheckpoint
+from protocol.errors import IcodeError
+from protocol.source_control import Commit, CommitSession
+from protocol.steps import Fetch, Move, OnFiles, OnLines, Outcome, TakeStep
+
+
+class Steps:
+    def __init__(
+        self, target: Target, projects: Projects, roster: Roster, settings: SettingsFile, reading: Reading
+    ) -> None:
+        self._target = target
+        self._projects = projects
+        self._roster = roster
+        self._settings = settings
+        self._reading = reading
+
+    async def commit(self, request: CommitSession) -> Commit:
+        actor = self._roster.owner(request.session)
+        require_usable(actor.record)
+        commit = await self._reading.ask(
+            request.session, lambda where: CommitCheckout(where, request.message, request.taking, request.amend)
+        )
+        await _tell(actor, "committed", commit=commit.commit, subject=commit.subject)
+        return commit
+
+    async def take(self, request: TakeStep) -> Outcome:
+        actor, step = self._roster.owner(request.session), request.step
+        require_usable(actor.record)
+        if isinstance(step, Move):
+            await actor.mailbox.ask(Perform(lambda record: require_between_turns(record, self._target)))
+        strategy = (await self._settings.current()).get("source_control.update")
+        outcome = await self._reading.ask(
+            request.session, lambda where: CheckoutStep(where, step, self._target.trash, strategy)
+        )
+        if isinstance(step, Move) and (outcome.checkpoint or outcome.output):
+            await self._begin_next_turn_here(actor.record, outcome)
+        if outcome.saved or not isinstance(step, OnFiles | OnLines | Fetch):
+            await _tell(actor, "git", step=step.kind, detail=outcome.summary, moved=isinstance(step, Move))
+        return outcome
+
+    async def _begin_next_turn_here(self, record: Record, outcome: Outcome) -> None:
+        """Or the agent's next turn would show what the person has pulled in as its own changes."""
+        with suppress(IcodeError):
+            if (await self._projects.recipe(await self._projects.find(record.project))).checkpoints:
+                await self._target.call(TakeCheckpoint(record.checkout, "moved", outcome.summary))
+
+
+async def _tell(actor: SessionActor, what: str, *, moved: bool = False, **details: str) -> None:
+    def change(record: Record) -> Record:
+        return evolve(record, active_at=datetime.now(UTC), turn=evolve(record.turn, saved=record.turn.saved + moved))
+
+    with trio.CancelScope(shield=True):
+        await actor.mailbox.ask(Amend(change, session_event(what, actor.record, **details)))

@@ -1,0 +1,1 @@
+"""Reads what has changed. Nothing here takes a lock of git's."""

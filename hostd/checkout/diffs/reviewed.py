@@ -1,0 +1,47 @@
+"""The files as they were at the person's last review: a tree, kept beside the checkpoints."""
+
+import stat
+
+import trio
+
+from hostd.checkout.checkpoints import retention
+from hostd.checkout.checkpoints.index import update_paths
+from hostd.checkout.checkpoints.listing import private_index
+from hostd.checkout.checkpoints.store import reviewed_ref
+from hostd.checkout.disk import Prober
+from hostd.checkout.git import as_records
+from hostd.checkout.parts import Part
+from hostd.checkout.status import read_status
+from hostd.checkout.worktree import Worktree
+from protocol.changes import MAX_FILES, Scope
+
+
+async def keep_reviewed(worktree: Worktree) -> None:
+    """What is too large for a checkpoint is left out, and so stays to be reviewed."""
+    async with private_index(Part.top(worktree)) as (git, _):
+        status = await read_status(git)
+        paths = {*status.unstaged, *status.conflicted, *status.untracked[:MAX_FILES]}
+
+        def measure() -> dict[str, int]:
+            disk = Prober(worktree.path)
+            found = ((path, disk.stat(path)) for path in paths if not path.endswith("/"))
+            return {
+                path: it.st_size
+                for path, it in found
+                if it and (not stat.S_ISDIR(it.st_mode) or disk.stat(f"{path}/.git"))
+            }
+
+        sizes = await trio.to_thread.run_sync(measure)
+        await update_paths(git, "--force-remove", (status.unstaged - sizes.keys()) | status.conflicted)
+        taken = as_records(sorted(sizes.keys() - retention.too_large(sizes)))
+        await git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=taken)
+        await git.run("update-ref", reviewed_ref(worktree.checkout), await git.line("write-tree", "--missing-ok"))
+
+
+async def start_of(worktree: Worktree, scope: Scope) -> str:
+    """The commit or tree that the scopes `base` and `review` compare the files with."""
+    if scope.kind == "review" and (
+        tree := await worktree.git.ask("rev-parse", "-q", "--verify", reviewed_ref(worktree.checkout))
+    ):
+        return tree
+    return await worktree.base_commit()

@@ -1,0 +1,1 @@
+"""What the person has git do in a checkout."""

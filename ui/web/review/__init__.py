@@ -1,0 +1,1 @@
+"""Source control: the right of the workspace."""

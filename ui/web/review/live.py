@@ -1,0 +1,128 @@
+"""What the panes of one session share: its status, notes, viewed marks and preferences, each kept current."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from protocol.errors import IcodeError, Unreachable
+from protocol.notes import ListNotes, ListViewed, MarkViewed, Note
+from protocol.sessions import Session
+from protocol.settings import ListSettings, SetSetting
+from protocol.source_control import ReviewChanged, Status, WatchStatus
+from ui.web.components.basics import Box
+from ui.web.window import Window
+
+SETTINGS = "source_control."
+
+
+class Errand:
+    """Work that is done again whenever it is asked for, one run at a time. So an agent who writes without pause
+    neither starves it nor reorders its answers.
+    """
+
+    def __init__(self, owner: Box, work: Callable[[], Awaitable[object]]) -> None:
+        self._work = work
+        self._due = asyncio.Event()
+        self._waiting: list[asyncio.Event] = []
+        owner.start(self._run)
+
+    def ask(self) -> None:
+        self._due.set()
+
+    async def afresh(self) -> None:
+        """Returns after a run that began after this call."""
+        self._waiting.append(done := asyncio.Event())
+        self.ask()
+        await done.wait()
+
+    async def _run(self) -> None:
+        while await self._due.wait():
+            self._due.clear()
+            waiting, self._waiting = self._waiting, []
+            await self._work()
+            for done in waiting:
+                done.set()
+
+
+class Live:
+    def __init__(self, owner: Box, window: Window, session: Session, on_change: Callable[[], object]) -> None:
+        self.window = window
+        self.core = window.core
+        self.session = session
+        self.status: Status | None = None
+        self.error: IcodeError | None = None  # why there is none
+        self.touches = 0  # grows whenever any list of changes may have changed
+        self.notes: list[Note] = []
+        self.viewed: frozenset[str] = frozenset()
+        self.preferences: dict[str, Any] = {}
+        self._owner = owner
+        self._on_change = on_change
+        self._watched_at: object = None
+        self._read_at: object = None
+        self._heard = asyncio.Event()
+        self._review = Errand(owner, self._read_review)
+        self._notes = Errand(owner, self._read_notes)
+
+    def refresh(self, session: Session) -> None:
+        self.session = session
+        being_made = session.state == "preparing" and not session.terminals
+        readable = self.core.state == "connected" and not being_made
+        if (moment := (readable, session.worktree_state)) != self._watched_at:
+            self._watched_at = moment
+            if readable:
+                self.watch_again()
+        if readable and (news := (moment, self.window.attended, session.messages, session.activity)) != self._read_at:
+            self._read_at = news
+            self._review.ask()
+
+    def watch_again(self) -> None:
+        self._owner.start_instead(self._watch)
+
+    async def catch_up(self) -> None:
+        self._heard.clear()
+        self.watch_again()
+        await self._heard.wait()
+
+    async def prefer(self, name: str, value: str) -> None:
+        self.preferences[name] = (await self.core.call(SetSetting(SETTINGS + name, value))).value
+        self._on_change()
+
+    async def mark_viewed(self, version: str, viewed: bool) -> None:
+        await self.core.call(MarkViewed(self.session.id, version, viewed))
+
+    async def _watch(self) -> None:
+        try:
+            await self.core.subscribe(WatchStatus(self.session.id), self._take)
+        except Unreachable:
+            pass  # the banner says so, and `refresh` watches again when the core is back
+        except IcodeError as error:
+            self.status, self.error = None, error
+            self._on_change()
+
+    def _take(self, news: Status | ReviewChanged) -> None:
+        if isinstance(news, ReviewChanged):
+            self._review.ask()
+        else:
+            self.status, self.error = news, None
+            self._heard.set()
+            if self.notes:
+                self._notes.ask()
+        self.touches += 1
+        self._on_change()
+
+    async def _read_review(self) -> None:
+        with suppress(IcodeError):  # the watch reports what is wrong
+            settings = (await self.core.call(ListSettings())).settings
+            self.preferences = {
+                it.key.removeprefix(SETTINGS): it.value for it in settings if it.key.startswith(SETTINGS)
+            }
+            self.viewed = frozenset(await self.core.call(ListViewed(self.session.id)))
+            self._notes.ask()
+            self._on_change()
+
+    async def _read_notes(self) -> None:
+        with suppress(IcodeError):
+            if (notes := await self.core.call(ListNotes(self.session.id))) != self.notes:
+                self.notes = notes
+                self._on_change()
