@@ -22,6 +22,7 @@ EVENTS = {
     "task.review": "Ready for review",
     "attempt.dispatching": "Attempt starting",
     "session.created": "Checkout made",
+    "session.git": "Your step in git",
     "session.started": "Agent started",
     "session.asleep": "Agent put to sleep",
     "session.exited": "Agent exited",

@@ -33,11 +33,16 @@ def write_lock(folder: Path, version: int) -> None:
     (folder / "a.lock").write_text("".join(f"package-{number} {version}.0.0\n" for number in range(LOCK_LINES)))
 
 
-def status_row(case: str, core: Client, session: str, folder: Path) -> list[str]:
+def status_row(case: str, core: Client, session: str, folder: Path, edited: bool = True) -> list[str]:
     """One right after the other, so that the machine's load weighs on both."""
     time.sleep(2)  # in the second of its making, git trusts no file's times
     own, ours = partial(git, folder, "status"), partial(core.call, ReadStatus(session))
-    pairs = [(seconds(own), seconds(ours)) for _ in range(RUNS)]
+    pairs = []
+    for _ in range(RUNS):
+        if edited:  # so that there is a new diff to count, as after each of an agent's edits
+            with (folder / measured.FIRST).open("a") as file:
+                file.write("again = True\n")
+        pairs.append((seconds(own), seconds(ours)))
     baseline, status = (percentile(samples, 50) for samples in zip(*pairs, strict=True))
     return [case, f"{1000 * baseline:.0f}", f"{1000 * status:.0f}", f"{status / baseline:.2f}×"]
 
@@ -52,7 +57,7 @@ def main() -> None:
         folder = Path(session.worktree)
         row = partial(status_row, core=core, session=session.id, folder=folder)
 
-        statuses = [row("Nothing changed")]
+        statuses = [row("Nothing changed", edited=False)]
         edit(folder, 10)
         statuses.append(row("10 files edited"))
         git(folder, "commit", "--all", "--message", "Work")
