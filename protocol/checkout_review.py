@@ -7,7 +7,7 @@ from protocol.checkout import Checkout
 from protocol.messages import Request, Subscription
 from protocol.notes import Anchor
 from protocol.source_control import Commit, Conflict, History, Page, Status, Taking
-from protocol.steps import Outcome, Step, Strategy
+from protocol.steps import Move, Outcome, Step, Strategy
 
 
 @frozen
@@ -83,6 +83,14 @@ class CommitCheckout(Request[Commit]):
     message: str
     taking: Taking = "staged"
     amend: bool = False
+
+
+@frozen
+class FetchForMove(Request[None]):
+    """Before its CheckoutStep. It may take long, and a turn may begin meanwhile."""
+
+    checkout: Checkout
+    move: Move
 
 
 @frozen

@@ -63,7 +63,7 @@ class Resolve:
 
 @frozen
 class PutBack:
-    """Undoes a discard or a resolution, by default the latest. Gives CHANGED_SINCE if that would overwrite work."""
+    """Undoes a discard or a resolution; by default the latest discard. It overwrites no newer work: CHANGED_SINCE."""
 
     saved: str | None = None
     kind: Literal["put_back"] = "put_back"

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 import trio
 from attrs import evolve
@@ -16,7 +17,7 @@ from actors.sessions.roster import Roster
 from actors.sessions.turns import require_between_turns
 from actors.settings.file import SettingsFile
 from actors.targets.target import Target
-from protocol.checkout_review import CheckoutStep, CommitCheckout
+from protocol.checkout_review import CheckoutStep, CommitCheckout, FetchForMove
 from protocol.checkpoints import TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.source_control import Commit, CommitSession
@@ -46,7 +47,10 @@ class Steps:
         actor, step = self._roster.owner(request.session), request.step
         require_usable(actor.record)
         if isinstance(step, Move):
-            await actor.mailbox.ask(Perform(lambda record: require_between_turns(record, self._target)))
+            between_turns = Perform(lambda record: require_between_turns(record, self._target))
+            await actor.mailbox.ask(between_turns)
+            await self._reading.ask(request.session, partial(FetchForMove, move=step))
+            await actor.mailbox.ask(between_turns)
         strategy = (await self._settings.current()).get("source_control.update")
         outcome = await self._reading.ask(
             request.session, lambda where: CheckoutStep(where, step, self._target.trash, strategy)

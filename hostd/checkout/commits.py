@@ -33,7 +33,10 @@ async def commit(
 
     async with _index_restored_on_failure(git, own, status.head, needed=adds) as staged:
         if adds:
-            if (added := await git.run_with_hooks("add", "--all" if taking == "everything" else "--update")).code:
+            # A nested repository would go in as a commit id that no clone could fetch.
+            nested = [f":(exclude,literal){path}" for path in status.untracked if path.endswith("/")]
+            which = "--all" if taking == "everything" else "--update"
+            if (added := await git.run_with_hooks("add", which, "--sparse", "--", *nested)).code:
                 raise refusal("COMMIT_FAILED", "The changes could not be staged", added)
             staged.append(await _entries(git))
             status = await read_status(git)
@@ -76,7 +79,11 @@ def _nothing_to_commit(status: Status, taking: Taking) -> IcodeError:
     if taking == "tracked" and status.untracked:
         return IcodeError("NOTHING_TO_COMMIT", "No tracked file has changed.", "Stage the new ones, or commit all.")
     if taking != "staged":
-        return IcodeError("NOTHING_TO_COMMIT", "The only changes are inside submodules.", "Commit them there first.")
+        return IcodeError(
+            "NOTHING_TO_COMMIT",
+            "The only changes are inside submodules or nested repositories.",
+            "Commit them there first.",
+        )
     return IcodeError("NOTHING_TO_COMMIT", "No changes are staged.", "Stage some, or commit all of them with --all.")
 
 

@@ -1,5 +1,6 @@
 """What git is in the middle of."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -35,14 +36,14 @@ async def read_operation(git: Git, own: Path) -> Operation | None:
             theirs = await _name(git, marker, by_branch=kind == "merge")
             return Operation(kind, ours, f"without {theirs}" if kind == "revert" else theirs)
     if "sequencer" in present:  # between two commits of a series
-        reverts = (await _read(own / "sequencer/todo")).startswith("revert")
+        reverts = (await read_state(own, "sequencer/todo")).startswith("revert")
         return Operation("revert" if reverts else "cherry-pick", ours, "the next commit")
     return None
 
 
 async def _rebase(git: Git, folder: Path, step: str, steps: str) -> Operation:
-    onto = await _name(git, await _read(folder / "onto") or "HEAD", by_branch=True)
-    progress = f"{await _read(folder / step)} of {await _read(folder / steps)}"
+    onto = await _name(git, await read_state(folder, "onto") or "HEAD", by_branch=True)
+    progress = f"{await read_state(folder, step)} of {await read_state(folder, steps)}"
     return Operation("rebase", onto, await _name(git, "REBASE_HEAD"), progress if progress[0].isdigit() else "")
 
 
@@ -64,8 +65,9 @@ async def _name(git: Git, revision: str, *, by_branch: bool = False) -> str:
     return f"{commit[:7]} {subject.output.decode(errors='replace').strip()[:100]}"
 
 
-async def _read(file: Path) -> str:
-    try:
-        return (await trio.Path(file).read_text(errors="replace")).strip()
-    except FileNotFoundError:  # the operation has moved on
-        return ""
+async def read_state(folder: Path, *names: str) -> str:
+    """The text of the first of these files that is there. The operation may have moved on."""
+    for name in names:
+        with suppress(FileNotFoundError):
+            return (await trio.Path(folder, name).read_text(errors="replace")).strip()
+    return ""

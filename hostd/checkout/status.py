@@ -18,6 +18,7 @@ class Status:
     staged: set[str] = Factory(set)
     unstaged: set[str] = Factory(set)
     deleted: set[str] = Factory(set)  # those of the unstaged that are gone from the disk
+    changed_inside: set[str] = Factory(set)  # and submodules that are still at their commit
     indexed: dict[str, tuple[str, str]] = Factory(dict)  # the mode and id of the unstaged; 0 for an intent to add
     conflicted: set[str] = Factory(set)
     untracked: list[str] = Factory(list)  # a nested repository ends with a slash
@@ -55,13 +56,15 @@ def _parse(listed: list[str]) -> Status:
                 elif name == "branch.ab" and status.tracked:
                     status.upstream = Upstream(status.tracked, *(abs(int(count)) for count in value.split()))
             case "1", entry:
-                letters, _, _, mode, _, _, blob, path = entry.split(" ", 7)
+                letters, submodule, _, mode, _, _, blob, path = entry.split(" ", 7)
                 in_index, on_disk = letters[0], letters[1]
                 if in_index != ".":
                     status.staged.add(path)
                 if on_disk != ".":
                     status.unstaged.add(path)
                     status.indexed[path] = mode, blob
+                if on_disk == "M" and submodule.startswith("S."):
+                    status.changed_inside.add(path)
                 if on_disk == "D":
                     status.deleted.add(path)
             case "u", entry:

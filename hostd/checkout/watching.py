@@ -15,6 +15,7 @@ from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
 from hostd.checkout.operations import OPERATION_MARKERS
 from hostd.checkout.status import read_status
+from hostd.checkout.upstreams import as_configured, read_branch_config
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
 
@@ -136,6 +137,8 @@ async def survey(worktree: Worktree) -> Coverage:
     own, common = worktree.folders.own, worktree.folders.common
     refs = [f"refs/heads/{status.branch or worktree.checkout.branch}", worktree.checkout.base.branch]
     refs += [f"refs/{kind}/{status.tracked}" for kind in ("heads", "remotes") if status.tracked]
+    if not status.tracked and (upstream := as_configured(await read_branch_config(worktree.git), status.branch)):
+        refs.append(upstream.ours)
     # Every move of the current branch takes HEAD.lock, whichever branch that is by then.
     files = [own / name for name in ("HEAD", "HEAD.lock", "index", "reftable/tables.list", *OPERATION_MARKERS)]
     files += [

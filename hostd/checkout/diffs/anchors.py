@@ -54,7 +54,8 @@ def hashed(text: str) -> list[str]:
 
 
 def _lines(text: str) -> list[str]:
-    return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
+    lines = text.removeprefix("\ufeff").removesuffix("\n").split("\n") if text else []
+    return [line.removesuffix("\r") for line in lines]
 
 
 def _neighbours(hashes: list[str], start: int, end: int) -> tuple[list[str], list[str]]:

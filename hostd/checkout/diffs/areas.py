@@ -12,6 +12,7 @@ from hostd.checkout.diffs.versions import Disk, Identity
 from hostd.checkout.git import Git, both
 from hostd.checkout.operations import read_operation
 from hostd.checkout.status import Status, read_status
+from hostd.checkout.upstreams import as_configured, compare_with, read_branch_config
 from hostd.checkout.worktree import Worktree
 from protocol import source_control
 from protocol.changes import MAX_FILES, ChangedFile
@@ -30,12 +31,15 @@ class Areas:
 
 
 async def describe(worktree: Worktree) -> source_control.Status:
-    status, own_commits = await both(partial(read_status, worktree.git), partial(since_base, worktree))
+    git = worktree.git
+    about_branch = partial(both, partial(since_base, worktree), partial(read_branch_config, git))
+    status, answers = await both(partial(read_status, git), about_branch)
+    own_commits, config = answers
     areas = await read_areas(worktree, status)
     return source_control.Status(
         status.branch,
         status.head,
-        status.upstream,
+        status.upstream if status.tracked else await compare_with(git, as_configured(config, status.branch)),
         await read_operation(worktree.git, worktree.folders.own),
         *(areas.conflicts, areas.staged, areas.unstaged, areas.untracked, areas.unlisted),
         *own_commits,

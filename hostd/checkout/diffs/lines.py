@@ -1,6 +1,7 @@
 """Takes some lines of a diff and leaves the others. Pure functions on bytes, so no encoding or line end is touched."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Sequence
 
 from attrs import frozen
@@ -40,6 +41,17 @@ def split(content: bytes) -> list[bytes]:
 
 def shown(content: bytes) -> str:
     return content.decode(errors="backslashreplace")
+
+
+def unmarked(content: bytes) -> bytes:
+    return content.removeprefix(BOM_UTF8)
+
+
+def take(before: bytes, after: bytes, selection: Selection) -> bytes:
+    """`apply` for whole files. A byte-order mark belongs to the file and not to its first line, so it stays on top."""
+    lines = apply(split(unmarked(before)), split(unmarked(after)), selection)
+    marked = (before or after).startswith(BOM_UTF8) and (lines or after)
+    return BOM_UTF8 + lines if marked else lines
 
 
 def apply(before: list[bytes], after: list[bytes], selection: Selection) -> bytes:

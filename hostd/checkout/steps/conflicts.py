@@ -15,7 +15,7 @@ from hostd.checkout.diffs.versions import EXECUTABLE, FILE, SUBMODULE, Seen, ver
 from hostd.checkout.limits import MAX_REPLY, wire_size
 from hostd.checkout.steps.choosing import diff_changed, find_hunks
 from hostd.checkout.steps.index import add_files, remove_entries, set_entries, write_index
-from hostd.checkout.steps.saving import Saved, require_room, set_aside, write_file
+from hostd.checkout.steps.saving import Saved, occasion_of, require_room, set_aside, write_file
 from hostd.checkout.trash import Bin
 from hostd.checkout.worktree import Worktree
 from protocol.changes import MAX_FILE_BYTES
@@ -94,7 +94,7 @@ async def resolve(worktree: Worktree, step: Resolve, trash: Path) -> Outcome:
         return Outcome(done)
 
     entries = [f"{blob.mode:o} {blob.id} {stage}\t{path}" for stage, blob in state.stages.items()]
-    saved = Saved(stages=entries, head=await git.line("rev-parse", "HEAD"))
+    saved = Saved("resolution", stages=entries, occasion=await occasion_of(worktree))
     async with set_aside(worktree, trash, {path: state.seen.identity}, saved) as name:
         if result is not None:
             await write_file(worktree.path, path, result, like=Bin(trash / name).files / path)

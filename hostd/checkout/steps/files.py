@@ -31,6 +31,7 @@ async def on_files(worktree: Worktree, step: OnFiles, trash: Path) -> Outcome:
         for entry in entries
         if (step.verb == "discard" and SUBMODULE in (entry.before.mode, entry.after.mode))
         or (step.verb == "stage" and entry.after.mode == SUBMODULE != entry.before.mode)
+        or (step.verb == "stage" and entry.path in status.changed_inside)
     }
     left = f"{in_words(sorted(apart))} is a repository of its own, and was left as it is." if apart else ""
     if not (entries := [entry for entry in entries if entry.path not in apart]):
@@ -59,7 +60,7 @@ async def discard(worktree: Worktree, entries: list[Entry], status: Status, tras
     tracked = [entry.path for entry in entries if entry.before.mode]
     intents = [entry.path for entry in entries if not entry.before.mode and entry.path in status.unstaged]
     seen = {entry.path: entry.after for entry in entries}
-    async with set_aside(worktree, trash, seen, Saved(intents=intents)) as name:
+    async with set_aside(worktree, trash, seen, Saved("discard", intents=intents)) as name:
         await trio.to_thread.run_sync(prune_folders, worktree.path, seen.keys() - tracked)
         await trio.to_thread.run_sync(require_room, worktree.path, tracked)
         await check_out(worktree.git, tracked)

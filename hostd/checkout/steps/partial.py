@@ -6,7 +6,7 @@ import trio
 
 from hostd.checkout.diffs.areas import disk_of
 from hostd.checkout.diffs.file_diff import why_no_lines
-from hostd.checkout.diffs.lines import Selection, apply, split
+from hostd.checkout.diffs.lines import Selection, take, unmarked
 from hostd.checkout.diffs.sides import Blob, Pair, content, in_index, open_pair, require_inside
 from hostd.checkout.diffs.versions import EXECUTABLE, FILE, version_of
 from hostd.checkout.git import MAX_LISTING, Git
@@ -35,11 +35,9 @@ async def on_lines(worktree: Worktree, step: OnLines, trash: Path) -> Outcome:
         if step.version not in (None, pair.version):
             raise diff_changed([path])
         old, new = await _texts(pair, path)
-    hunks = step.hunks if step.hunks is not None else await find_hunks(git, old, new)
-    selection = Selection(hunks, set(step.removed), set(step.added))
-    before, after = split(old), split(new)
-    forward = step.verb == "stage"
-    result = apply(before, after, selection) if forward else apply(after, before, selection.inverted())
+    hunks = step.hunks if step.hunks is not None else await find_hunks(git, unmarked(old), unmarked(new))
+    selection, forward = Selection(hunks, set(step.removed), set(step.added)), step.verb == "stage"
+    result = take(old, new, selection) if forward else take(new, old, selection.inverted())
     if not (count := selection.count()):
         raise IcodeError("NOTHING_TO_DO", f"None of those lines of {path} has changed.", "Choose lines of its diff.")
 
@@ -49,7 +47,7 @@ async def on_lines(worktree: Worktree, step: OnLines, trash: Path) -> Outcome:
     elif result == old and not (pair.before.mode and pair.after.mode):
         saved = (await on_files(worktree, OnFiles("discard", [path], [pair.version]), trash)).saved
     else:
-        saved = await _discard(worktree, path, pair, (before, after, selection), trash)
+        saved = await _discard(worktree, path, pair, (old, new, selection.inverted()), trash)
     done = {"stage": "Staged", "unstage": "Unstaged", "discard": "Discarded"}[step.verb]
     return Outcome(f"{done} {count:,} line{'s' * (count != 1)} of {path}.", saved=saved)
 
@@ -73,21 +71,23 @@ async def _stage(git: Git, path: str, result: bytes, source: Blob, target: Blob)
 
 
 async def _discard(
-    worktree: Worktree, path: str, pair: Pair, change: tuple[list[bytes], list[bytes], Selection], trash: Path
+    worktree: Worktree, path: str, pair: Pair, change: tuple[bytes, bytes, Selection], trash: Path
 ) -> str:
-    before, after, selection = change
+    git, (old, new, back) = worktree.git, change
     seen = (await trio.to_thread.run_sync(disk_of(worktree).look, path)).identity
     if version_of(path, pair.before.identity, seen) != pair.version:
         raise diff_changed([path])
-    async with set_aside(worktree, trash, {path: seen}, Saved()) as name:
+    async with set_aside(worktree, trash, {path: seen}, Saved("discard")) as name:
         moved = Bin(trash / name).files / path
-        on_disk = split(await trio.Path(moved).read_bytes()) if seen.mode else []
-        if on_disk and on_disk[0].endswith(b"\n") and _without_cr(on_disk) == _without_cr(after):
+        on_disk = await trio.Path(moved).read_bytes() if seen.mode else b""
+        if b"\n" in on_disk and _with_lf(on_disk) == _with_lf(new):
             # Each line that stays keeps its own end. Those that return get CRLF, if git takes that off this file.
-            returning = [_with_crlf(line) for line in before] if on_disk != after else before
-            result = apply(on_disk, returning, selection.inverted())
+            result = take(on_disk, old if on_disk == new else _with_lf(old).replace(b"\n", b"\r\n"), back)
+        elif seen.mode and await _as_checked_out(git, path, new) != on_disk:
+            message = f"A filter hides parts of {path} from git, and they would be lost with those lines."
+            raise IcodeError("NO_LINES", message, "Edit it, or discard the whole file.")
         else:
-            result = await _as_checked_out(worktree.git, path, apply(after, before, selection.inverted()))
+            result = await _as_checked_out(git, path, take(new, old, back))
         await write_file(worktree.path, path, result, like=moved)
         if not seen.mode and pair.before.mode == EXECUTABLE:
             file = trio.Path(worktree.path, path)
@@ -100,9 +100,5 @@ async def _as_checked_out(git: Git, path: str, stored: bytes) -> bytes:
     return (await git.run("cat-file", "--filters", f"--path={path}", blob, limit=MAX_LISTING)).output
 
 
-def _without_cr(lines: list[bytes]) -> list[bytes]:
-    return [line.replace(b"\r\n", b"\n") for line in lines]
-
-
-def _with_crlf(line: bytes) -> bytes:
-    return line if line.endswith(b"\r\n") else line.replace(b"\n", b"\r\n")
+def _with_lf(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n")

@@ -7,11 +7,13 @@ from hostd.checkout.diffs.history import log
 from hostd.checkout.fetching import RemoteBranch, fetch_branch, remote_branch
 from hostd.checkout.git import Git, printed, refusal
 from hostd.checkout.refs import require_commit, resolve_commit
+from hostd.checkout.upstreams import as_configured, read_branch_config
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
 from protocol.steps import Outcome, Push
 
 FETCH_SECONDS = 600
+_NO_SUCH_REF = 2  # the exit code of ls-remote
 NO_PROMPT = (
     "iCode shows no prompt for a password, passphrase or host key. If git needs one, run it in this session's shell, "
     "or set up a credential helper or ssh-agent."
@@ -29,7 +31,8 @@ async def read_tracking(git: Git) -> Tracking:
         raise IcodeError("DETACHED_HEAD", "HEAD is on no branch.", "Finish the rebase, or switch to a branch.")
     fields = "--format=%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)"
     found = (await git.line("for-each-ref", fields, ref)).split("\0")
-    return Tracking(ref.removeprefix("refs/heads/"), RemoteBranch(*found) if len(found) == 3 and all(found) else None)
+    branch, known = ref.removeprefix("refs/heads/"), len(found) == 3 and all(found)
+    return Tracking(branch, RemoteBranch(*found) if known else as_configured(await read_branch_config(git), branch))
 
 
 async def base_branch(worktree: Worktree) -> RemoteBranch | None:
@@ -42,17 +45,22 @@ async def fetch(git: Git, branch: RemoteBranch | None) -> None:
         return
     with trio.move_on_after(FETCH_SECONDS):
         if (finished := await fetch_branch(git, branch)).code:
+            look = "ls-remote", "--exit-code", "--", branch.remote, branch.theirs
+            if (await git.without_dialogs().run_with_hooks(*look)).code == _NO_SUCH_REF:
+                message = f"{short(branch.ours)} was deleted on the remote."
+                raise IcodeError("REMOTE_BRANCH_GONE", message, "If its work has not landed, push it again.")
             raise refusal("FETCH_FAILED", f"{short(branch.ours)} could not be fetched", finished, NO_PROMPT)
         return
     raise IcodeError("GIT_TIMEOUT", f"{branch.remote} did not finish in {FETCH_SECONDS} s.", "Check your connection.")
 
 
 async def push(git: Git, step: Push) -> Outcome:
-    """Only ever this branch, and to its own name: an upstream of another name is where it comes from."""
+    """No other branch, and to its own name: an upstream of another name is where it comes from."""
     tracking = await read_tracking(git)
     remote, ref = step.remote or await _push_remote(git, tracking), f"refs/heads/{tracking.branch}"
     if remote not in (await git.line("remote")).splitlines():
         raise IcodeError("NO_REMOTE", f"There is no remote {remote[:100]!r}.", "See `git remote`.")
+    pushed = await require_commit(git, ref)
     published = tracking.upstream is not None and tracking.upstream.theirs == ref
     options = [] if published else ["--set-upstream"]
     options += [f"--force-with-lease={ref}:{await require_commit(git, step.lease)}"] if step.lease else []
@@ -63,6 +71,8 @@ async def push(git: Git, step: Push) -> Outcome:
         raise await _rejection(git, RemoteBranch(remote, ref, f"refs/remotes/{name}"))
     if finished.code:
         raise refusal("PUSH_FAILED", f"The push to {remote} failed", finished, f"Fix what is reported. {NO_PROMPT}")
+    if not await git.line("for-each-ref", "--format=%(upstream)", ref):  # no refspec has git keep track of it
+        await git.run("update-ref", f"refs/remotes/{name}", pushed)
     done = {"*": f"Published {name}.", "=": f"{name} is up to date.", "+": f"Forced the push to {name}."}
     return Outcome(done.get(flag, f"Pushed to {name}."), printed(finished))
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Literal
 
 import trio
 from attrs import Factory, asdict, define
@@ -17,8 +18,9 @@ from hostd.checkout.diffs.areas import disk_of
 from hostd.checkout.diffs.versions import Disk, Identity
 from hostd.checkout.disk import Prober, delete, is_folder, parents, prune_folders, write_whole
 from hostd.checkout.limits import in_words, named
+from hostd.checkout.operations import read_operation
 from hostd.checkout.steps.choosing import diff_changed, in_brief
-from hostd.checkout.steps.index import FROM_STDIN, remove_entries, set_entries, write_index
+from hostd.checkout.steps.index import FROM_STDIN, set_entries, write_index
 from hostd.checkout.trash import Bin
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
@@ -32,10 +34,11 @@ _PREFIX, _RECORD = "undo-", "undo.json"
 class Saved:
     """Stored as JSON, so it only ever gains optional fields."""
 
+    step: Literal["discard", "resolution", "undo"]
     left: dict[str, list[int | str]] = Factory(dict)  # the identity of what the step left at each path
     intents: list[str] = Factory(list)  # paths that were intents to add
     stages: list[str] = Factory(list)  # the index entries of a conflict
-    head: str | None = None  # at which that conflict was
+    occasion: str | None = None  # of that conflict
 
 
 @asynccontextmanager
@@ -46,13 +49,15 @@ async def set_aside(worktree: Worktree, trash: Path, seen: dict[str, Identity], 
     def record() -> None:
         write_whole(kept.folder / _RECORD, json.dumps(asdict(saved)).encode())
 
-    def take() -> list[str]:
+    def files_there() -> list[str]:
         disk = Prober(top)
-        files = [path for path in paths if disk.stat(path) and not disk.is_folder(path)]
+        return [path for path in paths if disk.stat(path) and not disk.is_folder(path)]
+
+    def take() -> list[str]:
         kept.put(top, [])
         saved.left = {path: list(Identity()) for path in paths}
         record()
-        kept.put(top, files)
+        kept.put(top, files_there())
         moved = Disk(kept.files, worktree.checkout.base.start_commit)
         return [path for path in paths if moved.look(path).identity != seen[path]]
 
@@ -62,18 +67,23 @@ async def set_aside(worktree: Worktree, trash: Path, seen: dict[str, Identity], 
         saved.left = {path: list(disk.look(path).identity) for path in paths}
         record()
 
-    def give_back() -> None:
+    def give_back(cleared: bool) -> None:
+        if cleared and (written := files_there()):  # by the block, most likely, but it is not deleted on a guess
+            Bin.new(trash).put(top, written)
+            prune_folders(top, written)
         kept.put_back(top, kept.paths())
         if not kept.paths():
             delete(kept.folder)
 
     with trio.CancelScope(shield=True):
+        cleared = False
         try:
             if changed := await trio.to_thread.run_sync(take):
                 raise diff_changed(changed)
+            cleared = True
             yield kept.folder.name
         except (IcodeError, OSError):
-            await trio.to_thread.run_sync(give_back)
+            await trio.to_thread.run_sync(give_back, cleared)
             raise
         await trio.to_thread.run_sync(finish)
 
@@ -104,43 +114,49 @@ def require_room(top: Path, paths: list[str]) -> None:
         raise IcodeError("IN_THE_WAY", f"{in_words(taken)} is in the way.", "Move it, or discard it first.")
 
 
+async def occasion_of(worktree: Worktree) -> str:
+    """Tells one conflict from a later one in the same file."""
+    operation = await read_operation(worktree.git, worktree.folders.own)
+    return f"{await worktree.git.line('rev-parse', 'HEAD')} {operation.kind if operation else ''}"
+
+
 async def put_back(worktree: Worktree, trash: Path, name: str | None) -> Outcome:
+    """What it replaces is set aside in turn, since a resolution may have been typed by hand."""
     kept, saved = await trio.to_thread.run_sync(_find, trash, name)
     git, top, paths = worktree.git, worktree.path, sorted(saved.left)
-
-    def clear() -> None:
-        disk, prober = disk_of(worktree), Prober(top)
-        changed = {path for path in paths if list(disk.look(path).identity) != saved.left[path]}
-        for path in kept.paths():
-            changed |= {above for above in parents(path) if prober.stat(above) and not prober.is_folder(above)} - set(
-                paths
-            )
-            if prober.is_folder(path):
-                inside = (os.path.relpath(file, top) for file in (top / path).rglob("*") if not is_folder(file))
-                changed |= set(inside) - set(paths)
-        if changed:
-            message = f"{in_words(named(changed))} changed since, and undoing would overwrite that."
-            raise IcodeError("CHANGED_SINCE", message, f"The earlier files are in {kept.files}.")
-        for path in paths:
-            if saved.left[path][0]:
-                (top / path).unlink()
-        prune_folders(top, paths)
-        kept.put_back(top, kept.paths())
-
-    if saved.stages and await git.line("rev-parse", "HEAD") != saved.head:
-        raise IcodeError("CHANGED_SINCE", "That conflict is over: HEAD has moved.", f"Its file is in {kept.files}.")
-    with trio.CancelScope(shield=True):
-        await trio.to_thread.run_sync(clear)
+    if saved.stages and await occasion_of(worktree) != saved.occasion:
+        raise IcodeError("CHANGED_SINCE", "That conflict is over.", f"Its file is in {kept.files}.")
+    seen = await trio.to_thread.run_sync(_require_unchanged, worktree, kept, saved)
+    async with set_aside(worktree, trash, seen, Saved("undo")) as replaced:
         if saved.stages:
-            await remove_entries(git, paths)
-            await set_entries(git, saved.stages)
-        await write_index(git, "add", "--intent-to-add", "--force", *FROM_STDIN, records=saved.intents)
-        await trio.Path(kept.folder, _RECORD).unlink()
-    return Outcome(f"Put back {in_brief(paths)}.")
+            await set_entries(
+                git, [*(f"0 {'0' * len(worktree.checkout.base.start_commit)}\t{it}" for it in paths), *saved.stages]
+            )
+        await trio.to_thread.run_sync(prune_folders, top, paths)
+        await trio.to_thread.run_sync(kept.put_back, top, await trio.to_thread.run_sync(kept.paths))
+    await trio.Path(kept.folder, _RECORD).unlink()
+    await write_index(git, "add", "--intent-to-add", "--force", *FROM_STDIN, records=saved.intents)
+    return Outcome(f"Put back {in_brief(paths)}.", saved=replaced if saved.step == "resolution" else None)
+
+
+def _require_unchanged(worktree: Worktree, kept: Bin, saved: Saved) -> dict[str, Identity]:
+    top, disk, prober = worktree.path, disk_of(worktree), Prober(worktree.path)
+    seen = {path: disk.look(path).identity for path in saved.left}
+    in_the_way: set[str] = set()
+    for path in kept.paths():
+        in_the_way |= {above for above in parents(path) if prober.stat(above) and not prober.is_folder(above)}
+        if prober.is_folder(path):
+            in_the_way |= {os.path.relpath(file, top) for file in (top / path).rglob("*") if not is_folder(file)}
+    if changed := {path for path in seen if list(seen[path]) != saved.left[path]} | (in_the_way - seen.keys()):
+        message = f"{in_words(named(changed))} changed since, and undoing would overwrite that."
+        raise IcodeError("CHANGED_SINCE", message, f"The earlier files are in {kept.files}.")
+    return seen
 
 
 def _find(trash: Path, name: str | None) -> tuple[Bin, Saved]:
-    records = sorted(trash.glob(f"{_PREFIX}*/{_RECORD}"), reverse=True)
-    if not (found := next((record for record in records if name in (None, record.parent.name)), None)):
-        raise IcodeError("NOTHING_TO_UNDO", "There is no such discard to undo.", f"One is kept for {KEPT_DAYS} days.")
-    return Bin(found.parent), Saved(**json.loads(found.read_bytes()))
+    for record in sorted(trash.glob(f"{_PREFIX}*/{_RECORD}"), reverse=True):
+        if name in (None, record.parent.name):
+            saved = Saved(**json.loads(record.read_bytes()))
+            if name or saved.step == "discard":
+                return Bin(record.parent), saved
+    raise IcodeError("NOTHING_TO_UNDO", "There is no such discard to undo.", f"One is kept for {KEPT_DAYS} days.")

@@ -26,6 +26,7 @@ class SourceControl:
         self.handlers: Handlers = {
             requests.CheckoutConflict: access.within(lambda worktree, it: read_conflict(worktree, it.path)),
             requests.CommitCheckout: access.within(self._commit),
+            requests.FetchForMove: access.within(self._fetch_for),
             requests.CheckoutStep: access.within(self._step),
         }
 
@@ -43,9 +44,7 @@ class SourceControl:
             case Push():
                 return await remotes.push(git, step)
             case Fetch():
-                upstream, base = (await remotes.read_tracking(git)).upstream, await remotes.base_branch(worktree)
-                names = [await self._fetch(worktree, branch) for branch in dict.fromkeys([upstream, base]) if branch]
-                return Outcome(f"Fetched {' and '.join(names)}." if names else "Neither branch nor base is remote.")
+                return await self._fetch_both(worktree)
             case Pull(sync=True):
                 return await self._sync(worktree, request.strategy)
             case OnFiles() | OnLines() | Resolve() | PutBack():
@@ -69,17 +68,37 @@ class SourceControl:
         return Outcome(f"{pulled.summary} {pushed.summary}", f"{pulled.output}\n{pushed.output}".strip())
 
     async def _move(self, worktree: Worktree, step: Move, strategy: Strategy) -> Outcome:
-        if isinstance(step, Pull) and (upstream := (await remotes.read_tracking(worktree.git)).upstream):
-            await self._fetch(worktree, upstream)
-        elif isinstance(step, Update) and (base := await remotes.base_branch(worktree)):
-            await self._fetch(worktree, base)
         plan = await moves.plan(worktree, step, strategy)
         if isinstance(plan, Outcome):
             return plan
         async with self._access.keepers[worktree.checkout.id], self._access.writers[worktree.folders.own]:
             return await moves.make(worktree, plan, await moves.save(worktree, plan))
 
-    async def _fetch(self, worktree: Worktree, branch: RemoteBranch) -> str:
+    async def _fetch_for(self, worktree: Worktree, request: requests.FetchForMove) -> None:
+        if isinstance(request.move, Pull):
+            await self._fetch(worktree, (await remotes.read_tracking(worktree.git)).upstream)
+        elif isinstance(request.move, Update):
+            await self._fetch(worktree, await remotes.base_branch(worktree))
+
+    async def _fetch_both(self, worktree: Worktree) -> Outcome:
+        upstream, base = (await remotes.read_tracking(worktree.git)).upstream, await remotes.base_branch(worktree)
+        said = []
+        for branch in filter(None, dict.fromkeys([upstream, base])):
+            try:
+                await self._fetch(worktree, branch)
+                said.append(f"Fetched {remotes.short(branch.ours)}.")
+            except IcodeError as error:
+                if error.code != "REMOTE_BRANCH_GONE":
+                    raise
+                said.append(error.message)
+        return Outcome(" ".join(said) or "Neither the branch nor its base is on a remote.")
+
+    async def _fetch(self, worktree: Worktree, branch: RemoteBranch | None) -> None:
         async with self._access.writers[worktree.folders.common]:  # a fetch fails on a worktree that is half made
-            await remotes.fetch(worktree.git, branch)
-        return remotes.short(branch.ours)
+            try:
+                await remotes.fetch(worktree.git, branch)
+            except IcodeError as error:
+                # Or the branch would still show as published. The base's last tip stays, to measure changes from.
+                if branch and error.code == "REMOTE_BRANCH_GONE" and branch.ours != worktree.checkout.base.branch:
+                    await worktree.git.run("update-ref", "-d", branch.ours)
+                raise

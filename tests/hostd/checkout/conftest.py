@@ -9,11 +9,12 @@ from hostd.checkout.service import Checkouts
 from hostd.machine.service import Machine
 from protocol.changes import BASE, Subject
 from protocol.checkout import Checkout, CreateCheckout, PlanCheckout
-from protocol.checkout_review import CheckoutChanges, CheckoutDiff, CheckoutStatus, CheckoutStep
+from protocol.checkout_review import CheckoutChanges, CheckoutDiff, CheckoutStatus, CheckoutStep, FetchForMove
 from protocol.checkpoints import RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.framing import Frame
 from protocol.messages import to_json
+from protocol.steps import Move
 from tests.support.requirements import program
 
 BIG = b"\0large\n" * 1000
@@ -72,10 +73,15 @@ class Target:
         return {name: {file.path: file.status for file in files} for name, files in areas.items() if files}
 
     async def step(self, checkout, step, strategy="merge"):
+        if isinstance(step, Move):
+            await self.ask(FetchForMove(checkout, step))
         return await self.ask(CheckoutStep(checkout, step, self.trash, strategy))
 
     async def refused(self, checkout, step):
-        return await self.refusal(CheckoutStep(checkout, step, self.trash))
+        with pytest.raises(IcodeError) as caught:
+            await self.step(checkout, step)
+        assert caught.value.remedy
+        return caught.value
 
     async def files(self, checkout, scope=BASE):
         changes = await self.ask(CheckoutChanges(checkout, scope))

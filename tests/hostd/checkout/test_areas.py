@@ -171,6 +171,7 @@ async def test_a_submodule_is_staged_by_its_commit_and_never_discarded(sandbox, 
     checkout, path = with_submodule
     (path / "lib/lib.py").write_text("dirty\n")
     assert "of its own" in (await target.diff(checkout, "lib", scope=UNSTAGED)).omitted
+    assert "of its own" in (await target.refused(checkout, OnFiles("stage", ["lib"]))).message
     moved = commit_file(path / "lib", "lib.py", "two\n")
     assert f"to {moved[:10]}" in (await target.diff(checkout, "lib", scope=UNSTAGED)).omitted
     sandbox.repo("profile/worktrees/one/nested")
@@ -301,3 +302,13 @@ async def test_a_branch_without_a_commit(sandbox, target, repo):
     assert await target.texts(checkout, "first", scope=STAGED) == ("", "1\n")
     await target.step(checkout, OnFiles("unstage", ["."]))
     assert await target.areas(checkout) == {"untracked": {"first": "added"}}
+
+
+async def test_a_discard_that_fails_half_way_discards_nothing(sandbox, target, write, state):
+    repo = sandbox.repo(files={".gitattributes": "z filter=offline\n", "a": "old\n", "z": "old\n"})
+    checkout, path = await target.checkout(repo)
+    for key, value in {"clean": "cat", "smudge": "false", "required": "true"}.items():
+        sandbox.git(repo, "config", f"filter.offline.{key}", value)
+    write(path, {"a": "mine\n", "z": "mine\n"})
+    before = state(path)
+    assert ((await target.refused(checkout, OnFiles("discard", ["."]))).code, state(path)) == ("GIT_FAILED", before)

@@ -5,6 +5,7 @@ import subprocess
 from itertools import count
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -205,3 +206,23 @@ async def test_what_has_no_lines_says_so(target, repo):
     (path / "link").symlink_to("a.txt")
     for name, code in {"binary": "NO_LINES", "link": "NO_LINES", "a.txt": "NOTHING_TO_DO", "../x": "BAD_PATH"}.items():
         assert (await target.refused(checkout, OnLines("stage", Subject(name, scope=UNSTAGED), [], [1]))).code == code
+
+
+async def test_a_byte_order_mark_stays_on_top(sandbox, target):
+    checkout, path = await target.checkout(sandbox.repo(files={"file": "\ufeffb\n".encode()}))
+    (path / "file").write_text("\ufeffa\nb\nc\n")
+    first = OnLines("stage", Subject("file", scope=UNSTAGED), [], [1], hunks=[Hunk(1, 1, 1, 2)])
+    await target.step(checkout, evolve(first, verb="discard"))
+    assert (path / "file").read_text() == "\ufeffb\nc\n"
+    await target.step(checkout, PutBack())
+    await target.step(checkout, first)
+    assert indexed(sandbox, path).decode() == "\ufeffa\nb\n"
+
+
+async def test_no_line_is_discarded_with_what_a_filter_hides(sandbox, target):
+    repo = sandbox.repo(files={".gitattributes": "book filter=strip\n", "book": "code\n"})
+    sandbox.git(repo, "config", "filter.strip.clean", "grep -v output")
+    checkout, path = await target.checkout(repo)
+    (path / "book").write_text(content := "code\noutput\nmore\n")
+    error = await target.refused(checkout, OnLines("discard", Subject("book", scope=UNSTAGED), [], [2]))
+    assert (error.code, (path / "book").read_text()) == ("NO_LINES", content)

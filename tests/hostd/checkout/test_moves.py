@@ -247,3 +247,65 @@ async def test_commits_and_merges_are_signed(sandbox, target, repo, commit_file)
     await target.ask(CommitCheckout(checkout, "Mine", "everything"))
     await target.step(checkout, Update("merge"))
     assert ["gpgsig" in sandbox.git(path, "cat-file", "commit", each) for each in ("HEAD", "HEAD^")] == [True, True]
+
+
+async def test_a_resolution_that_is_undone_can_be_had_again_and_is_no_discard(target, conflict):
+    checkout, file, _ = await conflict(b"a\n", b"b\n", b"c\n")
+    resolved = await target.step(checkout, Resolve("file", "text", "typed by hand\n"))
+    assert (await target.refused(checkout, PutBack())).code == "NOTHING_TO_UNDO"
+    undone = await target.step(checkout, PutBack(resolved.saved))
+    await target.step(checkout, PutBack(undone.saved))
+    assert file.read_text() == "typed by hand\n"
+
+
+async def test_an_aborted_merge_gets_no_conflict_back(target, conflict):
+    checkout, _, _ = await conflict(b"a\n", b"b\n", b"c\n")
+    resolved = await target.step(checkout, Resolve("file", "ours"))
+    await target.step(checkout, Proceed("abort"))
+    assert (await target.refused(checkout, PutBack(resolved.saved))).code == "CHANGED_SINCE"
+
+
+@pytest.mark.parametrize("how", [None, "continue", "skip", "abort"])
+async def test_no_commit_of_a_rebase_overwrites_an_ignored_file(sandbox, target, repo, commit_file, how):
+    checkout, path = await target.checkout(repo)
+    commit_file(path, "a.txt", "mine\n")
+    (path / "data.log").write_text("tracked for a while\n")
+    sandbox.git(path, "add", "--force", "data.log")
+    sandbox.git(path, "commit", "-m", "Track it")
+    if how != "abort":
+        sandbox.git(path, "rm", "data.log")
+        sandbox.git(path, "commit", "-m", "Drop it")
+    commit_file(repo, "a.txt", "theirs\n")
+    if how:
+        await target.step(checkout, Update("rebase"))
+        await target.step(checkout, Resolve("a.txt", "theirs"))
+    (path / "data.log").write_text("precious\n")
+    error = await target.refused(checkout, Proceed(how) if how else Update("rebase"))
+    assert (error.details["files"], (path / "data.log").read_text()) == (["data.log"], "precious\n")
+
+
+@pytest.mark.parametrize("kind", ["rebase", "cherry-pick"])
+async def test_continuing_keeps_lines_of_the_message_that_look_like_comments(sandbox, target, repo, commit_file, kind):
+    checkout, path = await target.checkout(repo)
+    message = "#123 Fix it\n\nBody.\n# Heading"
+    for folder in (path, repo):
+        commit_file(folder, "a.txt", folder.name)
+        sandbox.git(folder, "commit", "--amend", "--cleanup=whitespace", "-m", message)
+    await target.step(checkout, Update(kind) if kind == "rebase" else Apply(kind, "main"))
+    await target.step(checkout, Resolve("a.txt", "theirs"))
+    await target.step(checkout, Proceed("continue"))
+    assert (await target.ask(CheckoutMessage(checkout, "HEAD")), (await target.status(checkout)).operation) == (
+        message,
+        None,
+    )
+
+
+async def test_committing_everything_leaves_a_nested_repository_and_reaches_outside_a_sparse_cone(
+    sandbox, target, repo, write
+):
+    checkout, path = await target.checkout(repo)
+    sandbox.git(path, "sparse-checkout", "set", "other")
+    sandbox.repo("profile/worktrees/one/nested")
+    write(path, {"outside/new": "x\n"})
+    await target.ask(CommitCheckout(checkout, "Work", "everything"))
+    assert await target.files(checkout, Scope("commit", "HEAD")) == {"outside/new": ("added", 1, 0)}

@@ -150,3 +150,26 @@ async def test_a_push_that_hangs_can_be_cancelled_and_holds_up_no_read(sandbox, 
         assert (await target.status(checkout)).ahead_of_base == 1
         nursery.cancel_scope.cancel()
     assert not sandbox.processes(argument="612")
+
+
+async def test_a_single_branch_clone_publishes_and_pulls(sandbox, target, remote, colleague, commit_file):
+    sandbox.git(sandbox.root, "clone", "--single-branch", remote, "narrow")
+    checkout, path = await target.checkout(sandbox.root / "narrow")
+    for name in ("first", "second"):
+        commit_file(path, name, "x\n")
+        await target.step(checkout, Push())
+        assert (await target.status(checkout)).upstream == Upstream("origin/icode/one", 0, 0)
+    colleague(checkout.branch, "theirs")
+    await target.step(checkout, Pull())
+    assert (path / "theirs").exists()
+
+
+async def test_a_branch_that_was_deleted_on_the_remote_is_no_longer_published(sandbox, target, repo, remote, colleague):
+    checkout, _ = await target.checkout(repo, base="origin/main")
+    await target.step(checkout, Push())
+    sandbox.git(remote, "branch", "-D", checkout.branch)
+    colleague("main", "landed")
+    assert "was deleted" in (await target.step(checkout, Fetch())).summary
+    status = await target.status(checkout)
+    assert (status.upstream, status.behind_base) == (None, 1)
+    assert (await target.refused(checkout, Pull())).code == "REMOTE_BRANCH_GONE"

@@ -371,3 +371,39 @@ def test_history_is_paged_and_its_steps_can_be_undone(sandbox, bench, project, s
     room.undo()
     expect(commits.first).to_contain_text(re.compile("^Revert"))
     assert Path(session.worktree, "picked").exists()
+
+
+def test_the_marked_change_stays_the_one_that_was_read(bench, session, git, room):
+    bench.write(session, "app.txt", text(n20="twenty\n"))
+    room.open_session(session.id)
+    diff = room.open_diff("app.txt")
+    bench.write(session, "app.txt", text(n2="two\n", n20="twenty\n"))
+    expect(diff).to_contain_text("2 of 2")
+    bench.write(session, "app.txt", text(n2="two\n", n20="not read\n"))
+    expect(diff).to_contain_text("– of 2")
+    expect(room.button("Stage change")).to_be_hidden()
+    room.button("Next change").click()
+    room.button("Stage change").click()
+    eventually(lambda: git("show", ":app.txt") + "\n" == text(n20="not read\n"))
+
+
+def test_space_goes_on_to_the_next_file_and_never_to_a_heading(bench, session, git, room):
+    for path in ("app.txt", "src/a.txt", "src/deep/b.txt"):
+        bench.write(session, path, "changed\n")
+    room.open_session(session.id)
+    room.open_diff("src/a.txt")
+    for staged in (1, 2):
+        room.page.keyboard.press("Space")
+        expect(room.node("Staged")).to_have_attribute("title", f"Staged: {staged}")
+    assert git("diff", "--name-only") == "app.txt"
+
+
+def test_a_name_that_is_not_utf8(bench, session, git, room):
+    bench.write(session, "caf\udce9.txt", "one\ntwo\n")
+    room.open_session(session.id)
+    room.files.click(position={"x": 60, "y": 10})
+    room.pick_line(None, 2)
+    room.add_note("Which?")
+    room.button("Stage change").click()
+    expect(room.node("Staged")).to_be_visible()
+    assert git("diff", "--cached", "--name-only") == '"caf\\351.txt"'

@@ -67,7 +67,7 @@ _add_verb("discard", "Drop unstaged changes and untracked files. `undo` brings t
 @session_argument
 @click.argument("saved", required=False)
 def undo(name: str, saved: str | None) -> None:
-    """Undo a discard or a resolution, by default the latest."""
+    """Undo a discard or a resolution, by default the latest discard."""
     take_step(name, steps.PutBack(saved))
 
 

@@ -25,7 +25,7 @@ class Box(ui.element):
 
     def __init__(self, classes: str = "", text: str | None = None, *, tag: str | None = None, **attributes: Any):
         super().__init__(tag)
-        self._text = text
+        self._text = legible(text)
         self._tasks: set[asyncio.Task[None]] = set()
         self._replaceable: asyncio.Task[None] | None = None
         self.classes(classes)
@@ -33,13 +33,13 @@ class Box(ui.element):
 
     def set(self, **attributes: Any) -> Self:
         for name, value in attributes.items():
-            name = name.rstrip("_").replace("_", "-")
+            name, value = name.rstrip("_").replace("_", "-"), legible(value)
             if self.props.get(name) != value:
                 self.props.set_optional(name, value)
         return self
 
     def set_text(self, text: str) -> None:
-        if text != self._text:
+        if (text := legible(text)) != self._text:
             self._text = text
             self.update()
 
@@ -59,7 +59,7 @@ class Box(ui.element):
 
     def tell(self, method: str, *arguments: object) -> None:
         if not self.is_deleted:
-            self.run_method(method, *arguments)
+            self.run_method(method, *map(legible, arguments))
 
     def update(self) -> None:
         if not self.is_deleted:  # an answer may come after the person has moved on
@@ -140,6 +140,18 @@ class Toast(Box):
     async def _fade(self, seconds: int) -> None:
         await asyncio.sleep(seconds)
         self.delete()
+
+
+def legible(value: Any) -> Any:
+    """NiceGUI cannot send the lone surrogates that stand for the bytes of a name which is not UTF-8."""
+    match value:
+        case str() if not value.isascii():
+            return value.encode(errors="backslashreplace").decode()
+        case list():
+            return list(map(legible, value))
+        case dict():
+            return {key: legible(each) for key, each in value.items()}
+    return value
 
 
 def act(handler: Handler) -> asyncio.Task[None]:

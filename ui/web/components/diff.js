@@ -18,6 +18,9 @@ export default {
     what() {
       return this.picked || this.stale ? `${this.lines} line${this.lines === 1 ? "" : "s"}` : "change";
     },
+    actionable() {
+      return this.count > 0 && (this.picked > 0 || this.at >= 0);
+    },
     layoutOptions() {
       const [renderSideBySide, useInlineViewWhenSpaceIsLimited] = [this.layout !== "unified", this.layout === "auto"];
       return { renderSideBySide, useInlineViewWhenSpaceIsLimited, ignoreTrimWhitespace: !this.whitespace, selectOnLineNumbers: false };
@@ -29,9 +32,9 @@ export default {
         <button class="button quiet square" data-icon="up" aria-label="Previous change" title="Previous change  [" @click="step(-1)" />
         <button class="button quiet square" data-icon="down" aria-label="Next change" title="Next change  ]" @click="step(1)" />
         <span v-if="stale" class="need cut grow" role="status">Changed since you chose</span>
-        <span v-else class="dim cut grow">{{ count ? at + 1 + " of " + count : drawn ? "No line differs" : "" }}</span>
+        <span v-else class="dim cut grow">{{ count ? (at < 0 ? "–" : at + 1) + " of " + count : drawn ? "No line differs" : "" }}</span>
         <button class="button quiet" title="Note  C" aria-label="Add a note" @click="note">Note</button>
-        <button v-for="verb in count ? verbs : []" :key="verb" class="button quiet" :class="{ main: verb !== 'Discard' }"
+        <button v-for="verb in actionable ? verbs : []" :key="verb" class="button quiet" :class="{ main: verb !== 'Discard' }"
             :title="verb + (verb === 'Discard' ? '  Delete' : '  S')" @click="act(verb)">{{ verb }} {{ what }}</button>
       </div>
       <div ref="stage" class="editor-frame" :class="{ undrawn: !drawn }" />
@@ -57,12 +60,28 @@ export default {
       view.follow(this);
       const hunks = await view.hunks();
       if (turn !== this.turn) return;
-      [this.hunks, this.count, this.known] = [hunks, hunks.length, this.version];
-      this.at = Math.max(0, Math.min(this.at, this.count - 1));
+      this.keepPlace(hunks.map((hunk) => ({ ...hunk, text: this.textOf(hunk) })));
+      this.known = this.version;
       if (this.stale) this.picks = { before: new Set(), after: new Set() };
       this.drawNotes();
       this.decorate();
       if (!this.drawn) this.arrive();
+    },
+
+    textOf(hunk) {
+      const lines = ([side, editor]) => numbers(hunk[side]).map((line) => editor.getModel().getLineContent(line));
+      return JSON.stringify(Object.entries(this.view.sides).map(lines));
+    },
+
+    /** The marked change stays the one that the person was on. If another hand has altered it, none is marked. */
+    keepPlace(hunks) {
+      const was = this.hunks[this.at];
+      const same = hunks.findIndex(({ text, before }) => text === was?.text && before[0] === was.before[0]);
+      const movedOn = this.actedOn && this.actedOn !== this.version;
+      if (movedOn) this.actedOn = null;
+      this.at = movedOn || !this.hunks.length ? Math.max(0, Math.min(this.at, hunks.length - 1)) : same;
+      [this.hunks, this.count, this.lost] = [hunks, hunks.length, was ?? this.lost];
+      if (movedOn && this.count) this.main.revealLineInCenterIfOutsideViewport(hunks[this.at][this.side][0], AT_ONCE);
     },
 
     build(kind) {
@@ -71,7 +90,8 @@ export default {
       const element = this.$refs.stage.appendChild(document.createElement("div"));
       this.view = (this.before && this.after ? compared : whole)(this.monaco, element, this.layoutOptions, this);
       [this.kind, this.hunks, this.at, this.marks] = [kind, [], 0, {}];
-      this.main = this.view.sides.after ?? this.view.sides.before;
+      this.side = this.view.sides.after ? "after" : "before";
+      this.main = this.view.sides[this.side];
       this.zones = new NoteZones(this.main, (id) => this.$emit("edit", id));
       for (const [side, editor] of Object.entries(this.view.sides)) this.listen(side, editor);
       this.main.onDidScrollChange(({ scrollTopChanged }) => scrollTopChanged && this.keepInView());
@@ -146,27 +166,27 @@ export default {
 
     /** The change that the buttons act on is always one that can be seen. */
     keepInView() {
-      const side = this.view.sides.after ? "after" : "before";
       const [top, height] = [this.main.getScrollTop(), this.main.getLayoutInfo().height];
-      const seen = ({ [side]: [start, end] }) =>
+      const seen = ({ [this.side]: [start, end] }) =>
         this.main.getTopForLineNumber(end) >= top && this.main.getBottomForLineNumber(Math.max(start - 1, 1)) <= top + height;
-      if (!this.count || seen(this.hunks[this.at])) return;
+      if (!this.known || !this.hunks[this.at] || seen(this.hunks[this.at])) return;
       const place = this.hunks.findIndex(seen);
       if (place >= 0) this.at = place;
       this.decorate();
     },
 
     act(verb) {
-      if (!this.verbs.includes(verb) || !this.count || !this.known) return;
+      if (!this.verbs.includes(verb) || !this.actionable || !this.known) return;
       const { place, ...chosen } = this.picked ? this.chosen : { ...changed(this.hunks, ofHunk(this.hunks[this.at])), version: this.known };
       this.$emit("act", verb, chosen);
+      this.actedOn = chosen.version === this.known ? this.known : null;
       this.forget();
     },
 
     note() {
       if (!this.known) return;
       const here = this.cursor && { before: new Set(), after: new Set(), [this.cursor.side]: new Set([this.cursor.line]) };
-      const picks = here ?? (this.count ? ofHunk(this.hunks[this.at]) : ofHunk({ before: [1, 1], after: [1, 2] }));
+      const picks = here ?? (this.count ? ofHunk(this.hunks[Math.max(this.at, 0)]) : ofHunk({ before: [1, 1], after: [1, 2] }));
       const [place, version] = this.picked ? [this.chosen.place, this.chosen.version] : [forNote(this.hunks, picks), this.known];
       this.$emit("note", ...place, version);
     },
@@ -184,6 +204,10 @@ export default {
 
     step(by) {
       if (!this.drawn) return;
+      if (this.at < 0 && this.count) {
+        const near = this.hunks.findIndex(({ before }) => before[1] >= this.lost?.before[0]);
+        return this.show({ change: near, focus: true });
+      }
       if (!this.hunks[this.at + by]) return this.$emit("beyond", by);
       this.show({ change: this.at + by, focus: true });
     },
@@ -198,7 +222,7 @@ export default {
       const wish = this.wish && (this.wish.subject ?? this.subject) === this.subject ? this.wish : { change: 0 };
       [this.drawn, this.wish] = [true, null];
       const hunk = this.hunks.at(wish.change ?? 0);
-      const lineNumber = wish.line ?? hunk?.[this.view.sides.after ? "after" : "before"][0] ?? 1;
+      const lineNumber = wish.line ?? hunk?.[this.side][0] ?? 1;
       this.main.setPosition({ lineNumber, column: 1 }, "mouse"); // as a click would, so that a folded line comes out
       this.main.revealLineInCenterIfOutsideViewport(lineNumber, AT_ONCE);
       if (hunk && !wish.line) this.at = this.hunks.indexOf(hunk);

@@ -24,9 +24,13 @@ export default {
     },
   },
   watch: {
-    // When the active row goes, as a file does that is staged, the next key is for the one that took its place.
+    // When the active file goes, as one does that is staged, the next key is for its neighbour, and never for more.
     places(now, before) {
-      if (before.has(this.active) && !now.has(this.active)) this.active = this.nodes[Math.min(before.get(this.active), now.size - 1)]?.key;
+      if (!before.has(this.active) || now.has(this.active)) return;
+      const [keys, place] = [[...before.keys()], before.get(this.active)];
+      const group = `${this.active.split(":")[0]}:`;
+      const isNeighbour = (key) => key.startsWith(group) && this.nodes[now.get(key)]?.style.startsWith("file");
+      this.active = keys.slice(place).find(isNeighbour) ?? keys.slice(0, place).findLast(isNeighbour) ?? "";
     },
   },
   mounted() {

@@ -147,7 +147,7 @@ class FileBrowser(Box):
 
     async def _do(self, key: str, verb: str) -> None:
         if row := self._rows.get(key):
-            seen = [file.version for file in row.files] if verb == "Discard" else None
+            seen = [file.version for file in row.files]
             await self._runner.take(OnFiles(cast(Verb, verb.lower()), [file.path for file in row.files], seen))
         elif key == outline.NOTES:
             await remove_notes(self._live, [note.id for note in self._live.notes if note.status == "delivered"])

@@ -72,7 +72,11 @@ class Live:
             self._watched_at = moment
             if readable:
                 self.watch_again()
-        if readable and (news := (moment, self.window.attended, session.messages, session.activity)) != self._read_at:
+        if (
+            readable
+            and (news := (moment, self.window.attended, session.messages, session.activity, session.state))
+            != self._read_at
+        ):
             self._read_at = news
             self._review.ask()
 

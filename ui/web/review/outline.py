@@ -39,7 +39,7 @@ class Place:
 
     @property
     def key(self) -> str:
-        return f"{self.group.key}:{self.file.path}"
+        return _key(self.group, self.file.path)
 
     @property
     def subject(self) -> Subject:
@@ -149,7 +149,7 @@ def _folder(
             path + deeper
         ):
             path += deeper
-        key, cells = f"{group.key}:{path}", [(path.removeprefix(above)[:-1], "dim path grow")]
+        key, cells = _key(group, path), [(path.removeprefix(above)[:-1], "dim path grow")]
         yield Row(Node(key, level, path, path, cells, key not in toggled, group.verbs, "folder"), group, inside)
         if key not in toggled:
             yield from _folder(group, inside, path, level + 1, toggled, viewed)
@@ -169,10 +169,13 @@ def _file(group: Group, file: ChangedFile, above: str, level: int, viewed: Colle
     ]
     title = f"{file.path}: {file.status}{', viewed' * seen}"
     shown = [cell for cell in cells if cell[0]]
-    node = Node(
-        f"{group.key}:{file.path}", level, file.path, title, shown, None, group.verbs, "file" + " viewed" * seen
-    )
+    node = Node(_key(group, file.path), level, file.path, title, shown, None, group.verbs, "file" + " viewed" * seen)
     return Row(node, group, [file])
+
+
+def _key(group: Group, path: str) -> str:
+    """In ASCII: a name that is not UTF-8 would not survive the way to the browser and back."""
+    return f"{group.key}:{path!a}"
 
 
 def _first_folder(path: str) -> str:

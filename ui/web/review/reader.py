@@ -188,7 +188,7 @@ class Reader(Box):
         place, live, take, found = self._shown[0], self._live, self._runner.take, []
         path = place.file.path
         for verb in reversed(place.group.verbs):
-            step = OnFiles(cast(Verb, verb.lower()), [path], [self._version] if verb == "Discard" else None)
+            step = OnFiles(cast(Verb, verb.lower()), [path], [self._version])
             found.append(Action(f"{verb} the file", f"{verb} {path}", partial(take, step)))
         if place.group.key == CONFLICTS:
             for label, side in (
