@@ -6,10 +6,10 @@ from itertools import count
 
 import pytest
 from attrs import evolve
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from hostd.checkout.diffs.lines import Selection, apply, parse_hunks, split
+from hostd.checkout.diffs.lines import Selection, apply, parse_hunks, split, take
 from protocol.changes import STAGED, UNSTAGED, Subject
 from protocol.errors import IcodeError
 from protocol.steps import Hunk, OnLines, PutBack
@@ -96,6 +96,16 @@ def test_any_selection_gives_exactly_its_lines(chance, newline):
     edit.check(apply(edit.before, edit.after, selection))
     edit.check(apply(edit.after, edit.before, selection.inverted()), forwards=False)
     assert apply(edit.before, edit.after, Selection(selection.hunks, EVERY, EVERY)) == b"".join(edit.after)
+
+
+@given(st.randoms(use_true_random=False), st.sampled_from([b"\n", b"\r\n"]), st.booleans(), st.booleans())
+def test_all_lines_give_the_other_side_down_to_its_last_newline(chance, newline, cut_before, cut_after):
+    edit = Edit(chance, newline)
+    assume(any(edit.parts[-1][1:]))  # or else the last newline belongs to no hunk
+    before = b"".join(edit.before).removesuffix(newline * cut_before)
+    after = b"".join(edit.after).removesuffix(newline * cut_after)
+    everything = Selection(list(edit.hunks()), EVERY, EVERY)
+    assert (take(before, after, everything), take(after, before, everything.inverted())) == (after, before)
 
 
 def indexed(sandbox, path, name="file"):

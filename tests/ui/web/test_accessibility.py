@@ -20,7 +20,8 @@ STICKING_OUT = """() => [...document.querySelectorAll(".shell :is(button, a, .fi
     .filter((control) => {
         const [own, frame] = [control, control.closest(".pane, dialog, body")].map((e) => e.getBoundingClientRect());
         const scrolls = control.closest("[role=tablist]");
-        return own.width && !scrolls && (own.left < frame.left || own.right > frame.right + 0.5);
+        return control.checkVisibility({ visibilityProperty: true }) && own.width && !scrolls
+            && (own.left < frame.left || own.right > frame.right + 0.5);
     })
     .map((control) => control.outerHTML)"""
 
