@@ -114,7 +114,8 @@ class Setups:
     def _follow(self, actor: SessionActor) -> None:
         async def follow() -> None:
             terminals = self._sides.of_kind(actor, "setup")
-            failure = await self._sides.failure(terminals[0]) if terminals else SETUP_NOT_BEGUN
+            begun = terminals and not terminals[0].record.never_started
+            failure = await self._sides.failure(terminals[0]) if begun else SETUP_NOT_BEGUN
             if self._sides.of_kind(actor, "setup") in (terminals, []):
                 await (self._fail(actor, failure) if failure else self._release(actor))
 

@@ -169,6 +169,11 @@ class Record:
         return self.state == "setup_failed" and self.setup_failure == SETUP_NOT_BEGUN
 
     @property
+    def never_started(self) -> bool:
+        """A side terminal is saved before its start is, and a crash may come in between."""
+        return self.state == "exited" and self.run == Run()
+
+    @property
     def running(self) -> bool:
         return self.state in RUNNING
 

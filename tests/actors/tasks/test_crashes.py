@@ -1,10 +1,12 @@
 """The core is killed at seeded moments while tasks run, are reworked and are cancelled."""
 
+import json
 import random
 import subprocess
 import time
 from pathlib import Path
 
+import apsw
 import pytest
 
 from protocol.notifications import ListNotifications
@@ -66,3 +68,16 @@ def test_a_cancel_that_a_crash_cuts_short_is_finished_by_the_next_core(sandbox, 
         desk.bench.kill_core()
     desk.wait(task, outcome="cancelled", status="cancelled", tries=1)
     assert sandbox.processes(variable="ICODE_SESSION") == []
+
+
+def test_a_setup_whose_terminal_was_saved_but_never_started_is_run_again(sandbox, desk):
+    desk.bench.set(setup=f"test -e {sandbox.root}/again || sleep 600")
+    task = desk.wait(desk.new("write a.txt done"), status="dispatching")
+    eventually(lambda: sandbox.processes(argument="600"))
+    desk.bench.kill_core()
+    sandbox.kill("host")
+    (sandbox.root / "again").touch()
+    with apsw.Connection(str(sandbox.profile.home / "icode.sqlite")) as db:
+        db.execute("UPDATE sessions SET state = 'exited', run = ? WHERE id LIKE 'trm%'", (json.dumps({}),))
+    db.close()
+    desk.wait(task, stage="review", tries=1)
