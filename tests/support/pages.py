@@ -320,5 +320,5 @@ def interface(sandbox):
 def room(page, interface):
     """Signed in. Name before it any fixture that changes the environment, such as `agents`."""
     yield ControlRoom(page, interface).sign_in()
-    expected = re.compile(r"status of 401|WebSocket connection|ERR_CONNECTION_REFUSED")  # the gate, and restarts
+    expected = re.compile(r"status of 401|WebSocket connection|ERR_CONNECTION_RE(FUSED|SET)")  # the gate, and restarts
     assert [error for error in page.errors if not expected.search(error)] == []

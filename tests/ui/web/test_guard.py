@@ -136,6 +136,7 @@ def test_another_browser_is_told_how_to_sign_in(room, interface, browser):
 
 
 def test_deleting_the_key_signs_browsers_out(sandbox, room, interface):
+    room.page.wait_for_load_state("networkidle")  # or a script that is still loading would fail
     interface.stop()
     (sandbox.profile.run / "ui.key").unlink()
     interface.start()
@@ -161,6 +162,7 @@ def test_a_server_on_another_port_receives_nothing(room, interface):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         room.page.evaluate("(url) => { location = url }", f"http://localhost:{server.server_port}/")
         expect(room.page).to_have_title("A dev server")
+        room.page.wait_for_load_state("networkidle")  # it asks for an icon too
         server.shutdown()
 
     assert received

@@ -81,6 +81,8 @@ def test_pin_rename_remove_and_undo(bench, room):
     room.row_menu("omega", "Rename")
     room.dialog.get_by_role("textbox", name="Name").fill("zeta")
     room.page.keyboard.press("Enter")
+    expect(room.dialog).to_be_hidden()
+    expect(room.page.get_by_role("rowheader")).to_contain_text(["zeta", "alpha"])  # no row moves under the menu
     room.row_menu("zeta", "Remove")
     expect(room.project("zeta")).to_be_hidden()
     room.button("Undo").click()
