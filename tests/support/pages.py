@@ -32,6 +32,7 @@ class Interface:
     def __init__(self, sandbox, command=COMMAND):
         self.port = 0
         self.process = None
+        self.was_stopped = False
         self._sandbox = sandbox
         self._command = command
 
@@ -57,6 +58,7 @@ class Interface:
 
     def stop(self, how=signal.SIGINT):
         """Returns its exit status."""
+        self.was_stopped = True
         with self.process:
             self.process.send_signal(how)
         return self.process.returncode
@@ -321,4 +323,6 @@ def room(page, interface):
     """Signed in. Name before it any fixture that changes the environment, such as `agents`."""
     yield ControlRoom(page, interface).sign_in()
     expected = re.compile(r"status of 401|WebSocket connection|ERR_CONNECTION_RE(FUSED|SET)")  # the gate, and restarts
-    assert [error for error in page.errors if not expected.search(error)] == []
+    # The page fetches its components as it needs them, so a stop can fall in the middle of that.
+    errors = [error for error in page.errors if not (interface.was_stopped and "Failed to fetch" in error)]
+    assert [error for error in errors if not expected.search(error)] == []

@@ -136,7 +136,6 @@ def test_another_browser_is_told_how_to_sign_in(room, interface, browser):
 
 
 def test_deleting_the_key_signs_browsers_out(sandbox, room, interface):
-    room.page.wait_for_load_state("networkidle")  # or a script that is still loading would fail
     interface.stop()
     (sandbox.profile.run / "ui.key").unlink()
     interface.start()
