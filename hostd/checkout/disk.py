@@ -49,6 +49,13 @@ class Prober:
         found = self.stat(path)
         return found is not None and stat.S_ISDIR(found.st_mode)
 
+    def no_folders_above(self, paths: Iterable[str]) -> set[str]:
+        """The files and links that stand where these paths need a folder."""
+        return {folder for folder in folders_of(paths) if self.stat(folder) and not self.is_folder(folder)}
+
+    def in_the_way_of(self, paths: list[str]) -> set[str]:
+        return set(filter(self.stat, paths)) | self.no_folders_above(paths)
+
 
 def write_whole(path: Path, content: bytes) -> None:
     """After a crash the file is the old one or the new one."""

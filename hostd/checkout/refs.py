@@ -37,6 +37,11 @@ async def require_commit(git: Git, revision: str) -> str:
     raise IcodeError("COMMIT_NOT_FOUND", f"{revision[:100]!r} names no commit.", "Give a commit's id, or a branch.")
 
 
+async def ahead_and_behind(git: Git, other: str) -> tuple[int, int]:
+    ahead, behind = (await git.line("rev-list", "--left-right", "--count", f"HEAD...{other}", "--")).split()
+    return int(ahead), int(behind)
+
+
 async def tree_of(git: Git, commit: str | None) -> str:
     """Something that git takes for a tree: the empty one, if there is no commit."""
     return commit or await git.line("hash-object", "-t", "tree", "--stdin")

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from hostd.checkout.fetching import RemoteBranch
 from hostd.checkout.git import Git, records
+from hostd.checkout.refs import ahead_and_behind
 from protocol.errors import IcodeError
 from protocol.source_control import Upstream
 
@@ -25,6 +26,5 @@ def as_configured(config: Config, branch: str | None) -> RemoteBranch | None:
 async def compare_with(git: Git, upstream: RemoteBranch | None) -> Upstream | None:
     with suppress(IcodeError):  # it was never fetched, or is gone
         if upstream:
-            counts = await git.line("rev-list", "--left-right", "--count", f"HEAD...{upstream.ours}", "--")
-            return Upstream(upstream.ours.removeprefix("refs/remotes/"), *map(int, counts.split()))
+            return Upstream(upstream.ours.removeprefix("refs/remotes/"), *await ahead_and_behind(git, upstream.ours))
     return None

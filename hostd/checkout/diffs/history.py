@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from hostd.checkout.git import Git
-from hostd.checkout.refs import require_commit, resolve_commit
+from hostd.checkout.refs import ahead_and_behind, require_commit, resolve_commit
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
 from protocol.source_control import MAX_PAGE, History, LoggedCommit, Page
@@ -30,8 +30,7 @@ async def since_base(worktree: Worktree) -> tuple[list[LoggedCommit], int, int]:
     git, base = worktree.git, worktree.checkout.base
     for other in filter(None, [base.branch, base.start_commit]):
         with suppress(IcodeError):  # the base branch was deleted, or HEAD has no commit
-            counts = await git.line("rev-list", "--left-right", "--count", f"HEAD...{other}", "--")
-            ahead, behind = map(int, counts.split())
+            ahead, behind = await ahead_and_behind(git, other)
             commits = await log(git, f"--max-count={MOST_IN_STATUS}", f"{other}..HEAD") if ahead else []
             return commits, ahead, behind if other == base.branch else 0
     return [], 0, 0

@@ -44,7 +44,6 @@ class Pair:
     before: Blob
     after: Blob
     version: str
-    on_disk: bool = False  # `after` is the file there
 
 
 @asynccontextmanager
@@ -71,7 +70,7 @@ async def open_pair(worktree: Worktree, subject: Subject) -> AsyncIterator[Pair]
         seen = await trio.to_thread.run_sync(disk_of(worktree).look, path)
         async with worktree.scratch() as scratch:
             after = await _on_disk(scratch, path, seen.identity)
-            yield Pair(scratch, before, after, version_of(path, before.identity, seen.identity), on_disk=True)
+            yield Pair(scratch, before, after, version_of(path, before.identity, seen.identity))
 
 
 def require_inside(path: str) -> None:

@@ -1,7 +1,6 @@
 """Reads a conflict for the merge editor, and resolves it."""
 
 import re
-from codecs import BOM_UTF8
 from pathlib import Path
 
 import trio
@@ -9,7 +8,7 @@ from attrs import evolve, frozen
 
 from hostd.checkout.diffs.areas import disk_of
 from hostd.checkout.diffs.file_diff import why_no_lines
-from hostd.checkout.diffs.lines import newline_of, shown, split
+from hostd.checkout.diffs.lines import newline_of, shown, split, unmarked
 from hostd.checkout.diffs.sides import ABSENT, Blob, content, in_index, require_inside
 from hostd.checkout.diffs.versions import EXECUTABLE, FILE, SUBMODULE, Seen, version_of
 from hostd.checkout.limits import MAX_REPLY, wire_size
@@ -137,7 +136,7 @@ def as_edited(line: bytes) -> str:
 
 
 async def _edited(worktree: Worktree, on_disk: bytes, text: str) -> bytes:
-    body = on_disk.removeprefix(BOM_UTF8)
+    body = unmarked(on_disk)
     original, new = split(body), text.encode(errors="replace")
     hunks = await find_hunks(worktree.git, "".join(map(as_edited, original)).encode(), new)
     return on_disk.removesuffix(body) + with_edits(original, [line.decode() for line in split(new)], hunks)

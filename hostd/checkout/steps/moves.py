@@ -13,7 +13,7 @@ from hostd.checkout.checkpoints.capture import capture
 from hostd.checkout.checkpoints.store import keep
 from hostd.checkout.commits import require_resolved
 from hostd.checkout.diffs.history import read_message
-from hostd.checkout.disk import Prober, parents
+from hostd.checkout.disk import Prober
 from hostd.checkout.git import Git, printed, refusal
 from hostd.checkout.limits import in_words, named
 from hostd.checkout.operations import read_operation, read_state
@@ -72,7 +72,7 @@ async def save(worktree: Worktree, plan: Plan) -> str | None:
     """Gives the checkpoint. Git overwrites ignored files without a word, and no checkpoint holds those."""
     git = worktree.git
     now = await capture(Part.top(worktree)) if plan.reason else None
-    taken = await trio.to_thread.run_sync(_taken_places, Prober(worktree.path), await _arriving(git, plan))
+    taken = await trio.to_thread.run_sync(Prober(worktree.path).in_the_way_of, await _arriving(git, plan))
     ignored = "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"
     lost = set(await git.listing(*ignored, *sorted(taken))) if taken else set()
     if now and (too_large := set(now.snapshot.too_large)):
@@ -184,10 +184,3 @@ async def _keeping_message(git: Git, own: Path, kind: str) -> tuple[str, ...]:
         return ()
     hooks = ("--no-verify",) if kind == "rebase" else ()  # as git itself does
     return "commit", f"--reuse-message={commit}", "--cleanup=whitespace", *hooks
-
-
-def _taken_places(disk: Prober, paths: list[str]) -> set[str]:
-    above = {folder for path in paths for folder in parents(path)}
-    return set(filter(disk.stat, paths)) | {
-        folder for folder in above if disk.stat(folder) and not disk.is_folder(folder)
-    }

@@ -16,7 +16,7 @@ from attrs import Factory, asdict, define
 
 from hostd.checkout.diffs.areas import disk_of
 from hostd.checkout.diffs.versions import Disk, Identity
-from hostd.checkout.disk import Prober, delete, is_folder, parents, prune_folders, write_whole
+from hostd.checkout.disk import Prober, delete, is_folder, prune_folders, write_whole
 from hostd.checkout.limits import in_words, named
 from hostd.checkout.operations import read_operation
 from hostd.checkout.steps.choosing import diff_changed, in_brief
@@ -108,9 +108,7 @@ async def write_file(top: Path, path: str, content: bytes, like: Path) -> None:
 
 
 def require_room(top: Path, paths: list[str]) -> None:
-    disk = Prober(top)
-    above = {folder for path in paths for folder in parents(path) if disk.stat(folder) and not disk.is_folder(folder)}
-    if taken := named(above | set(filter(disk.stat, paths))):
+    if taken := named(Prober(top).in_the_way_of(paths)):
         raise IcodeError("IN_THE_WAY", f"{in_words(taken)} is in the way.", "Move it, or discard it first.")
 
 
@@ -142,11 +140,10 @@ async def put_back(worktree: Worktree, trash: Path, name: str | None) -> Outcome
 def _require_unchanged(worktree: Worktree, kept: Bin, saved: Saved) -> dict[str, Identity]:
     top, disk, prober = worktree.path, disk_of(worktree), Prober(worktree.path)
     seen = {path: disk.look(path).identity for path in saved.left}
-    in_the_way: set[str] = set()
-    for path in kept.paths():
-        in_the_way |= {above for above in parents(path) if prober.stat(above) and not prober.is_folder(above)}
-        if prober.is_folder(path):
-            in_the_way |= {os.path.relpath(file, top) for file in (top / path).rglob("*") if not is_folder(file)}
+    returning = kept.paths()
+    in_the_way = prober.no_folders_above(returning)
+    for path in filter(prober.is_folder, returning):
+        in_the_way |= {os.path.relpath(file, top) for file in (top / path).rglob("*") if not is_folder(file)}
     if changed := {path for path in seen if list(seen[path]) != saved.left[path]} | (in_the_way - seen.keys()):
         message = f"{in_words(named(changed))} changed since, and undoing would overwrite that."
         raise IcodeError("CHANGED_SINCE", message, f"The earlier files are in {kept.files}.")

@@ -179,6 +179,11 @@ def failure(error: IcodeError | None) -> None:
                 Box("dim", error.remedy)
 
 
+def failure_to_retry(error: IcodeError, retry: Handler) -> None:
+    failure(error)
+    Button("Try again", retry)
+
+
 def listing(caption: str, names: Sequence[str]) -> None:
     """Paths or the like, if there are any."""
     if names:

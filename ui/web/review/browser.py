@@ -10,7 +10,7 @@ from protocol.notes import Note
 from protocol.steps import OnFiles, Verb
 from ui.web import commands
 from ui.web.commands import Command, on_key
-from ui.web.components.basics import Box, Button, Handler, Region, empty, failure
+from ui.web.components.basics import Box, Handler, Region, empty, failure_to_retry
 from ui.web.components.tree import Tree
 from ui.web.review import outline
 from ui.web.review.live import Live
@@ -52,12 +52,8 @@ class FileBrowser(Box):
         self.refresh()
 
     def fail(self, error: IcodeError, retry: Handler) -> None:
-        def explain(error: IcodeError) -> None:
-            failure(error)
-            Button("Try again", retry)
-
         self._groups = ()
-        self._remark.show(error, explain)
+        self._remark.show(error, partial(failure_to_retry, retry=retry))
         self.refresh()
 
     def refresh(self) -> None:

@@ -51,7 +51,7 @@ class ChangesPane(Box):
                 self._select = Select("scope", self.choose).set(aria_label="Changes to show")
                 self._brief = Box("dim cut grow small")
                 self._totals = Phrase("counts")
-                self._reviewed = Button("Mark all as reviewed", self._mark_reviewed, icon="check")
+                Button("Mark all as reviewed", self._mark_reviewed, icon="check")
                 self._layout = Button("Show as a tree", self._toggle_layout, icon="tree")
             self.files = FileBrowser(live, runner, "Changed files", with_notes=True)
             self._sender = NoteSender(live, self.files.focus_notes)

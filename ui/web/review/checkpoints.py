@@ -10,7 +10,7 @@ from ui import states
 from ui.web import undo_wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Region, Toast, empty, failure, listing
+from ui.web.components.basics import Box, Button, Region, Toast, empty, failure_to_retry, listing
 from ui.web.components.rows import Row, Rows
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.rewind import rewind
@@ -69,7 +69,7 @@ class CheckpointsPane(Box):
         try:
             self._checkpoints = (await self._core.call(ListCheckpoints(self._session)))[::-1]
         except IcodeError as error:
-            self._remark.show(error, self._explain)
+            self._remark.show(error, partial(failure_to_retry, retry=self._read_again))
             return
         self._count.set_text(states.count(len(self._checkpoints), "checkpoint"))
         self._remark.show(not self._checkpoints, _vacant)
@@ -77,10 +77,6 @@ class CheckpointsPane(Box):
         if self._focus_wanted:
             self._focus_wanted = False
             self._list.focus()
-
-    def _explain(self, error: IcodeError) -> None:
-        failure(error)
-        Button("Try again", self._read_again)
 
     def _open(self, checkpoint: Checkpoint | None) -> None:
         self._open_one = checkpoint

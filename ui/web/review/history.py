@@ -10,7 +10,7 @@ from protocol.source_control import History, LoggedCommit, Page, ReadHistory, Re
 from protocol.steps import Apply, Reset, Step
 from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Handler, Region, empty, failure
+from ui.web.components.basics import Box, Button, Handler, Region, empty, failure_to_retry
 from ui.web.components.forms import Select
 from ui.web.components.rows import Row, Rows
 from ui.web.review.browser import FixedFiles
@@ -84,17 +84,13 @@ class HistoryPane(Box):
         try:
             self._history = history = await self._live.core.call(ReadHistory(self._live.session.id, page))
         except IcodeError as error:
-            self._remark.show(error, self._explain)
+            self._remark.show(error, partial(failure_to_retry, retry=self._read_again))
             return
         self._range.set_text(f"{self._skip + 1:,}–{self._skip + len(history.commits):,}" if history.commits else "")
         self._newer.block(None if self._skip else "These are the newest.")
         self._older.block(None if history.more else "These are the oldest.")
         self._remark.show(not history.commits, lambda none: none and empty("No commits yet", "Commit in Changes."))
         self._open(self._open_one if self._open_one in history.commits else next(iter(history.commits), None))
-
-    def _explain(self, error: IcodeError) -> None:
-        failure(error)
-        Button("Try again", self._read_again)
 
     def _open(self, commit: LoggedCommit | None) -> None:
         self._open_one = commit
