@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 
 import trio
@@ -10,15 +11,12 @@ import trio
 from hostd.terminal.archive import Archive, Keeper, Remains
 from hostd.terminal.backend import Backend
 from hostd.terminal.helpers import install_helpers
-from hostd.terminal.journal import Journal
 from hostd.terminal.switchboard import Switchboard
 from hostd.terminal.terminal import Terminal
 from protocol import host, terminal
 from protocol.daemon import Daemon
 from protocol.errors import IcodeError
 from protocol.server import Emit, Handlers
-
-MAX_REPORT = 64 * 1024
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +30,7 @@ class Host:
         self._keepers: dict[Terminal, Keeper] = {}  # until its last state is saved
         self._archive = Archive(daemon.endpoint.folder / "screens")
         self._spawning: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
-        self._runs: dict[bytes, Journal] = {}  # by the hash of a running agent's token
+        self._runs: dict[bytes, Callable[[host.Report], None]] = {}  # by the hash of a running agent's token
         self._switchboard = Switchboard()
         self._installing = trio.CapacityLimiter(1)
         self._handlers: Handlers = {
@@ -92,12 +90,16 @@ class Host:
             return self._terminals[request.session].info()
 
     async def _run(self, request: host.Spawn, incarnation: int, task_status: trio.TaskStatus[None]) -> None:
-        journal = Journal()
+        early: list[host.Report] = []  # the first hooks can overtake the spawn's answer
         run = _hash(request.token or "")
         if request.token:
-            self._runs[run] = journal  # before the spawn, whose answer the first hook can overtake
+            self._runs[run] = early.append
         try:
-            started = Terminal(request, incarnation, await self._backend.spawn(request), journal)
+            started = Terminal(request, incarnation, await self._backend.spawn(request))
+            if request.token:
+                self._runs[run] = started.report
+            for hook in early:
+                started.report(hook)
             self._terminals[request.session] = started
             keeper = self._keepers[started] = Keeper(started, self._archive)
             task_status.started()
@@ -161,8 +163,8 @@ class Host:
         return await (shown.display.text() if isinstance(shown, Terminal) else shown.text())
 
     async def _report(self, token: str, request: host.Report) -> None:
-        if journal := self._runs.get(_hash(token)):
-            journal.add("hook", request.data[:MAX_REPORT].decode(errors="replace"), request.at)
+        if report := self._runs.get(_hash(token)):
+            report(request)
 
     def _find(self, session: str, incarnation: int | None) -> Terminal:
         found = self._terminals.get(session)

@@ -10,7 +10,7 @@ from hostd.terminal.display import FLOOD_READ, MAX_BACKLOG, Display
 from hostd.terminal.journal import Journal
 from hostd.terminal.pacer import Pacer
 from protocol.errors import IcodeError
-from protocol.host import Deliver, Spawn, TerminalInfo
+from protocol.host import Deliver, Report, Spawn, TerminalInfo
 from protocol.server import Emit
 from protocol.terminal import Exited, TerminalItem
 
@@ -19,17 +19,17 @@ SHORT_READ_SIZE = 16 * 1024  # while someone types
 LAST_READ_SIZE = 256 * 1024  # more than any PTY holds
 WRITE_SIZE = 16 * 1024
 MAX_INPUT = 4 * 1024 * 1024  # unread by the program; beyond this, input is refused
-MAX_STATUS = 64 * 1024
+MAX_STATUS = MAX_REPORT = 64 * 1024
 HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
 CATCH_UP_SECONDS = 0.1  # every other terminal waits meanwhile
 DRAIN_SECONDS = 0.25  # a child that outlives the program can hold the PTY open for ever
 
 
 class Terminal:
-    def __init__(self, request: Spawn, incarnation: int, pty: Pty, journal: Journal) -> None:
+    def __init__(self, request: Spawn, incarnation: int, pty: Pty) -> None:
         self.session = request.session
         self.incarnation = incarnation
-        self.journal = journal
+        self.journal = Journal()
         self.display = Display(self.session, incarnation, (request.columns, request.rows), self._on_effect)
         self._token = request.token
         self._pty = pty
@@ -78,6 +78,16 @@ class Terminal:
         Pacer.current().note_key()
         if pressed := keys.classify(data):
             self.journal.add("keys", pressed)
+
+    def report(self, hook: Report) -> None:
+        """Emulation comes after all else, so a hook would overtake the statuses that were printed before it.
+
+        That matters for the first: until then hooks set the activity, and a late "idle" would end the turn they began.
+        """
+        if self._reporter is None and self.running:
+            self._pull(READ_SIZE)
+            self.display.catch_up(CATCH_UP_SECONDS)
+        self.journal.add("hook", hook.data[:MAX_REPORT].decode(errors="replace"), hook.at)
 
     async def deliver(self, request: Deliver) -> None:
         await self.display.settle()

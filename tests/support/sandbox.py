@@ -38,7 +38,7 @@ GITCONFIG = """\
 
 
 def eventually(check, timeout=30, pause=0.005):
-    """Polls until `check()` is truthy and returns its value. A failed assertion in it counts as "not yet"."""
+    """Polls until `check()` is truthy and returns its value. A failed assertion or a missing file is "not yet"."""
     __tracebackhide__ = True
     deadline = time.monotonic() + timeout
     longest = max(pause, 0.2)
@@ -46,10 +46,10 @@ def eventually(check, timeout=30, pause=0.005):
         try:
             if last := check():
                 return last
-        except AssertionError as error:
+        except (AssertionError, FileNotFoundError) as error:
             last = error
         if time.monotonic() > deadline:
-            cause = last if isinstance(last, AssertionError) else None
+            cause = last if isinstance(last, Exception) else None
             raise AssertionError(f"Not true after {timeout} s: {_describe(check)}\nIt last gave {last!r}") from cause
         time.sleep(pause)
         pause = min(pause * 1.5, longest)

@@ -10,7 +10,6 @@ from trio.testing import wait_all_tasks_blocked
 
 from hostd.screen.emulator import Reply
 from hostd.terminal.display import MAX_BACKLOG, Display
-from hostd.terminal.journal import Journal
 from hostd.terminal.terminal import LAST_READ_SIZE, READ_SIZE, Terminal
 from protocol.host import Spawn
 from protocol.terminal import Output, Resized
@@ -116,7 +115,7 @@ class EndlessPty:
 
     def __init__(self):
         self.backlogs = []
-        self.terminal = Terminal(Spawn("s", ("yes",), "/", {}), 1, self, Journal())
+        self.terminal = Terminal(Spawn("s", ("yes",), "/", {}), 1, self)
         self.enough = trio.Event()
 
     def read(self, limit):

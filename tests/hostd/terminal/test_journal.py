@@ -40,6 +40,21 @@ def test_the_journal_holds_statuses_hooks_keys_and_the_exit_but_no_typed_text(ho
     assert [entry.number for entry in host.call(ReadJournal("s", 1, 2)).entries] == [3, 4]
 
 
+def test_a_hook_does_not_overtake_the_first_status(host, sandbox):
+    os.mkfifo(fifo := sandbox.home / "fifo")
+    host.run(f"read go < {fifo}; printf '\\e]7501;state=idle\\a'; echo > {fifo}; exec cat", token="token")
+    hook = run_hook(host, b"{}")
+    os.kill(pid := sandbox.pid("host"), signal.SIGSTOP)
+    try:
+        fifo.write_text("\n")
+        fifo.read_text()
+        hook()
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    eventually(lambda: len(facts(host)) == 2)
+    assert facts(host) == [("status", "state=idle"), ("hook", "{}")]
+
+
 @pytest.mark.parametrize("news", ["keystroke", "hook", "status", "delivery"])
 def test_a_delivery_is_refused_after_any_news(host, news):
     fifo = host.sandbox.home / "fifo"

@@ -26,7 +26,7 @@ def test_a_second_one_opens_the_first_with_a_fresh_link(sandbox, interface, page
     assert second.returncode == 0, second.stderr
     link = json.loads(second.stdout)["url"]
     assert link != interface.link
-    eventually(lambda: opened.exists() and opened.read_text() == link)
+    eventually(lambda: opened.read_text() == link)
     interface.link = link
     ControlRoom(page, interface).sign_in()
 

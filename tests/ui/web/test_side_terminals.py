@@ -64,4 +64,4 @@ def test_the_worktree_opens_in_the_editor_of_the_settings(sandbox, bench, room):
     room.change_setting("Editor", "my-editor --new {path}")
     room.open_session(session.id)
     room.session_menu("Open in editor")
-    eventually(lambda: opened.exists() and opened.read_text() == f"--new {session.worktree}\n")
+    eventually(lambda: opened.read_text() == f"--new {session.worktree}\n")
