@@ -40,6 +40,7 @@ class RemovalFacts:
     holders: list[Holder]  # the core's own processes too, while they run
     locked: bool  # by `git worktree lock`
     worktrees: list[str] = Factory(list)  # other worktrees of the repository that lie inside
+    unsaved: list[str] = Factory(list)  # files with an unsaved text in the editor
 
 
 @frozen
@@ -63,6 +64,7 @@ class InspectRemoval(Request[Inspection]):
     checkout: Checkout
     discard: bool = False
     seen: list[str] = Factory(list)
+    unsaved: list[str] = Factory(list)  # which only the core knows
 
 
 @frozen

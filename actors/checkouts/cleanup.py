@@ -5,6 +5,7 @@ from contextlib import suppress
 import trio
 
 from actors.checkouts.removal import Removals
+from actors.files.table import unsaved_paths
 from actors.projects.service import Projects
 from actors.sessions import table
 from actors.sessions.roster import Roster
@@ -34,6 +35,7 @@ class Cleanup:
         project = await self._projects.find(request.project)
         actors = [actor for actor in self._roster.owners if actor.record.project == project.id and actor.record.usable]
         actors = [actor for actor in actors if not (actor.record.in_use or actor.record.supervises)]
+        actors = [actor for actor in actors if not await self._store.read(unsaved_paths, actor.record.id)]
         ids = await self._target.call(removal.FindLanded([actor.record.checkout for actor in actors]))
         found = await self._roster.look_afresh([actor for actor in actors if actor.record.checkout.id in ids])
         return [session for session in found if session.activity not in IN_TURN]

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from actors.checkouts.lifetime import Lifetime
 from actors.checkouts.sides import SideTerminals, command_of
+from actors.files.table import unsaved_paths
 from actors.sessions import table
 from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend
@@ -40,7 +41,7 @@ class Removals:
     async def inspect(self, request: undo.InspectSession) -> Inspection:
         record = self._roster.session(request.session).record
         require_usable(record)
-        return await self._target.call(removal.InspectRemoval(record.checkout))
+        return await self._inspect(record, undo.RemoveSession(record.id))
 
     async def remove(self, request: undo.RemoveSession) -> Session:
         actor = self._roster.session(request.session)
@@ -62,6 +63,9 @@ class Removals:
                 if tears_down:
                     await self._tear_down(actor)
                 with trio.CancelScope(shield=True):
+                    typed = await self._store.read(unsaved_paths, actor.record.id)  # since the last look
+                    if typed and not request.discard:
+                        await self._foresee(actor, request)
                     await self._delete(actor, request)
         finally:
             with trio.CancelScope(shield=True):
@@ -90,6 +94,9 @@ class Removals:
                 f"The checkpoints of {actor.record.id} may hold the only copy of the work that was discarded.",
                 "To drop them for good, pass --yes. Otherwise they expire by themselves.",
             )
+        if not request.confirmed and (unsaved := await self._store.read(unsaved_paths, actor.record.id)):
+            message = f"The editor holds the only copy of what was typed into {', '.join(unsaved[:5])}."
+            raise IcodeError("CONFIRMATION_REQUIRED", message, "Save it, or pass --yes to drop it for good.")
         with trio.CancelScope(shield=True):
             if actor.record.state != "removed":
                 await actor.mailbox.ask(Amend(_claimed))
@@ -120,12 +127,14 @@ class Removals:
         if live and not or_stop:
             raise _live(live)
 
+    async def _inspect(self, record: Record, request: undo.RemoveSession) -> Inspection:
+        unsaved = await self._store.read(unsaved_paths, record.id)
+        return await self._target.call(removal.InspectRemoval(record.checkout, request.discard, request.seen, unsaved))
+
     async def _foresee(self, actor: SessionActor, request: undo.RemoveSession) -> bool:
         """False if the worktree is not there, which may be an earlier removal's doing."""
         try:
-            found = await self._target.call(
-                removal.InspectRemoval(actor.record.checkout, request.discard, request.seen)
-            )
+            found = await self._inspect(actor.record, request)
         except IcodeError as error:
             if error.code != "WORKTREE_MISSING" or any(each.record.active for each in self._roster.family(actor)):
                 raise

@@ -17,6 +17,9 @@ from actors.checkouts.removal import Removals
 from actors.checkouts.setup import Setups
 from actors.checkouts.sides import SideTerminals
 from actors.checkouts.sleeper import Sleeper
+from actors.files.browsing import Browsing
+from actors.files.desks import Desks
+from actors.files.editing import Editing
 from actors.harnesses.catalog import Harnesses
 from actors.notifications.notifier import Notifier
 from actors.projects.mcp_servers import McpServers
@@ -83,6 +86,9 @@ class Parts:
         self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, changed)
         self.review = Review(book, target, self.projects, roster, self.removals)
         self.reading = reading = Reading(target, roster)
+        desks = Desks(store, roster)
+        self.browsing = Browsing(desks, reading, target.trash)
+        self.editing = Editing(desks, reading, self.settings)
         self.steps = Steps(target, self.projects, roster, self.settings, reading)
         self.notes = Notes(store, roster, reading, self.lifetime, self.tasks)
         self.drafting = Drafting(target, roster, self.harnesses, self.settings, reading)
@@ -111,4 +117,5 @@ class Parts:
         self.supervisor.start("notifier", self.notifier.run)
         self.supervisor.start("cut rewinds", self.checkpoints.settle_interrupted)
         self.supervisor.start("auto-sleep", self.sleeper.run)
+        self.supervisor.start("auto-save", self.editing.save_when_due)
         self.supervisor.start("expiry", self.cleanup.run)

@@ -36,8 +36,7 @@ class Steps:
 
     async def commit(self, request: CommitSession) -> Commit:
         actor = self._roster.owner(request.session)
-        require_usable(actor.record)
-        commit = await self._reading.ask(
+        commit = await self._reading.alter(
             request.session, lambda where: CommitCheckout(where, request.message, request.taking, request.amend)
         )
         await _tell(actor, "committed", commit=commit.commit, subject=commit.subject)

@@ -37,11 +37,16 @@ def _is_harness(value: Any) -> bool:
 MAX_SLOTS = 32
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 SWITCH = Rule("true or false", lambda value: type(value) is bool, lambda text: TRUTHS.get(text.strip().lower(), text))
-SLOTS = Rule(f"a whole number from 1 to {MAX_SLOTS}", lambda value: type(value) is int and 1 <= value <= MAX_SLOTS, int)
 HARNESS = Rule(
     "the name of a harness",
     lambda value: isinstance(value, str) and (not value or bool(HARNESS_NAME.fullmatch(value))),
 )
+
+
+def _whole(least: int, most: int) -> Rule:
+    return Rule(
+        f"a whole number from {least} to {most}", lambda value: type(value) is int and least <= value <= most, int
+    )
 
 
 def _one_of(*words: str) -> Rule:
@@ -49,6 +54,7 @@ def _one_of(*words: str) -> Rule:
     return Rule(f"{', '.join(quoted[:-1])} or {quoted[-1]}", lambda value: value in words)
 
 
+SLOTS = _whole(1, MAX_SLOTS)
 KEYS = {
     "editor.command": Key(
         [],
@@ -59,11 +65,16 @@ KEYS = {
             words_from_text,
         ),
     ),
+    "files.auto_save": Key(False, "Whether the editor saves a second after the last key.", SWITCH),
+    "files.blame": Key(True, "Whether the editor says who last changed the cursor's line.", SWITCH),
+    "files.font_size": Key(12, "The editor's font size, in pixels.", _whole(8, 32)),
+    "files.tab_width": Key(4, "The width of a tab, and of an indent where the file shows none.", _whole(1, 16)),
+    "files.wrap": Key(False, "Whether the editor wraps long lines.", SWITCH),
     "notifications.desktop": Key(True, "Whether the desktop is told of news while no window has the focus.", SWITCH),
     "notifications.per_hour": Key(
         20,
         "How many notifications the desktop gets in an hour at most.",
-        Rule("a whole number from 0 to 1000", lambda value: type(value) is int and 0 <= value <= 1000, int),
+        _whole(0, 1000),
     ),
     "notifications.quiet_hours": Key(
         "",

@@ -173,4 +173,17 @@ MIGRATIONS = (
         UNIQUE (session, version)
     ) STRICT;
     """,
+    """
+    CREATE TABLE desks (
+        id TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+        record TEXT NOT NULL  -- JSON: the editor's tabs and drafts
+    ) STRICT;
+
+    CREATE TABLE draft_texts (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        text BLOB NOT NULL
+    ) STRICT;
+    CREATE INDEX texts_by_session ON draft_texts (session);
+    """,
 )

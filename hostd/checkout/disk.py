@@ -69,22 +69,37 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def move(source: Path, destination: Path) -> None:
     """Across disks too, the destination appears whole or not at all, and only then does the source go."""
-    if os.path.lexists(destination):
-        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(destination))
-    destination.parent.mkdir(parents=True, exist_ok=True)
+    _prepare(destination)
     try:
         source.rename(destination)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        partial = destination.with_name(".icode-partial")
-        delete(partial)
+        copy(source, destination)
+        delete(source)
+
+
+def copy(source: Path, destination: Path) -> None:
+    """It appears whole or not at all."""
+    _prepare(destination)
+    partial = destination.with_name(".icode-partial")
+    delete(partial)
+    try:
         if is_folder(source):
             shutil.copytree(source, partial, symlinks=True, copy_function=_copy_unless_special)
         else:
             shutil.copy2(source, partial, follow_symlinks=False)
+        _prepare(destination)  # again, since copying may take long
         partial.rename(destination)
-        delete(source)
+    except OSError:
+        delete(partial)
+        raise
+
+
+def _prepare(destination: Path) -> None:
+    if os.path.lexists(destination):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(destination))
+    destination.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _copy_unless_special(source: str, destination: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import trio
 from attrs import evolve, field, frozen
 
-from hostd.machine.commands import MAX_OUTPUT, Finished, run_command
+from hostd.machine.commands import MAX_OUTPUT, Finished, Take, run_command
 from hostd.machine.probes import probe
 from protocol.errors import IcodeError
 from protocol.machine import Environment
@@ -99,6 +99,10 @@ class Git:
             raise self._failure(arguments[0], finished)
         return None if finished.code else _line(finished.output)
 
+    async def stream(self, take: Take, *arguments: str) -> Finished:
+        """Its pathspecs may have magic, and the caller judges the exit code."""
+        return await self._execute(("--no-optional-locks",), arguments, SECONDS, take=take)
+
     async def run_with_hooks(self, *arguments: str, stdin: bytes = b"") -> Finished:
         """As the user would run it, and the caller judges the exit code.
 
@@ -113,13 +117,14 @@ class Git:
         seconds: float,
         stdin: bytes = b"",
         limit: int = MAX_OUTPUT,
+        take: Take | None = None,
     ) -> Finished:
         if any("\0" in argument for argument in arguments):
             raise IcodeError("BAD_REQUEST", "A name or path holds a NUL character.", "Remove it.")
         command = [self.program, *options, *self.options, *arguments]
         try:
             return await run_command(
-                command, self.variables, seconds=seconds, folder=self.folder, stdin=stdin, limit=limit
+                command, self.variables, seconds=seconds, folder=self.folder, stdin=stdin, limit=limit, take=take
             )
         except trio.TooSlowError:
             raise IcodeError(

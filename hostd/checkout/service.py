@@ -10,6 +10,7 @@ from hostd.checkout.checkpoints.service import Checkpoints
 from hostd.checkout.creation import create_checkout, undo_checkout
 from hostd.checkout.diffs.service import Diffs
 from hostd.checkout.discovery import find_repository
+from hostd.checkout.files.service import Files
 from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
@@ -41,6 +42,7 @@ class Checkouts:
             requests.LocateCheckout: self._locate,
             requests.FindMissing: self._find_missing,
             **Diffs(self._access).handlers,
+            **Files(self._access).handlers,
             **SourceControl(self._access).handlers,
             **Checkpoints(self._access).handlers,
             **Removals(self._access).handlers,
@@ -96,7 +98,7 @@ def _explaining_os_errors(handler: Handler) -> Handler:
         except OSError as error:
             raise IcodeError(
                 "FILE_SYSTEM_ERROR",
-                f"{error.filename or 'A file'}: {error.strerror}.",
+                f"{error.filename or 'A file'}: {error.strerror or error}.",
                 "Check the path, its permissions and the free space on its disk.",
             ) from None
 

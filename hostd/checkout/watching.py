@@ -3,24 +3,19 @@
 Each folder is watched by itself, since a recursive watch would spend the user's inotify watches on node_modules.
 """
 
-import math
 import os
-import threading
 from contextlib import suppress
 from pathlib import Path
 
 import trio
 from attrs import frozen
-from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
+from hostd.checkout.notifier import QUIET_MS, Notifier
 from hostd.checkout.operations import OPERATION_MARKERS
 from hostd.checkout.status import read_status
 from hostd.checkout.upstreams import as_configured, read_branch_config
 from hostd.checkout.worktree import Worktree
-from protocol.errors import IcodeError
 
-QUIET_MS = 50  # events are gathered until there is a pause this long, which is also how long a cancel takes
-MAX_GATHER_MS = 250
 MAX_FOLDERS = 10_000  # the shallowest ones
 
 
@@ -56,10 +51,8 @@ class Watch:
         self._worktree = worktree
         self._coverage = Coverage("", frozenset(), frozenset())
         self._folders: set[str] = set()
-        self._notifier: RustNotify | None = None
+        self._notifier: Notifier | None = None
         self._outdated = True  # folders or ignore rules have changed since the notifier was made
-        # Not the default limiter: a waiting watch would hold one of the threads that all other work shares.
-        self._own_thread = trio.CapacityLimiter(math.inf)
 
     async def arm(self) -> None:
         if self._outdated:
@@ -85,50 +78,14 @@ class Watch:
     def _replace_notifier(self) -> None:
         self.close()
         self._folders = self._coverage.folders()
-        try:
-            self._notifier = RustNotify(
-                list(filter(_can_be_watched, self._folders)),
-                debug=False,
-                force_polling=False,
-                poll_delay_ms=0,
-                recursive=False,
-                ignore_permission_denied=False,  # it would hide that the watches have run out, too
-            )
-        except FileNotFoundError:
-            return  # a folder went while we looked, so we are still outdated
-        except (OSError, WatchfilesRustInternalError) as error:
-            raise IcodeError(
-                "WATCH_FAILED",
-                f"{self._worktree.path} cannot be watched for changes: {error}.",
-                "On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances.",
-            ) from None
-        self._outdated = self._coverage.folders() != self._folders
+        with suppress(FileNotFoundError):  # a folder went while we looked, so we are still outdated
+            self._notifier = Notifier(self._worktree.path, self._folders)
+            self._outdated = self._coverage.folders() != self._folders
 
     async def _next_events(self) -> set[str]:
-        def wait(notifier: RustNotify) -> set[str]:
-            with suppress(WatchfilesRustInternalError, FileNotFoundError):
-                events = notifier.watch(MAX_GATHER_MS, QUIET_MS, 0, _Cancelled())
-                return set() if isinstance(events, str) else {path for _, path in events}
-            return {self._coverage.top}  # events were lost, as over a name that is not UTF-8, so look at everything
-
         assert self._notifier
-        return await trio.to_thread.run_sync(wait, self._notifier, limiter=self._own_thread)
-
-
-def _can_be_watched(folder: str) -> bool:
-    """The notifier takes only UTF-8 paths."""
-    return os.access(folder, os.R_OK) and folder.encode(errors="replace").decode() == folder
-
-
-class _Cancelled(threading.Event):
-    """The notifier's stop event: set once the task that waits for this thread is cancelled."""
-
-    def is_set(self) -> bool:
-        try:
-            trio.from_thread.check_cancelled()
-        except trio.Cancelled:
-            return True
-        return False
+        events = await self._notifier.events()
+        return {self._coverage.top} if events is None else events
 
 
 async def survey(worktree: Worktree) -> Coverage:

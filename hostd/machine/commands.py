@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -17,6 +17,8 @@ from hostd.machine.processes import end_tree
 MAX_OUTPUT = 32 * 1024 * 1024
 MAX_ERRORS = 16 * 1024
 _CHUNK = 256 * 1024
+
+Take = Callable[[bytes], Awaitable[None]]
 
 
 @frozen
@@ -35,10 +37,12 @@ async def run_command(
     folder: Path = Path("/"),
     stdin: bytes = b"",
     limit: int = MAX_OUTPUT,
+    take: Take | None = None,
 ) -> Finished:
     """Raises OSError if the program cannot start, and trio.TooSlowError at the deadline.
 
-    It returns when the program exits, even if a background child still holds its output.
+    It returns when the program exits, even if a background child still holds its output. But with `take`, which gets
+    the output as it comes in place of the result, it waits for the end of that.
     """
     output = bytearray()
     # A file, because a git hook's background job would die of writing to a pipe that we have closed.
@@ -57,7 +61,11 @@ async def run_command(
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(_feed, process.stdin, stdin)
-                nursery.start_soon(_collect, process.stdout, output, limit, nursery.cancel_scope)
+                if take:
+                    while chunk := await process.stdout.receive_some(_CHUNK):
+                        await take(bytes(chunk))
+                else:
+                    nursery.start_soon(_collect, process.stdout, output, limit, nursery.cancel_scope)
                 await process.wait()
                 nursery.cancel_scope.cancel()
             with suppress(BlockingIOError):

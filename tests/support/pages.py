@@ -6,7 +6,7 @@ import select
 import signal
 import subprocess
 import sys
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -293,6 +293,49 @@ class ControlRoom:
         field.fill(message)
         self.page.get_by_role("button", name=re.compile(r"^Commit \d")).click()
         expect(field).to_have_value("")
+
+    def row(self, path):
+        """In the explorer."""
+        return self.page.get_by_role("tree", name="Files").locator(f"[data-key={json.dumps('path:' + quote(path))}]")
+
+    def row_action(self, path, item):
+        self.row(path).click(button="right")
+        self.page.get_by_role("menuitem", name=item, exact=True).click()
+
+    def quick_open(self, text):
+        self.page.keyboard.press("Control+Shift+P")
+        self.page.get_by_role("combobox", name="File").fill(text)
+        self.page.keyboard.press("Enter")
+        expect(self.page.get_by_role("dialog", name="Open a file")).to_be_hidden()
+
+    def editor(self, path):
+        """Once it shows that file."""
+        editor = self.page.get_by_role("group", name=f"Editor of {path}", exact=True)
+        expect(editor).to_have_attribute("aria-busy", "false")
+        return editor
+
+    def open_file(self, path, place=""):
+        self.quick_open(path + place)
+        expect(self.editor(path).locator(".monaco-editor.focused")).to_be_visible()
+        return self.editor(path)
+
+    def expect_text(self, path, text):
+        def has_it():
+            assert self.editor(path).evaluate("({ editor }) => editor.getValue()") == text
+            return True
+
+        eventually(has_it)
+
+    def file_tab(self, path):
+        return self.page.get_by_role("tablist", name="Open files").get_by_title(path, exact=True)
+
+    def expect_unsaved(self, path, unsaved=True):
+        expect(self.file_tab(path).locator(".sign")).to_have_count(int(unsaved))
+
+    def save(self, path):
+        self.expect_unsaved(path)
+        self.page.keyboard.press("Control+s")
+        self.expect_unsaved(path, False)
 
     def _choose(self, menu, item):
         self.button(menu).click()

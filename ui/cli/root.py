@@ -19,6 +19,7 @@ SUBJECTS = {
     "session": "session",
     "git": "git",
     "note": "note",
+    "file": "file",
     "task": "task",
     "queue": "queue",
     "schedule": "schedule",

@@ -8,6 +8,7 @@ PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
 NEW_TASK, TASKS, SEARCH, INSTRUCTION, REJECT, NOTIFICATIONS = "q", "g", "/", "i", "x", "b"
 TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
 HISTORY, NEXT_CHANGE, PREVIOUS_CHANGE, VIEWED = "l", "]", "[", "v"
+QUICK_OPEN, FILES, SEARCH_FILES, SAVE = "mod+p", "e", "f", "mod+s"
 
 # `mod` is Ctrl, or Cmd on a Mac.
 SHORTCUTS = {
@@ -26,6 +27,10 @@ SHORTCUTS = {
     NEXT_CHANGE: "Next change",
     PREVIOUS_CHANGE: "Previous change",
     VIEWED: "Mark the file as viewed, and open the next",
+    FILES: "Go to the files",
+    QUICK_OPEN: "Open a file by name",
+    SEARCH_FILES: "Search in the files",
+    SAVE: "Save the file",
     HISTORY: "Go to the history",
     CHECKPOINTS: "Go to the checkpoints",
     MESSAGE: "Write a message to the agent",
@@ -44,7 +49,7 @@ class Command:
 
 
 def on_key(shortcut: str, run: Callable[[], object]) -> Command:
-    return Command(SHORTCUTS[shortcut], run, shortcut.upper(), shortcut)
+    return Command(SHORTCUTS[shortcut], run, shortcut.upper().replace("MOD", "Ctrl/⌘"), shortcut)
 
 
 def search(commands: Sequence[Command], text: str) -> list[Command]:

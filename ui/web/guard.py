@@ -4,7 +4,7 @@ Browsers send a cookie to every port of a host, and agents start servers on loca
 
     a page, with a ticket      the control room, which leaves the profile's key in the origin's localStorage
     a page, without            the gate, whose script trades that key for a ticket at POST /ticket
-    anything under the prefix  scripts, styles and NiceGUI's socket; only the control room's page names the prefix
+    anything under the prefix  scripts, styles, texts and NiceGUI's socket; only the control room's page names it
 """
 
 import secrets
@@ -77,7 +77,7 @@ class Guard:
 
         root = f"/{self._prefix}"
         first, _, rest = scope["path"].removeprefix("/").partition("/")
-        if same_secret(first, self._prefix) and rest.startswith(("_nicegui/", "_nicegui_ws/")):
+        if same_secret(first, self._prefix) and rest.startswith(("_nicegui/", "_nicegui_ws/", "_icode/")):
             return {**scope, "root_path": root}
         if (scope.get("method"), scope["path"]) == ("POST", "/ticket"):
             if same_secret(headers.get("authorization", ""), f"Bearer {self._key}"):

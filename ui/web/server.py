@@ -12,6 +12,7 @@ from nicegui import app, ui
 from protocol.endpoint import Endpoint
 from protocol.profile import Profile
 from ui.web.core_link import CoreLink
+from ui.web.files.transfer import text_routes
 from ui.web.guard import Guard
 from ui.web.instance import Instance
 from ui.web.shell import DARK, Shell
@@ -31,6 +32,7 @@ def serve(
         app.config.dark = DARK[core.theme]  # in the page's head, and so before the first paint
         Shell(core, address=request.state.address, origin=f"http://{request.headers['host']}", key=key)
 
+    app.include_router(text_routes(core))
     for sheet in sorted(HERE.glob("styles/*.css")):
         ui.add_css(sheet, shared=True)
     app.config.socket_io_js_transports = ["websocket"]

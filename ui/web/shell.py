@@ -105,6 +105,8 @@ class Shell:
             self._open_palette()
         elif command := next((command for command in self._commands() if command.shortcut == shortcut), None):
             act(command.run)
+        elif shortcut == commands.QUICK_OPEN:
+            Toast("Open a session or a task first. Its files are the ones to choose from.")
 
     def _open_palette(self) -> None:
         Palette(self._commands(), partial(find_tasks, self._window))

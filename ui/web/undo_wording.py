@@ -40,6 +40,8 @@ def rewound(result: Rewound) -> str:
 def unsaved_work(facts: RemovalFacts) -> list[str]:
     """All that a plain removal would refuse, where the refusal itself names only the first."""
     found = [f"{count(facts.dirty_count, 'file')} with uncommitted changes"] if facts.dirty_count else []
+    if facts.unsaved:
+        found.append(f"{count(len(facts.unsaved), 'file')} with unsaved text in the editor")
     if facts.operation:
         found.append(f"Git is in the middle of {facts.operation}")
     if facts.unmerged:

@@ -25,6 +25,7 @@ class Window:
     attended: bool = False  # it is visible and has the focus
     last_session: str | None = None
     project: str | None = None  # the one on show, in which new work begins by default
+    open_path: Callable[[str], object] = lambda _: None  # such as src/app.py:12, in the session on show
 
     @property
     def session(self) -> str | None:

@@ -72,6 +72,10 @@ async def read_image(worktree: Worktree, subject: Subject, side: Side, emit: Emi
         if data.startswith(LFS_POINTER):  # the scratch index has cleaned it, or git holds it so
             smudge = "cat-file", "--filters", f"--path={subject.path}", blob.id
             data = (await pair.git.run(*smudge, limit=MAX_READ_BYTES)).output
+    await send_image(media_type, data, emit)
+
+
+async def send_image(media_type: str, data: bytes, emit: Emit[ImagePart]) -> None:
     for start in range(0, len(data), _PART_BYTES):
         await emit(ImagePart(media_type, data[start : start + _PART_BYTES]))
 

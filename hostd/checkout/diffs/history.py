@@ -10,6 +10,7 @@ from protocol.errors import IcodeError
 from protocol.source_control import MAX_PAGE, History, LoggedCommit, Page
 
 MOST_IN_STATUS = 50
+FIELDS = "%H%x00%P%x00%at%x00%an%x00%s"  # the arguments of `logged`
 _MAX_SUBJECT, _MAX_MESSAGE = 300, 100_000
 _LIST = "rev-list", "--no-commit-header", "--encoding=UTF-8"  # plumbing, which reads no log.* setting
 
@@ -37,12 +38,12 @@ async def since_base(worktree: Worktree) -> tuple[list[LoggedCommit], int, int]:
 
 
 async def log(git: Git, *revisions: str) -> list[LoggedCommit]:
-    listed = await git.run(*_LIST, "--format=%H%x00%P%x00%at%x00%an%x00%s", *revisions, "--")
-    lines = (line.split("\0", 4) for line in listed.output.decode(errors="replace").split("\n")[:-1])
-    return [
-        LoggedCommit(id, parents.split(), subject[:_MAX_SUBJECT], author[:_MAX_SUBJECT], _moment(seconds))
-        for id, parents, seconds, author, subject in lines
-    ]
+    listed = await git.run(*_LIST, f"--format={FIELDS}", *revisions, "--")
+    return [logged(*line.split("\0", 4)) for line in listed.output.decode(errors="replace").split("\n")[:-1]]
+
+
+def logged(id: str, parents: str, seconds: str, author: str, subject: str) -> LoggedCommit:
+    return LoggedCommit(id, parents.split(), subject[:_MAX_SUBJECT], author[:_MAX_SUBJECT], _moment(seconds))
 
 
 async def read_message(git: Git, revision: str) -> str:

@@ -75,9 +75,8 @@ async def open_pair(worktree: Worktree, subject: Subject) -> AsyncIterator[Pair]
 
 def require_inside(path: str) -> None:
     if {"", ".", "..", ".git"} & set(path.lower().split("/")) or "\0" in path:
-        raise IcodeError(
-            "BAD_PATH", f"{path!r} is not the path of a file in the checkout.", "Give it as the list of changes does."
-        )
+        remedy = "Give it from the checkout's top folder, without .. and outside .git."
+        raise IcodeError("BAD_PATH", f"{path!r} is not the path of a file in the checkout.", remedy)
 
 
 async def in_tree(git: Git, tree: str, path: str) -> Blob:

@@ -41,11 +41,14 @@ def commits_in_words(count: int) -> str:
 def _dirty(facts: RemovalFacts) -> IcodeError | None:
     if facts.dirty_count:
         message, remedy = f"There are uncommitted changes in {in_words(facts.dirty, facts.dirty_count)}.", "Commit them"
+    elif facts.unsaved:
+        message, remedy = f"The editor has unsaved text for {in_words(facts.unsaved)}.", "Save and commit or revert it"
     elif facts.operation:
         message, remedy = f"The checkout is in the middle of {facts.operation}.", "Finish or abort that"
     else:
         return None
-    return IcodeError("WORKTREE_DIRTY", message, f"{remedy}, {_OR_DISCARD}", files=facts.dirty, count=facts.dirty_count)
+    details = {"files": facts.dirty, "count": facts.dirty_count, "unsaved": facts.unsaved}
+    return IcodeError("WORKTREE_DIRTY", message, f"{remedy}, {_OR_DISCARD}", **details)
 
 
 def _unmerged(facts: RemovalFacts) -> IcodeError | None:

@@ -45,7 +45,7 @@ class Removals:
     async def _inspect(self, request: requests.InspectRemoval) -> Inspection:
         async with self._access.worktree(request.checkout) as worktree:
             top = Part.top(worktree)
-            facts = await read_facts(top, await Contents.of(top))
+            facts = evolve(await read_facts(top, await Contents.of(top)), unsaved=request.unsaved)
         refused = refusal(evolve(facts, holders=[]), discard=request.discard, seen=request.seen)
         return Inspection(
             facts, Refusal(refused.code, refused.message, refused.remedy, refused.details) if refused else None

@@ -13,7 +13,7 @@ from protocol.checkout_review import CheckoutChanges, CheckoutDiff, CheckoutStat
 from protocol.checkpoints import RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.framing import Frame
-from protocol.messages import to_json
+from protocol.messages import pack, to_json
 from protocol.steps import Move
 from tests.support.requirements import program
 
@@ -32,6 +32,16 @@ class Target:
         result = await self.handlers[type(request)](request)
         Frame({"id": 1, "result": to_json(result)}).encode()
         return result
+
+    async def items(self, subscription):
+        found = []
+
+        async def take(item):
+            pack(item, 1).encode()
+            found.append(item)
+
+        await self.handlers[type(subscription)](subscription, take)
+        return found
 
     async def refusal(self, request):
         with pytest.raises(IcodeError) as caught:

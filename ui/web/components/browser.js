@@ -1,3 +1,5 @@
+import { flush, resume } from "outbox";
+
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 const SCHEMES = { light: "light", system: "light dark", dark: "dark" };
 
@@ -31,8 +33,10 @@ export default {
     addEventListener("popstate", () => this.$emit("address", location.pathname));
     for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, this.reportAttention);
     this.reportAttention();
+    resume();
   },
   methods: {
+    flush,
     click(event) {
       const link = event.target.closest("a[href^='/']");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from protocol.errors import IcodeError
 from ui.web.components.basics import Box
 
 
-class Browser(Box, component="browser.js"):
+class Browser(Box, component="browser.js", dependencies=["outbox.js"]):
     """Emits `address` for links and history, `shortcut` for any of `shortcuts`, and `attention` for the focus."""
 
     def __init__(self, *, key: str, shortcuts: Iterable[str]) -> None:
@@ -27,6 +28,11 @@ class Browser(Box, component="browser.js"):
     def spend_draft(self, draft: str, text: str) -> None:
         """Empties a Field's draft, on show or not, unless the person has typed on since submitting `text`."""
         self.tell("spendDraft", draft, text)
+
+    async def flush(self) -> None:
+        """Returns once the core has all that was typed into an editor."""
+        if problem := await self.run_method("flush", timeout=60):
+            raise IcodeError("NOT_KEPT", problem)
 
     async def focus_is_loose(self) -> bool:
         """Whether nothing has the focus, or only a terminal."""

@@ -8,7 +8,7 @@ const AT_ONCE = 1; // its ScrollType
 
 export default {
   props: {
-    subject: String, path: String, before: String, after: String, version: String, patch: Boolean,
+    subject: String, path: String, before: String, after: String, version: String, patch: Boolean, plain: Boolean,
     layout: String, whitespace: Boolean, verbs: { default: () => [] }, notes: { default: () => [] },
   },
   emits: ["act", "note", "edit", "beyond", "viewed"],
@@ -33,7 +33,7 @@ export default {
         <button class="button quiet square" data-icon="down" aria-label="Next change" title="Next change  ]" @click="step(1)" />
         <span v-if="stale" class="need cut grow" role="status">Changed since you chose</span>
         <span v-else class="dim cut grow">{{ count ? (at < 0 ? "–" : at + 1) + " of " + count : drawn ? "No line differs" : "" }}</span>
-        <button class="button quiet" title="Note  C" aria-label="Add a note" @click="note">Note</button>
+        <button v-if="!plain" class="button quiet" title="Note  C" aria-label="Add a note" @click="note">Note</button>
         <button v-for="verb in actionable ? verbs : []" :key="verb" class="button quiet" :class="{ main: verb !== 'Discard' }"
             :title="verb + (verb === 'Discard' ? '  Delete' : '  S')" @click="act(verb)">{{ verb }} {{ what }}</button>
       </div>

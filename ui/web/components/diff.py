@@ -29,7 +29,10 @@ class Diff(
     dependencies=["bundle.js", "editors.js", "diff_notes.js", "diff_picks.js", "diff_views.js"],
     esm=MONACO,
 ):
-    """Emits `act` with a verb and what is chosen, `note`, `edit`, `viewed`, and `beyond` its first or last change."""
+    """Emits `act` with a verb and what is chosen, `note`, `edit`, `viewed`, and `beyond` its first or last change.
+
+    A `plain` one offers no notes.
+    """
 
     def show(self, subject: str, diff: FileDiff) -> None:
         """A newer version of the same subject keeps the scroll position."""

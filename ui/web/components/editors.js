@@ -1,4 +1,4 @@
-// What the diff and the merge editor share of Monaco.
+// What the editor, the diff and the merge editor share of Monaco.
 import { load, token } from "bundle";
 
 export const LF = 1; // Monaco's EndOfLinePreference
@@ -10,6 +10,8 @@ const OPTIONS = {
   lineHeight: 19,
   wordWrap: "on",
   folding: false,
+  contextmenu: false,
+  occurrencesHighlight: "off",
   glyphMargin: false,
   lineNumbersMinChars: 3,
   minimap: { enabled: false },
@@ -63,12 +65,15 @@ let opened = 0;
 export async function editors(component) {
   const worker = import.meta.resolve("icode-static/monaco-worker.js");
   self.MonacoEnvironment = { getWorker: () => new Worker(worker, { type: "module" }) };
-  const { editor: monaco, Uri } = await load("monaco");
+  const { editor: monaco, Uri, KeyCode, KeyMod, linesDiffComputers } = await load("monaco");
   if (!component.$el.isConnected) return null;
   for (const [name, colours] of Object.entries(THEMES)) monaco.defineTheme(name, colours);
   component.$watch(() => Quasar.Dark.isActive, (dark) => monaco.setTheme(dark ? "dark" : "light"), { immediate: true });
   const options = { ...OPTIONS, fontFamily: token("--mono") };
   return {
+    keys: { ...KeyCode, ...KeyMod },
+    /** The hunks between two lists of lines. If that takes too long, they are coarser. */
+    hunks: (before, after) => linesDiffComputers.getDefault().computeDiff(before, after, { maxComputationTimeMs: 150 }).changes,
     model: (text, path) => monaco.createModel(text, undefined, Uri.file(`/${++opened}/${path}`)),
     plain: (element, more) => monaco.create(element, { ...options, ...more }),
     comparing: (element, more) => monaco.createDiffEditor(element, { ...options, ...more }),

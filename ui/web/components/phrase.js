@@ -5,7 +5,7 @@ setInterval(() => (now.value = Date.now()), 5000);
 
 const UNITS = [["d", 86400], ["h", 3600], ["m", 60]];
 
-function age({ since, ago }) {
+export function age({ since, ago }) {
   const seconds = (now.value - Date.parse(since)) / 1000;
   const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? [];
   return unit ? `${Math.floor(seconds / length)}${unit}${ago ? " ago" : ""}` : "now";

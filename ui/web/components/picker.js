@@ -1,8 +1,8 @@
 export default {
-  props: { label: String, name: String, placeholder: String, completes: Boolean, options: { default: () => [] } },
+  props: { label: String, name: String, placeholder: String, completes: Boolean, initial: { default: "" }, options: { default: () => [] } },
   emits: ["typed", "picked"],
   data() {
-    return { text: "", active: this.completes ? -1 : 0 };
+    return { text: this.initial, active: this.completes ? -1 : 0 };
   },
   methods: {
     type(text) {

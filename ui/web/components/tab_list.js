@@ -3,8 +3,8 @@ import Phrase from "phrase";
 
 export default {
   components: { Phrase },
-  props: { tabs: { default: () => [] }, chosen: { default: () => [] } },
-  emits: ["choose"],
+  props: { tabs: { default: () => [] }, chosen: { default: () => [] }, closable: Boolean },
+  emits: ["choose", "close", "keep"],
   watch: {
     chosen(now, before) {
       if (now.join() === before.join()) return;
@@ -16,6 +16,10 @@ export default {
   template: `
     <div role="tablist" :aria-multiselectable="chosen.length > 1" @keydown="step($event, '.tab', ['ArrowLeft', 'ArrowRight'])">
       <button v-for="tab in tabs" :key="tab.key" class="tab" role="tab" :aria-selected="chosen.includes(tab.key)"
-          :tabindex="tab.key === chosen.at(-1) ? 0 : -1" @click="$emit('choose', tab.key)"><Phrase :spans="tab.spans" /></button>
+          :tabindex="tab.key === chosen.at(-1) ? 0 : -1" :title="tab.title" @click="$emit('choose', tab.key)"
+          @dblclick="$emit('keep', tab.key)" @click.middle="$emit('close', tab.key)" @keydown.delete="$emit('close', tab.key)">
+        <Phrase :spans="tab.spans" />
+        <i v-if="closable" data-icon="close" title="Close" aria-hidden="true" @click.stop="$emit('close', tab.key)" @dblclick.stop />
+      </button>
     </div>`,
 };

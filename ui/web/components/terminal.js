@@ -15,7 +15,7 @@ export default {
     terminalId: String, incarnation: Number, reachable: Boolean, live: Boolean, agent: Boolean,
     largest: Array, largestImage: Number,
   },
-  emits: ["detached"],
+  emits: ["detached", "path"],
   data: () => ({ attached: false, problem: null, notice: null, finding: false }),
   template: `
     <div :aria-busy="!attached" @click.self="focus" @dragover.prevent @drop.prevent="drop">

@@ -1,5 +1,6 @@
 // An xterm.js terminal with its connection. It outlives the component that shows it, so coming back costs no replay.
 import { token } from "bundle";
+import { pathLinks } from "terminal_paths";
 import { preferences } from "terminal_preferences";
 import { ReadingPlace } from "terminal_scroll";
 import { Viewer, boundCounts, ignoreQueries } from "viewer";
@@ -77,6 +78,7 @@ export class Console {
     terminal.loadAddon((this.fit = new xterm.FitAddon()));
     terminal.loadAddon((this.search = new xterm.SearchAddon()));
     terminal.loadAddon(new xterm.WebLinksAddon(openLink));
+    terminal.registerLinkProvider(pathLinks(terminal, (path) => this.#owner?.$emit("path", path)));
     terminal.loadAddon(new xterm.Unicode11Addon());
     terminal.unicode.activeVersion = "11";
     ignoreQueries(terminal);

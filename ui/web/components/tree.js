@@ -5,8 +5,8 @@ const SPARE = 8; // rows beyond each edge
 const node = ([key, level, name, title, cells, expanded, verbs, style]) => ({ key, level, name, title, cells, expanded, verbs, style });
 
 export default {
-  props: { label: String, json: { default: "[]" } },
-  emits: ["open", "act"],
+  props: { label: String, draggable: Boolean, json: { default: "[]" } },
+  emits: ["open", "enter", "act"],
   data: () => ({ top: 0, height: 800, current: null, active: null }),
   computed: {
     nodes() {
@@ -29,12 +29,12 @@ export default {
       if (!before.has(this.active) || now.has(this.active)) return;
       const [keys, place] = [[...before.keys()], before.get(this.active)];
       const group = `${this.active.split(":")[0]}:`;
-      const isNeighbour = (key) => key.startsWith(group) && this.nodes[now.get(key)]?.style.startsWith("file");
+      const isNeighbour = (key) => key.startsWith(group) && this.nodes[now.get(key)]?.expanded === null;
       this.active = keys.slice(place).find(isNeighbour) ?? keys.slice(0, place).findLast(isNeighbour) ?? "";
     },
   },
   mounted() {
-    this.sizes = new ResizeObserver(() => (this.height = this.$el.clientHeight || this.height));
+    this.sizes = new ResizeObserver(() => ([this.top, this.height] = [this.$el.scrollTop, this.$el.clientHeight || this.height]));
     this.sizes.observe(this.$el);
   },
   unmounted() {
@@ -81,7 +81,7 @@ export default {
         End: () => move(Infinity),
         ArrowRight: () => (row?.expanded === false ? this.open(row) : row?.expanded && move(at + 1)),
         ArrowLeft: () => (row?.expanded ? this.open(row) : row?.level > 1 && move(this.nodes.findLastIndex((each, place) => place < at && each.level < row.level))),
-        Enter: () => row && this.open(row),
+        Enter: () => row && (this.open(row), this.$emit("enter", row.key)),
         " ": () => act("Stage", "Unstage", "Edit"),
         Delete: () => act("Discard", "Remove"),
       }[event.key];
@@ -96,7 +96,8 @@ export default {
       <div role="none" :style="{ height: nodes.length * ${ROW} + 'px' }">
         <div v-for="[row, place] in inView" :key="row.key" :id="$attrs.id + '-' + place" class="node" role="treeitem"
             :class="[row.style, { active: row.key === active }]" :style="{ top: place * ${ROW} + 'px', '--level': row.level }" :title="row.title"
-            :aria-level="row.level" :aria-expanded="row.expanded" :aria-selected="row.key === current" @click="open(row)">
+            :aria-level="row.level" :aria-expanded="row.expanded" :aria-selected="row.key === current" @click="open(row)"
+            @dblclick="$emit('enter', row.key)" :data-key="row.key" :draggable="draggable">
           <span v-for="[text, style] in row.cells" :class="style"><bdi>{{ text }}</bdi></span>
           <span class="verbs">
             <button v-for="verb in row.verbs" :key="verb" class="button quiet square" tabindex="-1" :data-icon="verb.toLowerCase()"

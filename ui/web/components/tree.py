@@ -19,6 +19,8 @@ class Node(NamedTuple):
 
 
 class Tree(Box, component="tree.js"):
+    """Enter and a double click `open` a row, and then emit `enter`."""
+
     def __init__(self, label: str, open: Callable[[str], object], do: Callable[[str, str], object]) -> None:
         super().__init__("tree", label=label)
         self._selected: str | None = None

@@ -17,6 +17,19 @@ IN_THE_CHANGES = {
     "Alt+↓": "Next change or conflict",
     "Alt+↑": "Previous change or conflict",
 }
+IN_THE_FILES = {
+    "F2": "Rename the file or folder",
+    "Delete": "Move it to the trash, or on a tab, close that",
+    "mod+Z": "In the explorer, undo the last change of files",
+    "Shift+F10": "All that can be done with it",
+    "mod+F": "Find and replace",
+    "Alt+G": "Go to a line",
+    "Alt+F3": "Peek at the next change since the last commit",
+    "Alt+W": "Close the tab",
+    "Alt+]": "Next tab",
+    "Alt+[": "Previous tab",
+    "Escape": "Leave the editor",
+}
 IN_A_TERMINAL = {
     "mod+Shift+K": "Search or run a command",
     "Shift+Enter": "New line in an agent's prompt",
@@ -25,7 +38,7 @@ IN_A_TERMINAL = {
     "terminal-mod+F": "Find",
     "mod+=": "Larger font",
     "mod+-": "Smaller font",
-    "mod+Click": "Open a link",
+    "mod+Click": "Open a link, or a path such as src/app.py:12",
 }
 
 
@@ -37,6 +50,8 @@ def show_keys() -> None:
         _list(SHORTCUTS | IN_PLACE)
         Box("", "In the changes", tag="h3")
         _list(IN_THE_CHANGES)
+        Box("", "In the files", tag="h3")
+        _list(IN_THE_FILES)
         Box("", "In a terminal, which keeps every other key", tag="h3")
         _list(IN_A_TERMINAL)
 

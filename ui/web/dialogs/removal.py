@@ -65,7 +65,7 @@ class Removal:
                 then()
 
         consequence = (
-            "Its record and its checkpoints are dropped for good, with any uncommitted work that only they hold. "
+            "Its record, checkpoints and unsaved texts are dropped for good, with any work that only they hold. "
             f"The branch {session.branch} stays. {undo_wording.stopping(session) if runs else ''}"
         )
         confirm(f"Forget {self._name}?", consequence, "Forget", forget)
@@ -119,6 +119,7 @@ class Removal:
                     for reason in work:
                         Box("", reason, tag="li")
             listing("Uncommitted", facts.dirty)
+            listing("Unsaved", facts.unsaved)
             Box("", f"{undo_wording.ALL_IS_SAVED} {undo_wording.stopping(session) if runs else ''}", tag="p")
             listing(TOO_LARGE, facts.too_large)
             _ignored(facts)

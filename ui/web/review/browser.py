@@ -99,7 +99,7 @@ class FileBrowser(Box):
 
     @property
     def _as_tree(self) -> bool:
-        return self._live.preferences.get("files") == "tree"
+        return self._live.preferences.get("source_control.files") == "tree"
 
     def _places(self) -> list[Place]:
         return outline.in_order(self._groups, self._as_tree)

@@ -107,7 +107,7 @@ class ChangesPane(Box):
 
     @property
     def _other_layout(self) -> str:
-        return "list" if self._live.preferences.get("files") == "tree" else "tree"
+        return "list" if self._live.preferences.get("source_control.files") == "tree" else "tree"
 
     def _options(self) -> dict[str, str]:
         return SCOPES | self._turns | ({} if self._choice in SCOPES | self._turns else {self._choice: "One turn"})
@@ -190,4 +190,4 @@ class ChangesPane(Box):
         Toast("“Since my last review” begins here.")
 
     async def _toggle_layout(self) -> None:
-        await self._live.prefer("files", self._other_layout)
+        await self._live.prefer("source_control.files", self._other_layout)

@@ -5,7 +5,9 @@ from functools import partial
 
 from protocol.changes import ImagePart, ReadImage, Side, Subject
 from protocol.errors import IcodeError
+from protocol.messages import Subscription
 from ui.web.components.basics import Box, failure
+from ui.web.core_link import CoreLink
 from ui.web.review.live import Live
 
 
@@ -18,16 +20,20 @@ class Images(Box):
                 self.start(partial(self._load, Box(side, tag="figure"), ReadImage(live.session.id, subject, side)))
 
     async def _load(self, figure: Box, request: ReadImage) -> None:
-        parts: list[ImagePart] = []
         try:
-            await self._core.subscribe(request, parts.append)
+            source, size = await fetch_image(self._core, request)
         except IcodeError as error:
             with figure:
                 failure(error)
             return
-        data = b"".join(part.data for part in parts)
         with figure:
-            Box("dim small", f"{request.side.capitalize()} · {len(data):,} bytes", tag="figcaption")
-            for part in parts[:1]:
-                source = f"data:{part.media_type};base64,{b64encode(data).decode()}"
-                Box(tag="img", src=source, alt=f"{request.subject.path}, {request.side}")
+            Box("dim small", f"{request.side.capitalize()} · {size:,} bytes", tag="figcaption")
+            Box(tag="img", src=source, alt=f"{request.subject.path}, {request.side}")
+
+
+async def fetch_image(core: CoreLink, request: Subscription[ImagePart]) -> tuple[str, int]:
+    """Its data URL, and its size in bytes."""
+    parts: list[ImagePart] = []
+    await core.subscribe(request, parts.append)
+    data = b"".join(part.data for part in parts)
+    return f"data:{parts[0].media_type if parts else ''};base64,{b64encode(data).decode()}", len(data)

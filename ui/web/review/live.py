@@ -13,8 +13,6 @@ from protocol.source_control import ReviewChanged, Status, WatchStatus
 from ui.web.components.basics import Box
 from ui.web.window import Window
 
-SETTINGS = "source_control."
-
 
 class Errand:
     """Work that is done again whenever it is asked for, one run at a time. So an agent who writes without pause
@@ -88,8 +86,8 @@ class Live:
         self.watch_again()
         await self._heard.wait()
 
-    async def prefer(self, name: str, value: str) -> None:
-        self.preferences[name] = (await self.core.call(SetSetting(SETTINGS + name, value))).value
+    async def prefer(self, key: str, value: str) -> None:
+        self.preferences[key] = (await self.core.call(SetSetting(key, value))).value
         self._on_change()
 
     async def mark_viewed(self, version: str, viewed: bool) -> None:
@@ -117,10 +115,7 @@ class Live:
 
     async def _read_review(self) -> None:
         with suppress(IcodeError):  # the watch reports what is wrong
-            settings = (await self.core.call(ListSettings())).settings
-            self.preferences = {
-                it.key.removeprefix(SETTINGS): it.value for it in settings if it.key.startswith(SETTINGS)
-            }
+            self.preferences = {it.key: it.value for it in (await self.core.call(ListSettings())).settings}
             self.viewed = frozenset(await self.core.call(ListViewed(self.session.id)))
             self._notes.ask()
             self._on_change()

@@ -161,7 +161,10 @@ class Reader(Box):
             if it.id in notes
         ]
         diff.show(place.key, content)
-        diff.set(layout=preferences.get("diff", "auto"), whitespace=preferences.get("whitespace", True))
+        diff.set(
+            layout=preferences.get("source_control.diff", "auto"),
+            whitespace=preferences.get("source_control.whitespace", True),
+        )
         diff.set(notes=placed, verbs=list(place.group.verbs if content.by_line else ()))
         if self._wish and self._wish["subject"] == place.key:
             diff.tell("show", self._wish)
@@ -201,11 +204,15 @@ class Reader(Box):
                 )
         else:
             for layout, label in LAYOUTS.items():
-                if layout != live.preferences.get("diff"):
-                    found.append(Action(label, f"Diffs: {label}", partial(live.prefer, "diff", layout)))
-            shown = live.preferences.get("whitespace", True)
+                if layout != live.preferences.get("source_control.diff"):
+                    found.append(Action(label, f"Diffs: {label}", partial(live.prefer, "source_control.diff", layout)))
+            shown = live.preferences.get("source_control.whitespace", True)
             label = "Ignore whitespace" if shown else "Show whitespace changes"
-            found.append(Action(label, f"Diffs: {label}", partial(live.prefer, "whitespace", str(not shown))))
+            found.append(
+                Action(label, f"Diffs: {label}", partial(live.prefer, "source_control.whitespace", str(not shown)))
+            )
+        if place.file.status != "deleted":
+            found.append(Action("Open in Files", f"Open {path} in Files", partial(live.window.open_path, path)))
         return [*found, Action("Copy its path", f"Copy the path {path}", partial(live.window.browser.copy, path))]
 
     async def mark_viewed(self, viewed: bool) -> None:

@@ -44,6 +44,13 @@ OF_SOURCE_CONTROL = {
     "source_control.draft_harness": Key("Drafting agent", "claude, codex or opencode", "The session's"),
     "source_control.draft_model": Key("Drafting model", "For commit messages", "The agent's default"),
 }
+OF_FILES = {
+    "files.font_size": Key("Font size", "Of the editor, from 8 to 32 pixels", "12"),
+    "files.tab_width": Key("Tab width", "Also the indent, where a file shows none of its own", "4"),
+    "files.wrap": Key("Wrap", "Whether long lines wrap", choices=SWITCH),
+    "files.auto_save": Key("Auto-save", "A second after the last key, unless the file has changed", choices=SWITCH),
+    "files.blame": Key("Blame", "Whether the cursor's line says who last changed it", choices=SWITCH),
+}
 OF_NOTIFICATIONS = {
     "notifications.desktop": Key("Desktop", "Whether it is told of news while no window has the focus", choices=SWITCH),
     "notifications.per_hour": Key("Per hour", "The most that the desktop gets. The drawer is not limited", "20"),
@@ -80,6 +87,8 @@ class SettingsView(View):
                 self._add_rows(OF_TASKS)
                 Box("", "Source control", tag="h2")
                 self._add_rows(OF_SOURCE_CONTROL)
+                Box("", "Files", tag="h2")
+                self._add_rows(OF_FILES)
                 Box("", "Notifications", tag="h2")
                 self._add_rows(OF_NOTIFICATIONS)
                 Box("", "Settings file", tag="h2")

@@ -122,7 +122,7 @@ class Workbench(Box):
             found += [
                 focus(commands.TERMINAL, "middle", console.terminals.focus),
                 *console.commands(),
-                *review.commands(self._columns),
+                *review.commands(),
             ]
         return found
 
@@ -138,7 +138,7 @@ class Workbench(Box):
         with console.bar:
             menu = Menu("More for this session")
         with self._right.clear():
-            self._panes = console, menu, ReviewPane(self._window, session)
+            self._panes = console, menu, ReviewPane(self._window, session, self._columns)
 
     def _explain(self, task: Task, removed: Session | None) -> None:
         self._right.clear()

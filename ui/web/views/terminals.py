@@ -144,7 +144,9 @@ class Terminals(Box):
         async def open_viewer() -> str:
             return (await self._core.call(OpenViewer(terminal, self._window.origin))).url
 
-        return Terminal(open_viewer, agent=agent, terminal_id=terminal).set(role="tabpanel", aria_label=title)
+        made = Terminal(open_viewer, agent=agent, terminal_id=terminal)
+        made.on("path", lambda event: self._window.open_path(event.args))
+        return made.set(role="tabpanel", aria_label=title)
 
     def _follow(self, terminal: Terminal, run: Session | SideTerminal) -> None:
         reachable = self._core.state == "connected" and run.state in HAS_A_SCREEN

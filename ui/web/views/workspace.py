@@ -61,7 +61,7 @@ class WorkspaceView(View):
                 focus(commands.TERMINAL, "middle", session.console.terminals.focus),
                 focus(commands.MESSAGE, "middle", session.messages.field.focus),
                 *session.commands(),
-                *review.commands(self._columns),
+                *review.commands(),
             ]
         return found + (self._absent.commands if self._absent else [])
 
@@ -73,7 +73,7 @@ class WorkspaceView(View):
             self.window.last_session = session.id
             terminal = SessionPane(self.window, session)
             with self._right:
-                self._panes = terminal, ReviewPane(self.window, session)
+                self._panes = terminal, ReviewPane(self.window, session, self._columns)
         elif self.window.session:
             self._absent = AbsentSession(self.window, self.window.session)
         else:

@@ -1,0 +1,1 @@
+"""A session's files, and the editor's tabs and unsaved texts."""

@@ -1,0 +1,72 @@
+"""A session's files: each request goes to the target, and the editor's tabs follow what it changes."""
+
+from functools import partial
+
+from actors.files import desk as rules
+from actors.files.desks import Desks, Held
+from actors.sessions.reach import Reach
+from protocol import checkout_files as asked
+from protocol import files
+from protocol.changes import ImagePart
+from protocol.errors import IcodeError
+from protocol.files import Blame, Change, Changed, FileHistory, Folder, Found, Hits, OnDisk
+from protocol.server import Emit
+
+BEYOND_UNDOING = "FILE_NOT_FOUND", "NOTHING_TO_UNDO", "BAD_PATH"  # such an undo would bar the way to the earlier ones
+
+
+class Browsing:
+    def __init__(self, desks: Desks, reach: Reach, trash: str) -> None:
+        self._desks = desks
+        self._reach = reach
+        self._trash = trash
+
+    async def folder(self, request: files.ListFolder) -> Folder:
+        return await self._reach.ask(request.session, partial(asked.CheckoutFolder, path=request.path))
+
+    async def watch(self, request: files.WatchFiles, emit: Emit[Folder | OnDisk]) -> None:
+        watch = partial(asked.WatchCheckoutFiles, folders=request.folders, files=request.files)
+        await self._reach.follow(request.session, watch, emit)
+
+    async def picture(self, request: files.ReadPicture, emit: Emit[ImagePart]) -> None:
+        await self._reach.follow(request.session, partial(asked.CheckoutPicture, path=request.path), emit)
+
+    async def find(self, request: files.FindFiles) -> Found:
+        recent = (await self._desks.read(request.session)).recent
+        find = partial(asked.FindInCheckout, query=request.query, recent=recent, afresh=request.afresh)
+        return await self._reach.ask(request.session, find)
+
+    async def search(self, request: files.SearchFiles, emit: Emit[Hits]) -> None:
+        await self._reach.follow(request.session, partial(asked.SearchCheckout, query=request.query), emit)
+
+    async def blame(self, request: files.ReadBlame) -> Blame:
+        return await self._reach.ask(request.session, partial(asked.CheckoutBlame, path=request.path))
+
+    async def history(self, request: files.ReadFileHistory) -> FileHistory:
+        return await self._reach.ask(request.session, partial(asked.CheckoutFileHistory, path=request.path))
+
+    async def change(self, request: files.ChangeFiles) -> Changed:
+        async with self._desks.hold(request.session) as held:
+            changed = await self._apply(held, request.change)
+            held.desk = rules.with_undo(held.desk, changed.undo)
+        return changed
+
+    async def undo(self, request: files.UndoChange) -> Changed:
+        async with self._desks.hold(request.session) as held:
+            undo = request.undo or next(reversed(held.desk.undos), None)
+            if undo is None or undo not in held.desk.undos:
+                raise IcodeError("NOTHING_TO_UNDO", "There is no change of files to undo.", "It may be undone already.")
+            try:
+                changed = await self._apply(held, undo)
+            except IcodeError as error:
+                if error.code in BEYOND_UNDOING:
+                    held.desk = rules.without_undo(held.desk, undo)
+                raise
+            held.desk = rules.without_undo(held.desk, undo)
+        return changed
+
+    async def _apply(self, held: Held, change: Change) -> Changed:
+        rules.require_room_for(held.desk, change)
+        changed = await self._reach.alter(held.session, partial(asked.ChangeCheckout, change=change, trash=self._trash))
+        held.desk = rules.after_change(held.desk, change)
+        return changed

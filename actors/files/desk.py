@@ -1,0 +1,176 @@
+"""What is open in one session's editor, and what each step makes of that. Pure functions."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from attrs import Factory, evolve, frozen
+
+from protocol.editor import ENCODINGS, UTF8, Editor, Origin, Tab
+from protocol.errors import IcodeError
+from protocol.files import Change
+
+MAX_TABS = 50  # beyond that the one used longest ago is closed, unless it has an unsaved text
+MAX_RECENT = MAX_UNDOS = 50
+MAX_DROPPED = 10
+
+
+@frozen
+class Open:
+    path: str
+    encoding: str = UTF8
+    fleeting: bool = False
+
+
+@frozen
+class Draft:
+    """What was typed into one file. It outlasts its saving, to know the origin of what its writer types next."""
+
+    id: str  # of its text in the database, which only an unsaved or a dropped one has
+    state: Literal["unsaved", "saved", "dropped"]
+    writer: str
+    origin: Origin
+    revision: int
+    problem: str | None = None
+
+
+@frozen
+class Desk:
+    """Stored as JSON, so it only ever gains optional fields."""
+
+    tabs: list[Open] = Factory(list)
+    recent: list[str] = Factory(list)  # the latest first, closed ones too
+    drafts: dict[str, Draft] = Factory(dict)  # by path, the oldest first
+    undos: list[Change] = Factory(list)  # the latest last
+
+    @property
+    def unsaved(self) -> dict[str, Draft]:
+        return {path: draft for path, draft in self.drafts.items() if draft.state == "unsaved"}
+
+    def tab(self, path: str) -> Open | None:
+        return next((tab for tab in self.tabs if tab.path == path), None)
+
+
+def view(desk: Desk) -> Editor:
+    def shown(tab: Open) -> Tab:
+        if draft := desk.unsaved.get(tab.path):
+            about = draft.writer, draft.revision, draft.origin.version, draft.problem
+            return Tab(tab.path, draft.origin.encoding, tab.fleeting, True, *about)
+        return Tab(tab.path, tab.encoding, tab.fleeting, False, "", 0, "", None)
+
+    by_use = [*filter(desk.tab, desk.recent), *(tab.path for tab in desk.tabs)]
+    return Editor(list(map(shown, desk.tabs)), next(iter(by_use), None))
+
+
+def opened(desk: Desk, path: str, *, fleeting: bool = False, encoding: str | None = None) -> Desk:
+    before = desk.tab(path)
+    if before and encoding not in (None, before.encoding):
+        _require_saved(desk, [path])
+    tab = Open(path, encoding or (before.encoding if before else UTF8), fleeting and (not before or before.fleeting))
+    require_encoding(tab.encoding)
+    replaced = before or next((each for each in desk.tabs if fleeting and each.fleeting), None)
+    tabs = [tab if each == replaced else each for each in desk.tabs] if replaced else [*desk.tabs, tab]
+    recent = [path, *(each for each in desk.recent if each != path)]
+    idle = [each for each in reversed(recent[1:]) if desk.tab(each) and each not in desk.unsaved]
+    desk = evolve(desk, tabs=tabs, recent=[each for at, each in enumerate(recent) if at < MAX_RECENT or desk.tab(each)])
+    return closed(desk, idle[: max(len(tabs) - MAX_TABS, 0)])
+
+
+def closed(desk: Desk, paths: Collection[str]) -> Desk:
+    _require_saved(desk, paths)
+    tabs = [tab for tab in desk.tabs if tab.path not in paths]
+    still_open = {tab.path for tab in tabs}
+    drafts = {path: it for path, it in desk.drafts.items() if it.state != "saved" or path in still_open}
+    return evolve(desk, tabs=tabs, drafts=drafts)
+
+
+def typed(desk: Desk, path: str, writer: str, origin: Origin, digest: str, id: str) -> Desk:
+    """`digest` is of the text. Typing opens a tab that another window has closed, but brings none to the front."""
+    require_encoding(origin.encoding)
+    before = desk.drafts.get(path)
+    origin = before.origin if before and before.writer == writer else origin
+    state: Literal["unsaved", "saved"] = "saved" if digest == origin.digest else "unsaved"
+    tab = Open(path, origin.encoding)
+    tabs = [tab if each.path == path else each for each in desk.tabs] if desk.tab(path) else [*desk.tabs, tab]
+    return with_draft(
+        evolve(desk, tabs=tabs), path, Draft(id, state, writer, origin, before.revision + 1 if before else 1)
+    )
+
+
+def with_draft(desk: Desk, path: str, draft: Draft) -> Desk:
+    drafts = {**{each: it for each, it in desk.drafts.items() if each != path}, path: draft}
+    forgotten = [each for each, it in drafts.items() if it.state == "dropped"][:-MAX_DROPPED]
+    return evolve(desk, drafts={each: it for each, it in drafts.items() if each not in forgotten})
+
+
+def kept(desk: Desk, path: str, version: str) -> Desk:
+    """From now on the text differs from its origin, whatever is typed."""
+    draft = require_unsaved(desk, path)
+    return with_draft(desk, path, evolve(draft, origin=evolve(draft.origin, version=version, digest=""), problem=None))
+
+
+def dropped(desk: Desk, path: str) -> Desk:
+    return with_draft(desk, path, evolve(require_unsaved(desk, path), state="dropped", problem=None))
+
+
+def restored(desk: Desk, path: str) -> Desk:
+    if not (draft := desk.drafts.get(path)) or draft.state != "dropped":
+        message = f"No text of {path} was dropped, or it has been edited since."
+        raise IcodeError("NOTHING_TO_UNDO", message, "The editor's own Undo may still reach it.")
+    desk = opened(desk, path, encoding=draft.origin.encoding)
+    return with_draft(desk, path, evolve(draft, state="unsaved", writer="", revision=draft.revision + 1))
+
+
+def require_room_for(desk: Desk, change: Change) -> None:
+    """An unsaved text whose file has gone still holds its place."""
+    if change.verb == "move":
+        _require_saved(desk, [path for path in desk.unsaved if _is_within(path, change.to)])
+
+
+def after_change(desk: Desk, change: Change) -> Desk:
+    """Tabs and texts go along with a move. After a deletion, only a tab with an unsaved text stays."""
+    if change.verb == "delete":
+        gone = {tab.path for tab in desk.tabs if _is_within(tab.path, change.path)}
+        return closed(desk, gone - desk.unsaved.keys())
+    if change.verb != "move":
+        return desk
+
+    def moved(path: str) -> str:
+        return change.to + path.removeprefix(change.path) if _is_within(path, change.path) else path
+
+    return evolve(
+        desk,
+        tabs=[evolve(tab, path=moved(tab.path)) for tab in desk.tabs if not _is_within(tab.path, change.to)],
+        recent=[moved(path) for path in desk.recent if not _is_within(path, change.to)],
+        drafts={moved(path): draft for path, draft in desk.drafts.items() if not _is_within(path, change.to)},
+    )
+
+
+def with_undo(desk: Desk, undo: Change) -> Desk:
+    return evolve(desk, undos=[*desk.undos, undo][-MAX_UNDOS:])
+
+
+def without_undo(desk: Desk, undo: Change) -> Desk:
+    last = max(at for at, each in enumerate(desk.undos) if each == undo)
+    return evolve(desk, undos=desk.undos[:last] + desk.undos[last + 1 :])
+
+
+def require_unsaved(desk: Desk, path: str) -> Draft:
+    if draft := desk.unsaved.get(path):
+        return draft
+    raise IcodeError("NOTHING_TO_DO", f"{path} has no unsaved text.", "It may have been saved in another window.")
+
+
+def require_encoding(name: str) -> None:
+    if name not in ENCODINGS:
+        raise IcodeError("BAD_VALUE", f"There is no encoding {name[:100]!r}.", f"Use one of {', '.join(ENCODINGS)}.")
+
+
+def _require_saved(desk: Desk, paths: Collection[str]) -> None:
+    if unsaved := [path for path in desk.unsaved if path in paths]:
+        raise IcodeError(
+            "UNSAVED_TEXT", f"{unsaved[0]} has an unsaved text.", "Save or revert it first.", files=unsaved
+        )
+
+
+def _is_within(path: str, other: str) -> bool:
+    return f"{path}/".startswith(f"{other}/")

@@ -1,0 +1,1 @@
+"""Reading, writing, finding and rearranging the files of a checkout."""

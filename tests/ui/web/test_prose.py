@@ -1,0 +1,33 @@
+import pytest
+
+from ui.web.prose import parse
+
+
+def inline(text, folder=None):
+    [(_, _, children)] = parse(text, folder)
+    return children
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>hit()</script> <b onclick=hit()>",
+        "![a](https://example.com/a.png)",
+        "[a](javascript:hit)",
+        "[a](data:text/html,x)",
+        "[a](//example.com)",
+        "[a](mailto:a@example.com)",
+        "[a](/settings)",
+        "my_var_name",
+    ],
+)
+def test_what_stays_text(text):
+    assert "".join(inline(text)) == text
+
+
+def test_links_and_tables():
+    assert inline("[a](HTTPS://example.com)") == [("a", {"href": "HTTPS://example.com"}, ["a"])]
+    assert inline("[a](../b%20c.md#top)", "docs") == [("a", {"path": "b c.md"}, ["a"])]
+    assert "".join(inline("[a](../../b.md)", "docs")) == "[a](../../b.md)"
+    [(tag, _, [(_, _, [(_, _, [cell])]), _])] = parse("| a |\n|--:|\n| b |")
+    assert (tag, cell) == ("table", ("th", {"style": "text-align:right"}, ["a"]))

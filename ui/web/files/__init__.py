@@ -1,0 +1,1 @@
+"""The Files tab: the explorer, the search and the editor."""
