@@ -5,8 +5,9 @@ from attrs import field, frozen
 from protocol.changes import ImagePart
 from protocol.checkout import Checkout
 from protocol.editor import Origin, Text
-from protocol.files import Blame, Change, Changed, FileHistory, Folder, Found, Hits, OnDisk, Query
+from protocol.files import Blame, Change, Changed, Deleted, FileHistory, Folder, Found, Hit, Hits, OnDisk, Query
 from protocol.messages import Request, Subscription
+from protocol.source_control import LoggedCommit
 
 
 @frozen
@@ -83,3 +84,44 @@ class ChangeCheckout(Request[Changed]):
     checkout: Checkout
     change: Change
     trash: str
+
+
+@frozen
+class CheckoutDeleted(Request[list[Deleted]]):
+    checkout: Checkout
+    trash: str
+
+
+@frozen
+class Committed:
+    """A repository as new work would find it. What is uncommitted or ignored, such as a .env, is not part of that."""
+
+    repository: str
+    base: str | None
+
+
+@frozen
+class Summary:
+    branch: str | None
+    commits: list[LoggedCommit]  # the latest
+    names: list[str]  # in the top folder
+
+
+@frozen
+class Summarise(Request[Summary]):
+    of: Committed
+
+
+@frozen
+class ReadCommitted(Request[str]):
+    """The start of a file's text, or the names in a folder. Gives FILE_NOT_FOUND or BINARY_FILE."""
+
+    of: Committed
+    path: str
+
+
+@frozen
+class SearchCommitted(Request[list[Hit]]):
+    of: Committed
+    query: Query
+    limit: int

@@ -54,6 +54,7 @@ class Origin:
 class Text:
     origin: Origin
     data: bytes = field(repr=False)  # UTF-8, with LF for every line end and no byte-order mark
+    follows: str = ""  # names it, if it is an unsaved one
 
 
 @frozen
@@ -79,6 +80,7 @@ class Tab:
     revision: int
     version: str  # of the file that the unsaved text began from
     problem: str | None  # why it was not saved
+    contested: bool = False  # another window has typed a different text, which is kept beside this one
 
 
 @frozen
@@ -119,8 +121,8 @@ class CloseTabs(Request[Editor]):
 class KeepText(Request[None]):
     """What the person has typed. It is unsaved unless it is the text of its origin.
 
-    An editor names itself anew, as `writer`, whenever it takes a text. Its `origin` counts only the first time: from
-    then on the core knows better, since the text may have been saved while the person typed on.
+    An editor names itself anew, as `writer`, whenever it takes a Text, and hands back its `origin` and `follows`.
+    A text that does not stem from the unsaved one which the core has replaces nothing, and contests that one.
     """
 
     session: str
@@ -128,6 +130,11 @@ class KeepText(Request[None]):
     writer: str
     origin: Origin
     data: bytes = field(repr=False)
+    follows: str = ""
+    revision: int = 1  # grows with its writer's edits
+
+
+Verb = Literal["save", "keep", "drop", "restore", "swap", "dismiss"]
 
 
 @frozen
@@ -138,9 +145,11 @@ class SettleText(Request[Editor]):
     keep      makes `version`, which the person has seen on disk, its origin
     drop      lets the disk's text take its place
     restore   brings back one that was dropped
+    swap      changes places with the text that contests it
+    dismiss   drops that other text
     """
 
     session: str
     path: str
-    verb: Literal["save", "keep", "drop", "restore"]
+    verb: Verb
     version: str = ""

@@ -3,6 +3,7 @@
 Paths are relative to the checkout. One that leads out of it or into .git, by whatever way, gives BAD_PATH.
 """
 
+from datetime import datetime
 from typing import Literal
 
 from attrs import Factory, frozen
@@ -180,3 +181,16 @@ class UndoChange(Request[Changed]):
 
     session: str
     undo: Change | None = None
+
+
+@frozen
+class Deleted:
+    at: datetime
+    restore: Change
+
+
+@frozen
+class ListDeleted(Request[list[Deleted]]):
+    """The last 200 that the explorer has moved to the trash, the latest first."""
+
+    session: str

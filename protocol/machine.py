@@ -9,6 +9,7 @@ from protocol.projects import Folder
 
 PORTS_PER_BLOCK = 10
 SCRATCH = "\0scratch"  # in a word of RunHeadless, stands for its folder. No real argument can hold a NUL
+DECOY = "\0decoy"  # and this for the URL of a model server that refuses everything
 
 
 @frozen
@@ -129,14 +130,28 @@ class Ran:
     code: int
     output: str
     errors: str  # the end of them
+    asked: list[str] = field(factory=list)  # what it posted to the DECOY
 
 
 @frozen
 class RunHeadless(Request[Ran]):
-    """In a scratch folder that holds only `files`. It ends with the core at the latest. Gives HARNESS_TIMEOUT."""
+    """It ends with the core at the latest. Gives HARNESS_TIMEOUT."""
 
     command: list[str]
     seconds: float
     stdin: str = ""
     variables: dict[str, str] = field(factory=dict, repr=False)  # on top of the login environment
     files: dict[str, str] = field(factory=dict)  # texts by name
+    folder: str | None = None  # to run in, made if need be; by default the scratch folder that holds `files`
+
+
+@frozen
+class Printed:
+    lines: list[str]
+
+
+@frozen
+class FollowHeadless(Subscription[Printed | Ran]):
+    """Its output and its errors as they come, and last how it ended."""
+
+    run: RunHeadless

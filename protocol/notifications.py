@@ -21,6 +21,7 @@ class Notification:
     address: str  # of its item in the control room
     at: datetime
     read: bool  # also once its cause is dealt with
+    sender: str | None = None  # Mira's name, for news of a task
 
 
 @frozen

@@ -36,6 +36,10 @@ class Profile:
         return self.home / "trash"
 
     @property
+    def scratch(self) -> Path:
+        return self.home / "scratch"
+
+    @property
     def logs(self) -> Path:
         return self.home / "logs"
 

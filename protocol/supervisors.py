@@ -1,5 +1,7 @@
 """A project's supervisor: a session (see `Session.supervisor`) whose agent reads the code and proposes tasks."""
 
+from typing import Literal
+
 from attrs import frozen
 
 from protocol.messages import Request
@@ -18,6 +20,7 @@ class Supervise(Request[Session]):
     harness: str | None = None  # by default that of a new session
     prompt: str | None = None
     model: str | None = None
+    sender: Literal["person", "mira"] = "person"  # of the prompt
 
 
 SUPERVISING_HARNESSES = ("claude", "codex", "opencode")

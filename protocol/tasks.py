@@ -67,6 +67,23 @@ class Judgment:
 
 
 @frozen
+class Recommendation:
+    """Mira's, which binds nobody. It goes with the next attempt."""
+
+    verdict: Literal["accept", "rework", "reject"]
+    reason: str
+
+
+@frozen
+class Dispatch:
+    """What the auto-dispatch policy made of a task of Mira's."""
+
+    automatic: bool
+    reason: str
+    flag: str = ""  # why the diff of one that started by itself deserves a closer look
+
+
+@frozen
 class Task:
     """In a list, its long texts are cut short."""
 
@@ -75,7 +92,7 @@ class Task:
     title: str
     instruction: str
     origin: Origin
-    source: str | None  # the schedule that made it, or the session that proposed it
+    source: str | None  # the schedule or the turn of Mira's that made it, or the session that proposed it
     harness: str
     model: str | None
     base: str | None  # as it was asked for; by default the project's
@@ -98,6 +115,8 @@ class Task:
     actions: list[Action]  # those allowed now
     since: datetime  # when the stage or the status last changed
     created_at: datetime
+    dispatch: Dispatch | None = None
+    recommendation: Recommendation | None = None
 
 
 @frozen
@@ -212,6 +231,7 @@ class SendToTask(Request[Task]):
 
     task: str
     text: str
+    sender: Literal["person", "mira"] = "person"
 
 
 @frozen

@@ -18,6 +18,7 @@ pytest_plugins = [
     "tests.support.desktop",
     "tests.support.pages",
     "tests.support.tasks",
+    "tests.support.mira",
     "tests.support.workbench",
 ]
 

@@ -79,3 +79,15 @@ def limit_outlook(limit: Limit) -> str:
         if limit.resets_at
         else "Its reset time is unknown."
     )
+
+
+def advice(task: Task) -> str | None:
+    """Mira's recommendation, after her name."""
+    if task.recommendation is None or task.group != "review":
+        return None
+    verb = {"accept": "accepting it", "rework": "rework", "reject": "rejecting it"}[task.recommendation.verdict]
+    return f"recommends {verb}: {task.recommendation.reason}"
+
+
+def flag(task: Task) -> str | None:
+    return (task.dispatch.flag or None) if task.dispatch and "accept" in task.actions else None

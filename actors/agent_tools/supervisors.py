@@ -67,7 +67,7 @@ class Supervisors:
         if not record.active:
             await self.bring_up_to_date(record.checkout)
         if prompt:
-            await actor.mailbox.ask(Prompt(None, prompt, prompt))
+            await actor.mailbox.ask(Prompt(None, prompt, prompt, sender=request.sender))
         elif not record.active:
             await actor.mailbox.ask(Wake())
         await actor.mailbox.ask(Sync())

@@ -9,10 +9,14 @@ from attrs import frozen
 from protocol.errors import IcodeError
 from protocol.server import Handler, Handlers
 
-Role = Literal["person", "agent", "supervisor"]
+Role = Literal["person", "mira", "agent", "supervisor"]
 PERSON: frozenset[Role] = frozenset({"person"})
 OWN: frozenset[Role] = frozenset({"person", "agent", "supervisor"})  # the last two only about what is their own
 OWN_PROJECT: frozenset[Role] = frozenset({"person", "supervisor"})
+MIRA: frozenset[Role] = frozenset({"mira"})
+
+FOR_AGENTS = "From an agent's terminal, iCode only shows that agent's own work.", "Ask the person to do it."
+REFUSALS = {"mira": ("Only the person may do that.", "Tell them."), "person": ("That is Mira's to do.", "Ask her.")}
 
 
 @frozen
@@ -29,11 +33,7 @@ Confine = Callable[[Any], Awaitable[object | None]]
 def handlers_for(routes: Routes, role: Role, confine: Confine | None = None) -> Handlers:
     async def checked(route: Route, request: Any, *emit: Any) -> Any:
         if role not in route.roles or (confine and (request := await confine(request)) is None):
-            raise IcodeError(
-                "FORBIDDEN",
-                "From an agent's terminal, iCode only shows that agent's own work.",
-                "Ask the person to do it.",
-            )
+            raise IcodeError("FORBIDDEN", *REFUSALS.get(role, FOR_AGENTS))
         return await route.handler(request, *emit)
 
     return {kind: partial(checked, route) for kind, route in routes.items()}

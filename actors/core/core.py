@@ -1,14 +1,15 @@
 """The core as its daemon sees it: whom it admits, and with which handlers."""
 
+from functools import partial
+
 from actors.core.access import Route, handlers_for
 from actors.core.agents import AgentGate
+from actors.core.mira import confine
 from actors.core.parts import Parts
 from actors.core.routes import routes_of
 from actors.store.store import Store
 from actors.toolkit.supervisor import Supervisor
-from protocol import (
-    system,
-)
+from protocol import system
 from protocol.daemon import Daemon
 from protocol.server import Handlers
 
@@ -20,6 +21,7 @@ class Core:
         own = {system.ListCrashes: Route(self._crashes), system.StopCore: Route(self._stop)}
         self._agents = AgentGate(self._parts, {**routes_of(self._parts), **own})
         self._persons = handlers_for(self._agents.routes, "person")
+        self._parts.mira.handlers = handlers_for(self._agents.routes, "mira", partial(confine, self._parts))
 
     async def start(self) -> None:
         await self._parts.start(self._agents.serve)

@@ -21,6 +21,8 @@ from actors.files.browsing import Browsing
 from actors.files.desks import Desks
 from actors.files.editing import Editing
 from actors.harnesses.catalog import Harnesses
+from actors.mira.dispatch import Dispatching
+from actors.mira.service import Mira
 from actors.notifications.notifier import Notifier
 from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
@@ -101,6 +103,8 @@ class Parts:
         self.notifier = Notifier(store, self.projects, roster, self.attention, self.settings, changed, supervisor)
         self.supervisors = Supervisors(target, self.harnesses, self.projects, roster, self.creator)
         self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors))
+        self.mira = Mira(store, self.settings, self.harnesses, self.projects, target, supervisor, changed)
+        self.dispatching = Dispatching(book, self.tasks, reading, self.settings)
 
     async def start(self, serve_agent: Callable[[AgentCall], Awaitable[dict[str, Any]]]) -> None:
         """Each session reconciles itself with the host, and shows as unavailable until it has."""
@@ -110,6 +114,7 @@ class Parts:
         self.supervisor.start("catching up", self.roster.catch_up)
         await self.creator.undo_interrupted()
         await self.removals.settle_interrupted()
+        await self.mira.settle_interrupted()
         self.setups.follow_unfinished()
         self.supervisor.start("task runners", self.runners.run)
         self.supervisor.start("dispatcher", self.dispatcher.run)
@@ -117,5 +122,6 @@ class Parts:
         self.supervisor.start("notifier", self.notifier.run)
         self.supervisor.start("cut rewinds", self.checkpoints.settle_interrupted)
         self.supervisor.start("auto-sleep", self.sleeper.run)
+        self.supervisor.start("protected paths", self.dispatching.flag_diffs)
         self.supervisor.start("auto-save", self.editing.save_when_due)
         self.supervisor.start("expiry", self.cleanup.run)

@@ -3,13 +3,13 @@
 from functools import partial
 
 from actors.files import desk as rules
-from actors.files.desks import Desks, Held
+from actors.files.desks import Desks
 from actors.sessions.reach import Reach
 from protocol import checkout_files as asked
 from protocol import files
 from protocol.changes import ImagePart
 from protocol.errors import IcodeError
-from protocol.files import Blame, Change, Changed, FileHistory, Folder, Found, Hits, OnDisk
+from protocol.files import Blame, Change, Changed, Deleted, FileHistory, Folder, Found, Hits, OnDisk
 from protocol.server import Emit
 
 BEYOND_UNDOING = "FILE_NOT_FOUND", "NOTHING_TO_UNDO", "BAD_PATH"  # such an undo would bar the way to the earlier ones
@@ -45,28 +45,31 @@ class Browsing:
     async def history(self, request: files.ReadFileHistory) -> FileHistory:
         return await self._reach.ask(request.session, partial(asked.CheckoutFileHistory, path=request.path))
 
+    async def deleted(self, request: files.ListDeleted) -> list[Deleted]:
+        return await self._reach.ask(request.session, partial(asked.CheckoutDeleted, trash=self._trash))
+
     async def change(self, request: files.ChangeFiles) -> Changed:
-        async with self._desks.hold(request.session) as held:
-            changed = await self._apply(held, request.change)
-            held.desk = rules.with_undo(held.desk, changed.undo)
+        async with self._desks.writing(request.session):
+            changed = await self._apply(request.session, request.change)
+            async with self._desks.hold(request.session) as held:
+                held.desk = rules.with_undo(rules.after_change(held.desk, request.change), changed.undo)
         return changed
 
     async def undo(self, request: files.UndoChange) -> Changed:
-        async with self._desks.hold(request.session) as held:
-            undo = request.undo or next(reversed(held.desk.undos), None)
-            if undo is None or undo not in held.desk.undos:
+        async with self._desks.writing(request.session):
+            undos = (await self._desks.read(request.session)).undos
+            if (undo := request.undo or next(reversed(undos), None)) is None or undo not in undos:
                 raise IcodeError("NOTHING_TO_UNDO", "There is no change of files to undo.", "It may be undone already.")
             try:
-                changed = await self._apply(held, undo)
+                changed = await self._apply(request.session, undo)
             except IcodeError as error:
-                if error.code in BEYOND_UNDOING:
-                    held.desk = rules.without_undo(held.desk, undo)
+                async with self._desks.hold(request.session) as held:
+                    held.desk = rules.without_undo(held.desk, undo) if error.code in BEYOND_UNDOING else held.desk
                 raise
-            held.desk = rules.without_undo(held.desk, undo)
+            async with self._desks.hold(request.session) as held:
+                held.desk = rules.without_undo(rules.after_change(held.desk, undo), undo)
         return changed
 
-    async def _apply(self, held: Held, change: Change) -> Changed:
-        rules.require_room_for(held.desk, change)
-        changed = await self._reach.alter(held.session, partial(asked.ChangeCheckout, change=change, trash=self._trash))
-        held.desk = rules.after_change(held.desk, change)
-        return changed
+    async def _apply(self, session: str, change: Change) -> Changed:
+        rules.require_room_for(await self._desks.read(session), change)
+        return await self._reach.alter(session, partial(asked.ChangeCheckout, change=change, trash=self._trash))

@@ -30,7 +30,12 @@ class Draft:
     writer: str
     origin: Origin
     revision: int
+    digest: str  # of the text
     problem: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.writer}:{self.revision}"
 
 
 @frozen
@@ -41,6 +46,12 @@ class Desk:
     recent: list[str] = Factory(list)  # the latest first, closed ones too
     drafts: dict[str, Draft] = Factory(dict)  # by path, the oldest first
     undos: list[Change] = Factory(list)  # the latest last
+    rivals: dict[str, Draft] = Factory(dict)  # by path, what a window has typed without knowing of its draft
+
+    @property
+    def at_stake(self) -> list[str]:
+        """The paths of which the only copy of some text is here."""
+        return sorted({*self.unsaved, *self.rivals})
 
     @property
     def unsaved(self) -> dict[str, Draft]:
@@ -52,10 +63,11 @@ class Desk:
 
 def view(desk: Desk) -> Editor:
     def shown(tab: Open) -> Tab:
+        contested = tab.path in desk.rivals
         if draft := desk.unsaved.get(tab.path):
             about = draft.writer, draft.revision, draft.origin.version, draft.problem
-            return Tab(tab.path, draft.origin.encoding, tab.fleeting, True, *about)
-        return Tab(tab.path, tab.encoding, tab.fleeting, False, "", 0, "", None)
+            return Tab(tab.path, draft.origin.encoding, tab.fleeting, True, *about, contested)
+        return Tab(tab.path, tab.encoding, tab.fleeting, False, "", 0, "", None, contested)
 
     by_use = [*filter(desk.tab, desk.recent), *(tab.path for tab in desk.tabs)]
     return Editor(list(map(shown, desk.tabs)), next(iter(by_use), None))
@@ -70,7 +82,7 @@ def opened(desk: Desk, path: str, *, fleeting: bool = False, encoding: str | Non
     replaced = before or next((each for each in desk.tabs if fleeting and each.fleeting), None)
     tabs = [tab if each == replaced else each for each in desk.tabs] if replaced else [*desk.tabs, tab]
     recent = [path, *(each for each in desk.recent if each != path)]
-    idle = [each for each in reversed(recent[1:]) if desk.tab(each) and each not in desk.unsaved]
+    idle = [each for each in reversed(recent[1:]) if desk.tab(each) and each not in desk.at_stake]
     desk = evolve(desk, tabs=tabs, recent=[each for at, each in enumerate(recent) if at < MAX_RECENT or desk.tab(each)])
     return closed(desk, idle[: max(len(tabs) - MAX_TABS, 0)])
 
@@ -83,17 +95,44 @@ def closed(desk: Desk, paths: Collection[str]) -> Desk:
     return evolve(desk, tabs=tabs, drafts=drafts)
 
 
-def typed(desk: Desk, path: str, writer: str, origin: Origin, digest: str, id: str) -> Desk:
-    """`digest` is of the text. Typing opens a tab that another window has closed, but brings none to the front."""
-    require_encoding(origin.encoding)
+def typed(desk: Desk, path: str, new: Draft, follows: str) -> Desk:
+    """Typing opens a tab that another window has closed, but brings none to the front."""
+    require_encoding(new.origin.encoding)
     before = desk.drafts.get(path)
-    origin = before.origin if before and before.writer == writer else origin
-    state: Literal["unsaved", "saved"] = "saved" if digest == origin.digest else "unsaved"
-    tab = Open(path, origin.encoding)
+    if before and before.writer == new.writer and before.revision > new.revision:  # a browser's late copy
+        return desk
+    if before and (before.writer == new.writer or before.name == follows):
+        new = evolve(new, origin=before.origin)  # it may have been saved or kept while the person typed on
+    elif before and before.state == "unsaved":
+        nothing_new = new.digest in (before.digest, new.origin.digest)
+        return desk if nothing_new else evolve(desk, rivals=desk.rivals | {path: new})
+    tab = Open(path, new.origin.encoding)
     tabs = [tab if each.path == path else each for each in desk.tabs] if desk.tab(path) else [*desk.tabs, tab]
-    return with_draft(
-        evolve(desk, tabs=tabs), path, Draft(id, state, writer, origin, before.revision + 1 if before else 1)
-    )
+    return with_draft(evolve(desk, tabs=tabs), path, _clean_if_unchanged(new))
+
+
+def saved(desk: Desk, path: str, written: Draft, origin: Origin) -> Desk:
+    """`origin` is what the disk has now. What was typed during the save follows from that."""
+    if (draft := desk.drafts.get(path)) and draft.origin == written.origin:
+        return with_draft(desk, path, _clean_if_unchanged(evolve(draft, origin=origin, problem=None)))
+    return desk
+
+
+def not_saved(desk: Desk, path: str, problem: str | None) -> Desk:
+    return with_draft(desk, path, evolve(draft, problem=problem)) if (draft := desk.unsaved.get(path)) else desk
+
+
+def swapped(desk: Desk, path: str) -> Desk:
+    rival, own, desk = desk.rivals.get(path), desk.unsaved.get(path), dismissed(desk, path)
+    assert rival
+    desk = evolve(desk, rivals=desk.rivals | ({path: own} if own else {}))
+    return with_draft(desk, path, evolve(rival, writer=rival.id))
+
+
+def dismissed(desk: Desk, path: str) -> Desk:
+    if path not in desk.rivals:
+        raise IcodeError("NOTHING_TO_DO", f"There is no other text of {path}.", "It may have been dropped already.")
+    return evolve(desk, rivals={each: it for each, it in desk.rivals.items() if each != path})
 
 
 def with_draft(desk: Desk, path: str, draft: Draft) -> Desk:
@@ -117,20 +156,20 @@ def restored(desk: Desk, path: str) -> Desk:
         message = f"No text of {path} was dropped, or it has been edited since."
         raise IcodeError("NOTHING_TO_UNDO", message, "The editor's own Undo may still reach it.")
     desk = opened(desk, path, encoding=draft.origin.encoding)
-    return with_draft(desk, path, evolve(draft, state="unsaved", writer="", revision=draft.revision + 1))
+    return with_draft(desk, path, evolve(draft, state="unsaved", writer=draft.id, revision=draft.revision + 1))
 
 
 def require_room_for(desk: Desk, change: Change) -> None:
     """An unsaved text whose file has gone still holds its place."""
     if change.verb == "move":
-        _require_saved(desk, [path for path in desk.unsaved if _is_within(path, change.to)])
+        _require_saved(desk, [path for path in desk.at_stake if _is_within(path, change.to)])
 
 
 def after_change(desk: Desk, change: Change) -> Desk:
     """Tabs and texts go along with a move. After a deletion, only a tab with an unsaved text stays."""
     if change.verb == "delete":
         gone = {tab.path for tab in desk.tabs if _is_within(tab.path, change.path)}
-        return closed(desk, gone - desk.unsaved.keys())
+        return closed(desk, gone.difference(desk.at_stake))
     if change.verb != "move":
         return desk
 
@@ -142,6 +181,7 @@ def after_change(desk: Desk, change: Change) -> Desk:
         tabs=[evolve(tab, path=moved(tab.path)) for tab in desk.tabs if not _is_within(tab.path, change.to)],
         recent=[moved(path) for path in desk.recent if not _is_within(path, change.to)],
         drafts={moved(path): draft for path, draft in desk.drafts.items() if not _is_within(path, change.to)},
+        rivals={moved(path): draft for path, draft in desk.rivals.items()},
     )
 
 
@@ -166,10 +206,14 @@ def require_encoding(name: str) -> None:
 
 
 def _require_saved(desk: Desk, paths: Collection[str]) -> None:
-    if unsaved := [path for path in desk.unsaved if path in paths]:
+    if unsaved := [path for path in desk.at_stake if path in paths]:
         raise IcodeError(
             "UNSAVED_TEXT", f"{unsaved[0]} has an unsaved text.", "Save or revert it first.", files=unsaved
         )
+
+
+def _clean_if_unchanged(draft: Draft) -> Draft:
+    return evolve(draft, state="saved") if draft.digest == draft.origin.digest else draft
 
 
 def _is_within(path: str, other: str) -> bool:

@@ -27,6 +27,7 @@ class Desks:
         self._store = store
         self._roster = roster
         self._turns: defaultdict[str, trio.StrictFIFOLock] = defaultdict(trio.StrictFIFOLock)
+        self._writers: defaultdict[str, trio.StrictFIFOLock] = defaultdict(trio.StrictFIFOLock)
 
     def id_of(self, session: str) -> str:
         return self._roster.owner(session).record.id
@@ -38,15 +39,20 @@ class Desks:
         return await self._store.read(table.text, draft)
 
     @asynccontextmanager
+    async def writing(self, session: str) -> AsyncIterator[None]:
+        """For one change on disk at a time. It may wait long for git, so the desk is held only before and after."""
+        with trio.CancelScope(shield=True):
+            async with self._writers[self.id_of(session)]:
+                yield
+
+    @asynccontextmanager
     async def hold(self, session: str) -> AsyncIterator[Held]:
-        """What the block leaves is stored, after an error too. A client that goes away does not cut it short."""
+        """What the block leaves is stored. A client that goes away does not cut it short."""
         id = self.id_of(session)
         with trio.CancelScope(shield=True):
             async with self._turns[id]:
                 held = Held(id, before := await self.read(id))
-                try:
-                    yield held
-                finally:
-                    if held.desk != before:
-                        await self._store.write(table.save, id, held.desk, held.texts)
-                        self.changed[id].notify()
+                yield held
+                if held.desk != before:
+                    await self._store.write(table.save, id, held.desk, held.texts)
+                    self.changed[id].notify()

@@ -3,14 +3,15 @@
 import hashlib
 import math
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 import trio
-from attrs import evolve
 
 from actors.files import desk as rules
-from actors.files.desks import Desks, Held
+from actors.files.desk import Desk
+from actors.files.desks import Desks
 from actors.sessions.reach import Reach
 from actors.settings.file import SettingsFile
 from actors.toolkit.pulse import Pulse
@@ -55,7 +56,7 @@ class Editing:
     async def read(self, request: editor.ReadText, emit: Emit[Text]) -> None:
         async with self._desks.hold(request.session) as held:
             draft = held.desk.unsaved.get(request.path) if request.source == "editor" else None
-            unsaved = draft and Text(draft.origin, await self._desks.text(draft.id))
+            unsaved = draft and Text(draft.origin, await self._desks.text(draft.id), draft.name)
         if unsaved:
             return await emit(unsaved)
         tab = held.desk.tab(request.path)
@@ -67,46 +68,58 @@ class Editing:
         """Whatever state the checkout is in: nothing that was typed is turned away."""
         _require_text(request.data)
         digest, id = hashlib.sha256(request.data).hexdigest(), secrets.token_hex(8)
+        draft = rules.Draft(id, "unsaved", request.writer, request.origin, request.revision, digest)
         async with self._desks.hold(request.session) as held:
-            held.desk = rules.typed(held.desk, request.path, request.writer, request.origin, digest, id)
+            held.desk = rules.typed(held.desk, request.path, draft, request.follows)
             held.texts[id] = request.data
         if (await self._settings.current()).get("files.auto_save"):
             self._due[held.session, request.path] = trio.current_time() + AUTO_SAVE_SECONDS
             self._became_due.notify()
 
     async def settle(self, request: editor.SettleText) -> Editor:
+        if request.verb == "save":
+            return await self._save(request.session, request.path)
+        step: dict[str, Callable[[Desk, str], Desk]] = {
+            "keep": partial(rules.kept, version=request.version),
+            "drop": rules.dropped,
+            "restore": rules.restored,
+            "swap": rules.swapped,
+            "dismiss": rules.dismissed,
+        }
         async with self._desks.hold(request.session) as held:
-            match request.verb:
-                case "save":
-                    await self._save(held, request.path)
-                case "keep":
-                    held.desk = rules.kept(held.desk, request.path, request.version)
-                case "drop":
-                    held.desk = rules.dropped(held.desk, request.path)
-                case "restore":
-                    held.desk = rules.restored(held.desk, request.path)
+            held.desk = step[request.verb](held.desk, request.path)
         return rules.view(held.desk)
 
     async def save_when_due(self) -> None:
-        while True:
-            with trio.move_on_at(min(self._due.values(), default=math.inf)):
-                await self._became_due.next().wait()
-            for session, path in [key for key, moment in self._due.items() if moment <= trio.current_time()]:
-                del self._due[session, path]
-                with suppress(IcodeError):  # its tab shows why
-                    await self.settle(editor.SettleText(session, path, "save"))
+        async with trio.open_nursery() as nursery:
+            while True:
+                with trio.move_on_at(min(self._due.values(), default=math.inf)):
+                    await self._became_due.next().wait()
+                for session, path in [key for key, moment in self._due.items() if moment <= trio.current_time()]:
+                    del self._due[session, path]
+                    nursery.start_soon(self._save_quietly, session, path)
 
-    async def _save(self, held: Held, path: str) -> None:
-        if not (draft := held.desk.unsaved.get(path)):
-            return
-        write = partial(WriteText, path=path, origin=draft.origin, data=await self._desks.text(draft.id))
-        try:
-            draft = evolve(draft, state="saved", origin=await self._reach.alter(held.session, write), problem=None)
-        except IcodeError as error:
-            draft = evolve(draft, problem=None if error.code == "CHANGED_ON_DISK" else str(error))
-            raise
-        finally:
-            held.desk = rules.with_draft(held.desk, path, draft)
+    async def _save_quietly(self, session: str, path: str) -> None:
+        with suppress(IcodeError):  # its tab shows why
+            await self._save(session, path)
+
+    async def _save(self, session: str, path: str) -> Editor:
+        async with self._desks.writing(session):
+            async with self._desks.hold(session) as held:
+                if not (draft := held.desk.unsaved.get(path)):
+                    return rules.view(held.desk)
+                write = partial(WriteText, path=path, origin=draft.origin, data=await self._desks.text(draft.id))
+            try:
+                origin = await self._reach.alter(session, write)
+            except IcodeError as error:
+                async with self._desks.hold(session) as held:
+                    held.desk = rules.not_saved(
+                        held.desk, path, None if error.code == "CHANGED_ON_DISK" else str(error)
+                    )
+                raise
+            async with self._desks.hold(session) as held:
+                held.desk = rules.saved(held.desk, path, draft, origin)
+        return rules.view(held.desk)
 
 
 def _require_text(data: bytes) -> None:

@@ -19,7 +19,9 @@ def save(db: Db, session: str, desk: Desk, texts: dict[str, bytes]) -> None:
     upsert(db, "desks", {"id": session, "record": json.dumps(to_json(desk))})
     for id, text in texts.items():
         upsert(db, "draft_texts", {"id": id, "session": session, "text": text})
-    wanted = json.dumps([draft.id for draft in desk.drafts.values() if draft.state != "saved"])
+    wanted = json.dumps(
+        [draft.id for draft in (*desk.drafts.values(), *desk.rivals.values()) if draft.state != "saved"]
+    )
     unwanted = "session = ? AND id NOT IN (SELECT value FROM json_each(?))"
     db.execute(f"DELETE FROM draft_texts WHERE {unwanted}", (session, wanted))
 
@@ -30,4 +32,4 @@ def text(db: Db, draft: str) -> bytes:
 
 
 def unsaved_paths(db: Db, session: str) -> list[str]:
-    return sorted(load(db, session).unsaved)
+    return load(db, session).at_stake

@@ -73,6 +73,14 @@ class Harnesses:
             )
         return adapters[name]
 
+    async def first_installed(self, names: list[str]) -> str | None:
+        """Of built-in ones. That of a new session comes first."""
+        usual = (await self._settings.current()).get("sessions.harness")
+        for name in sorted(names, key=lambda name: name != usual):
+            if (await self._probe(BUILT_IN[name])).status == "available":
+                return name
+        return None
+
     async def locate(self, adapter: Adapter) -> str:
         """The path of its program."""
         probe = await self._probe(adapter)

@@ -1,21 +1,25 @@
-"""Asks an agent one question, with no tool, MCP server, hook or project of the user's within its reach.
+"""Asks an agent a question, with no tool, MCP server, hook or project of the user's within its reach.
 
-A version that does not know one of these options refuses to start, which is better than a run with tools.
+A version that does not know one of these options refuses to start. Against one that has gained a tool, each agent is
+also made to show what it would offer its model.
 """
 
 import json
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import suppress
+import re
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-from attrs import frozen
+import trio
+from attrs import evolve, frozen
 
-from actors.harnesses.adapter import Adapter, option, text_at
+from actors.harnesses import answers
+from actors.harnesses.adapter import Adapter, option
+from actors.harnesses.answers import Answer
+from actors.harnesses.catalog import Harnesses
 from actors.harnesses.opencode import CONFIG
 from actors.targets.target import Target
-from actors.toolkit.text import printable, shorten
 from protocol.errors import IcodeError
-from protocol.machine import SCRATCH, Ran, ReadEnvironment, RunHeadless
+from protocol.machine import DECOY, SCRATCH, FollowHeadless, Printed, Ran, ReadEnvironment, RunHeadless
 
 SECONDS = 120
 CODEX_FEATURES = (
@@ -32,112 +36,157 @@ CODEX_MODEL: dict[str, object] = {
 
 
 @frozen
-class Question:
+class Role:
     instructions: str
-    text: str  # it must not begin with a slash, which Claude Code takes for a command
     model: str | None = None
+    folder: str | None = None  # with one, its conversations are kept: OpenCode resumes one only where it began
+    seconds: float = SECONDS
 
 
 @frozen
-class _Agent:
-    target: Target
-    program: str
+class Toolless:
+    """An agent that was found to have no tools."""
 
-    async def run(self, *arguments: str, **more: Any) -> Ran:
-        return await self.target.call(RunHeadless([self.program, *arguments], SECONDS, **more))
+    adapter: Adapter
+    _target: Target
+    _run: RunHeadless
+
+    async def ask(
+        self, text: str, conversation: str | None = None, on_progress: Callable[[Answer], object] = lambda _: None
+    ) -> Answer:
+        """`text` must not begin with a slash, which Claude Code takes for a command."""
+        name, answer = self.adapter.name, Answer()
+        if name == "codex":  # it would send along the file of any skill that the text names
+            text = re.sub(r"\$(?=\w)", r"\\u0024", text)
+        ending = {
+            "claude": option("--resume", conversation),
+            "codex": ("resume", "--", conversation, "-") if conversation else ("-",),
+            "opencode": option("--session", conversation),
+        }
+
+        async def take(news: Printed | Ran) -> None:
+            if isinstance(news, Ran):
+                answer.finished = answer.finished and not news.code
+                return
+            for line in news.lines:
+                answers.take(name, answer, line)
+            if answers.is_hopeless(name, answer):
+                answer.finished = False
+                running.cancel()
+            else:
+                on_progress(answer)
+
+        with trio.CancelScope() as running:
+            run = evolve(self._run, command=[*self._run.command, *ending[name]], stdin=text)
+            await self._target.subscribe(FollowHeadless(run), take)
+        if not answer.finished or answer.failure is not None:
+            raise answers.error_of(self.adapter.title, answer)
+        return answer
 
 
-class _Failed(Exception):
-    """With what the agent said."""
+class _Unsure(Exception):
+    """With the reason."""
 
 
-async def ask(target: Target, adapter: Adapter, program: str, question: Question) -> str:
+async def choose(harnesses: Harnesses, name: str | None) -> Adapter:
+    """Without a name: the default agent, or else any that is installed."""
+    name = name or await harnesses.first_installed(list(DISARMERS))
+    if name not in DISARMERS:
+        message = f"{name} cannot be run without tools." if name else "No agent is installed."
+        raise IcodeError("HARNESS_MISSING", message, "This takes Claude Code, Codex or OpenCode.")
+    return await harnesses.find(name)
+
+
+async def disarm(target: Target, harnesses: Harnesses, adapter: Adapter, role: Role) -> Toolless:
+    bare = RunHeadless([await harnesses.locate(adapter)], role.seconds, folder=role.folder)
     try:
-        return await ASKERS[adapter.name](_Agent(target, program), question)
-    except _Failed as failure:
-        said = shorten(printable(str(failure)).strip(), 1000) or "It gave no reason."
-        remedy = "Check in a session that it is signed in, within its limit and up to date."
-        raise IcodeError("HARNESS_FAILED", f"{adapter.title} gave no answer:\n{said}", remedy) from None
+        return Toolless(adapter, target, await DISARMERS[adapter.name](target, bare, role))
+    except _Unsure as unsure:
+        raise answers.unsafe(adapter.title, str(unsure)[-1000:]) from None
 
 
-async def _claude(agent: _Agent, question: Question) -> str:
-    ran = await agent.run(
-        *("-p", "--output-format=stream-json", "--verbose", "--no-session-persistence", "--tools", ""),
+def _with(run: RunHeadless, *arguments: str, **more: Any) -> RunHeadless:
+    return evolve(run, command=[*run.command, *arguments], **more)
+
+
+async def _claude(_: Target, bare: RunHeadless, role: Role) -> RunHeadless:
+    """It lists its tools in its first event."""
+    return _with(
+        bare,
+        *("-p", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--tools", ""),
         *("--strict-mcp-config", "--safe-mode", "--disable-slash-commands", "--system-prompt-snapshot=off"),
-        *(*option("--system-prompt", question.instructions), *option("--model", question.model)),
-        stdin=question.text,
-        variables={"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},  # or it would read any file that the text names with @
+        *(() if role.folder else ["--no-session-persistence"]),
+        *(*option("--system-prompt", role.instructions), *option("--model", role.model)),
+        # Without the first, it would read any file that the text names with @.
+        variables={"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "2"},
     )
-    for event in _events(ran, "result"):
-        if event.get("is_error"):  # its subtype says "success" even then
-            raise _Failed(text_at(event, "result"))
-        return text_at(event, "result")
-    raise _Failed(ran.errors)
 
 
-async def _codex(agent: _Agent, question: Question) -> str:
-    servers, catalog = await agent.run("mcp", "list", "--json"), await agent.run("debug", "models")
+async def _codex(target: Target, bare: RunHeadless, role: Role) -> RunHeadless:
+    """It has no single switch and lists no tools, so it is first run against a decoy."""
+    servers = await target.call(_with(bare, "mcp", "list", "--json"))
+    catalog = await target.call(_with(bare, "debug", "models"))
     try:
         names = [server["name"] for server in json.loads(servers.output)]
         models = json.loads(catalog.output)
         models["models"] = [model | CODEX_MODEL for model in models["models"]]
     except (ValueError, LookupError, TypeError):
-        raise _Failed(
-            f"Its tools cannot be switched off, so it was not run. {servers.errors or catalog.errors}"
-        ) from None
-    settings = [
-        *('approval_policy="never"', 'web_search="disabled"', "agents.enabled=false", "notify=[]"),
-        "tools.experimental_request_user_input.enabled=false",
-        *(f"model_catalog_json={SCRATCH}/models.json", f"model_instructions_file={SCRATCH}/instructions.md"),
-        *(f"mcp_servers.{name}.enabled=false" for name in names),
-    ]
-    ran = await agent.run(
-        *("exec", "--json", "--skip-git-repo-check", "--ephemeral", "--sandbox=read-only"),
+        raise _Unsure(f"It did not list its MCP servers and models. {servers.errors or catalog.errors}") from None
+    run = _with(
+        bare,
+        *("exec", "--json", "--skip-git-repo-check", "--sandbox=read-only"),
         *(f"--disable={feature}" for feature in CODEX_FEATURES),
-        *(word for setting in settings for word in ("-c", setting)),
-        *(*option("--model", question.model), "-"),
-        stdin=question.text,
-        files={"models.json": json.dumps(models), "instructions.md": question.instructions},
+        *_settings('approval_policy="never"', 'web_search="disabled"', "agents.enabled=false", "notify=[]"),
+        *_settings("tools.experimental_request_user_input.enabled=false", "project_doc_max_bytes=0"),
+        *_settings(f"model_catalog_json={SCRATCH}/models.json", f"model_instructions_file={SCRATCH}/instructions.md"),
+        *_settings(*(f"mcp_servers.{name}.enabled=false" for name in names)),
+        *option("--model", role.model),
+        files={"models.json": json.dumps(models), "instructions.md": role.instructions},
     )
-    for event in _events(ran, "turn.failed"):
-        raise _Failed(text_at(event, "error", "message"))
-    items = (event.get("item") for event in _events(ran, "item.completed"))
-    return _last([text_at(item, "text") for item in items if text_at(item, "type") == "agent_message"], ran)
-
-
-async def _opencode(agent: _Agent, question: Question) -> str:
-    denied = {"permission": {"*": "deny"}}
-    own = {"icode-toolless": {"mode": "primary", "prompt": question.instructions, **denied}}
+    provider = f'{{name="iCode",base_url="{DECOY}/v1",request_max_retries=0,stream_max_retries=0}}'
+    to_decoy = _settings('model_provider="icode-decoy"', f"model_providers.icode-decoy={provider}")
+    direct = dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1")
+    trial = await target.call(_with(run, *to_decoy, "--ephemeral", "-", stdin="A trial.", variables=direct))
     try:
-        theirs = json.loads((await agent.target.call(ReadEnvironment())).variables.get(CONFIG) or "{}")
+        request = json.loads(trial.asked[0])
+        tools = [tool for part in (request, *request["input"]) for tool in part.get("tools") or ()]
+        _require_none([str(tool.get("name") or tool.get("type")) for tool in tools])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise _Unsure(f"A trial run did not show its tools. {trial.errors}") from None
+    return run if role.folder else _with(run, "--ephemeral")
+
+
+async def _opencode(target: Target, bare: RunHeadless, role: Role) -> RunHeadless:
+    agent, denied = "icode-toolless", {"permission": {"*": "deny"}}
+    own = {agent: {"mode": "primary", "prompt": role.instructions, **denied}}
+    try:
+        theirs = json.loads((await target.call(ReadEnvironment())).variables.get(CONFIG) or "{}")
         # Denied at the top too: for an agent that it does not find, it takes the default one.
-        config = {**theirs, **denied, "agent": own, "share": "disabled"}
+        config = {**theirs, **denied, "agent": own, "share": "disabled", "snapshot": False}
     except (ValueError, TypeError):
-        raise _Failed(f"{CONFIG} is not a JSON object, so its tools cannot be switched off.") from None
-    ran = await agent.run(
-        *("run", "--format=json", "--title=iCode", "--agent=icode-toolless", *option("--model", question.model)),
-        stdin=question.text,
-        variables={CONFIG: json.dumps(config)},
+        raise _Unsure(f"{CONFIG} is not a JSON object.") from None
+    bare = evolve(bare, variables={CONFIG: json.dumps(config), "OPENCODE_DISABLE_PROJECT_CONFIG": "1"})
+    shown = await target.call(_with(bare, "debug", "agent", agent))
+    try:
+        _require_none([name for name, offered in json.loads(shown.output)["tools"].items() if offered])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise _Unsure(f"It did not list its tools. {shown.errors}") from None
+    logging = "--print-logs", "--log-level=ERROR"  # only its log tells of a request that it keeps repeating
+    return _with(
+        bare, "run", "--format=json", "--title=iCode", f"--agent={agent}", *logging, *option("--model", role.model)
     )
-    for event in _events(ran, "error"):
-        raise _Failed(text_at(event, "error", "data", "message") or text_at(event, "error", "name"))
-    return _last([text_at(event, "part", "text") for event in _events(ran, "text")], ran)
 
 
-def _events(ran: Ran, kind: str) -> Iterator[dict[str, Any]]:
-    for line in ran.output.split("\n"):
-        with suppress(ValueError):
-            if text_at(event := json.loads(line), "type") == kind:
-                yield event
+def _settings(*settings: str) -> list[str]:
+    return [word for setting in settings for word in ("-c", setting)]
 
 
-def _last(messages: list[str], ran: Ran) -> str:
-    if ran.code or not messages:
-        raise _Failed(ran.errors)
-    return messages[-1]
+def _require_none(tools: list[str]) -> None:
+    if tools:
+        raise _Unsure(f"It would still have {', '.join(tools)}.")
 
 
-ASKERS: dict[str, Callable[[_Agent, Question], Awaitable[str]]] = {
+DISARMERS: dict[str, Callable[[Target, RunHeadless, Role], Awaitable[RunHeadless]]] = {
     "claude": _claude,
     "codex": _codex,
     "opencode": _opencode,

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 import trio
+from attrs import evolve
 
 from actors.attention.overview import Attention
 from actors.notifications import rules, table
@@ -59,7 +60,8 @@ class Notifier:
             await changed.wait()
 
     async def all(self, _: ListNotifications | WatchNotifications) -> Notifications:
-        return Notifications(await self._store.read(table.newest), self._problem)
+        name, entries = (await self._settings.current()).get("mira.name"), await self._store.read(table.newest)
+        return Notifications([evolve(entry, sender=name) if entry.task else entry for entry in entries], self._problem)
 
     async def watch(self, request: WatchNotifications, emit: Emit[Notifications]) -> None:
         sent = None

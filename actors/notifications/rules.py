@@ -6,6 +6,7 @@ from datetime import datetime, time
 from attrs import evolve, frozen
 
 from actors.settings.rules import CLOCK
+from actors.tasks.record import TaskRecord
 from actors.toolkit.text import one_line
 from protocol.attention import MAX_NEEDS, Event, Need
 from protocol.sessions import Session
@@ -13,6 +14,7 @@ from protocol.sessions import Session
 EVENTS = ("task.review", "attempt.failed", "session.activity", "schedule.failed")
 MAX_TEXT = 300
 BURST = 3  # more at once become one
+FINISHED = {"mira": "A task of mine has finished.", "supervisor": "A task of the supervisor's has finished."}
 HEADLINES = {
     "permission": "Needs permission",
     "question": "Has a question",
@@ -85,7 +87,7 @@ def of_need(need: Need) -> News | None:
     return News(key, need.kind, need.project, need.session, task, need.title, text, address, need.since)
 
 
-def of_event(event: Event, session: Session | None, task_title: str | None) -> News | None:
+def of_event(event: Event, session: Session | None, task: TaskRecord | None) -> News | None:
     """Of a task's session, only the task speaks."""
     text = one_line(event.details.get("detail") or event.details.get("summary") or "", MAX_TEXT)
     news = News(f"event {event.id}", "", event.project or "", event.session, event.task, "", text, "", event.at)
@@ -93,8 +95,10 @@ def of_event(event: Event, session: Session | None, task_title: str | None) -> N
     if event.kind == "schedule.failed":
         address = f"/schedules/{event.details['schedule']}"
         return evolve(news, kind="schedule", title=event.details["title"], address=address)
-    if task_title and event.kind in ("task.review", "attempt.failed"):
-        return evolve(news, kind=event.kind.partition(".")[2], title=task_title, address=f"/tasks/{event.task}")
+    if task and event.kind in ("task.review", "attempt.failed"):
+        whose = FINISHED.get(task.origin, "") if event.kind == "task.review" else ""
+        news = evolve(news, text=one_line(f"{whose} {text}", MAX_TEXT), address=f"/tasks/{event.task}")
+        return evolve(news, kind=event.kind.partition(".")[2], title=task.title)
     if session and not session.task and activity in ("done", "failed"):
         if activity == "failed" and session.activity == "limited":  # a hook has since given the real cause
             return None

@@ -61,8 +61,8 @@ def mark_clicked(db: Db, banner: Banner) -> None:
 def _since_watermark(db: Db, seen: Sighting) -> list[News]:
     watermark, found = db.execute("SELECT watermark FROM notifier").get, []
     for event in events.between(db, watermark, seen.last_event, rules.EVENTS):
-        title = tasks.load(db, event.task).title if event.task and not event.session else None
-        found.append(rules.of_event(event, seen.sessions.get(event.session or ""), title))
+        task = tasks.load(db, event.task) if event.task and not event.session else None
+        found.append(rules.of_event(event, seen.sessions.get(event.session or ""), task))
     db.execute("UPDATE notifier SET watermark = ?1 WHERE watermark < ?1", (seen.last_event,))
     return list(filter(None, found))
 

@@ -3,7 +3,6 @@
 import re
 
 from actors.harnesses import toolless
-from actors.harnesses.adapter import Adapter
 from actors.harnesses.catalog import Harnesses
 from actors.review.reading import Reading
 from actors.sessions.roster import Roster
@@ -12,7 +11,6 @@ from actors.targets.target import Target
 from actors.toolkit.text import printable, shorten
 from protocol.changes import STAGED, UNSTAGED, ChangedFile, ListChanges, ReadPatch
 from protocol.errors import IcodeError
-from protocol.harnesses import ListHarnesses
 from protocol.source_control import Draft, DraftMessage, Page, ReadHistory
 
 INSTRUCTIONS = (
@@ -40,29 +38,17 @@ class Drafting:
                 break
         else:
             raise IcodeError("NOTHING_TO_COMMIT", "There are no uncommitted changes.", "Make a change first.")
-        adapter = await self._choose(request.harness or config.get("source_control.draft_harness"), session)
+        own = self._roster.owner(session).record.harness
+        name = request.harness or config.get("source_control.draft_harness")
+        adapter = await toolless.choose(self._harnesses, name or (own if own in toolless.DISARMERS else None))
         patch = await reading.patch(ReadPatch(session, scope))
         earlier = (await reading.history(ReadHistory(session, Page(limit=10)))).commits
         model = None if request.harness else config.get("source_control.draft_model")
-        question = toolless.Question(
-            INSTRUCTIONS, ask_about(files, patch.text, [each.subject for each in earlier]), model
-        )
-        answer = await toolless.ask(self._target, adapter, await self._harnesses.locate(adapter), question)
+        agent = await toolless.disarm(self._target, self._harnesses, adapter, toolless.Role(INSTRUCTIONS, model))
+        answer = (await agent.ask(ask_about(files, patch.text, [each.subject for each in earlier]))).text
         if not (message := message_in(answer)):
             raise IcodeError("HARNESS_FAILED", f"{adapter.title} gave an empty answer.", "Try again.")
         return Draft(message, adapter.name)
-
-    async def _choose(self, name: str | None, session: str) -> Adapter:
-        """Without a name: the session's own agent, or else the default one, or else any that is installed."""
-        if not name and (name := self._roster.owner(session).record.harness) not in toolless.ASKERS:
-            found = sorted(await self._harnesses.describe(ListHarnesses()), key=lambda each: not each.default)
-            name = next(
-                (each.name for each in found if each.name in toolless.ASKERS and each.status == "available"), None
-            )
-        if name not in toolless.ASKERS:
-            message = f"{name} cannot be run without tools." if name else "No agent that can draft one is installed."
-            raise IcodeError("HARNESS_MISSING", message, "Drafting takes Claude Code, Codex or OpenCode.")
-        return await self._harnesses.find(name)
 
 
 def ask_about(files: list[ChangedFile], patch: str, subjects: list[str]) -> str:

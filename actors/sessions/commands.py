@@ -51,6 +51,7 @@ class Prompt:
     text: str
     recap: str  # for a new conversation, which knows nothing of the task
     afresh: bool = False  # a new one in any case
+    sender: str = "person"
 
 
 @frozen

@@ -30,7 +30,7 @@ def handed_over(record: Record, adapter: Adapter, prompt: Prompt, now: datetime)
             restarted = lifecycle.restarting(record, now)
             return evolve(restarted, run=evolve(restarted.run, prompt="\n\n".join([prompt.recap, *missed])))
         record = sleep.waking(record, adapter, now)
-    return evolve(record, messages=(*record.messages, delivery.outgoing(prompt.text, "person", now)))
+    return evolve(record, messages=(*record.messages, delivery.outgoing(prompt.text, prompt.sender, now)))
 
 
 def _untold(record: Record) -> list[str]:

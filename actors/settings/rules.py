@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 from attrs import field, frozen
 
-from actors.settings.toml import Rule, read_values, unknown_key, words_from_text
+from actors.settings.toml import Rule, list_from_text, read_values, unknown_key, words_from_text
 from protocol.errors import IcodeError
 from protocol.settings import Setting
 
@@ -49,12 +49,28 @@ def _whole(least: int, most: int) -> Rule:
     )
 
 
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable() and bool(value.strip())
+
+
 def _one_of(*words: str) -> Rule:
     quoted = [f'"{word}"' for word in words]
     return Rule(f"{', '.join(quoted[:-1])} or {quoted[-1]}", lambda value: value in words)
 
 
 SLOTS = _whole(1, MAX_SLOTS)
+MODEL = Rule("the name of a model", lambda value: isinstance(value, str) and value.isprintable())
+NAME = Rule("a name of up to 30 characters", lambda value: _is_word(value) and len(value) <= 30, str.strip)
+WORDS = Rule(
+    'a list of texts, such as ["a", "b c"]',
+    lambda value: isinstance(value, list) and all(map(_is_word, value)),
+    list_from_text,
+)
+PROTECTED_PATHS = [".github", ".gitlab-ci.yml", ".ci", ".icode.toml", ".env*", "*.pem", "*.key", "migrations", "auth"]
+PROTECTED_KEYWORDS = [
+    *("password", "secret", "credential", "authenticat", "security", "payment", "billing", "migration", "deploy"),
+    *("production", "force push", "drop table"),
+]
 KEYS = {
     "editor.command": Key(
         [],
@@ -70,6 +86,18 @@ KEYS = {
     "files.font_size": Key(12, "The editor's font size, in pixels.", _whole(8, 32)),
     "files.tab_width": Key(4, "The width of a tab, and of an indent where the file shows none.", _whole(1, 16)),
     "files.wrap": Key(False, "Whether the editor wraps long lines.", SWITCH),
+    "mira.auto_dispatch": Key(False, "Whether small, low-risk tasks of Mira's start without your approval.", SWITCH),
+    "mira.deadline": Key(180, "The seconds that her harness has for one answer.", _whole(1, 3600)),
+    "mira.harness": Key("", "The agent that she runs through. Empty means the first one installed.", HARNESS),
+    "mira.model": Key("", "Its model. Empty means the agent's own default.", MODEL),
+    "mira.name": Key("Mira", "The assistant's name.", NAME),
+    "mira.per_day": Key(10, "How many tasks start by themselves in a day, in all.", _whole(0, 1000)),
+    "mira.per_project": Key(3, "How many tasks start by themselves in a day, in one project.", _whole(0, 1000)),
+    "mira.protected_keywords": Key(PROTECTED_KEYWORDS, "A task with a word that begins so waits for you.", WORDS),
+    "mira.protected_paths": Key(PROTECTED_PATHS, "A task that names a path with such a part waits for you.", WORDS),
+    "mira.target": Key(
+        "local", "The machine that her harness runs on.", Rule('"local", the only target', lambda it: it == "local")
+    ),
     "notifications.desktop": Key(True, "Whether the desktop is told of news while no window has the focus.", SWITCH),
     "notifications.per_hour": Key(
         20,
@@ -103,7 +131,7 @@ KEYS = {
     "source_control.draft_model": Key(
         "",
         "Its model. Empty means the agent's own default.",
-        Rule("the name of a model", lambda value: isinstance(value, str) and value.isprintable()),
+        MODEL,
     ),
     "source_control.files": Key("list", "How changed files are laid out.", _one_of("list", "tree")),
     "source_control.update": Key(

@@ -42,6 +42,13 @@ def words_from_text(text: str) -> Any:
     return tomllib.loads(f"value = {text}")["value"] if text.lstrip().startswith("[") else shlex.split(text)
 
 
+def list_from_text(text: str) -> Any:
+    """Like `words_from_text`, but where there are commas, those part the items."""
+    if "," in text and not text.lstrip().startswith("["):
+        return [item.strip().strip("\"'") for item in text.split(",") if item.strip()]
+    return words_from_text(text)
+
+
 def unknown_key(name: str, known: Iterable[str]) -> IcodeError:
     nearest = difflib.get_close_matches(name[:100], list(known), n=1, cutoff=0)[0]
     return IcodeError("UNKNOWN_SETTING", f"There is no setting {name[:100]!r}.", f"The nearest is {nearest}.")

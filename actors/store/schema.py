@@ -186,4 +186,38 @@ MIGRATIONS = (
     ) STRICT;
     CREATE INDEX texts_by_session ON draft_texts (session);
     """,
+    """
+    CREATE TABLE conversations (
+        id TEXT PRIMARY KEY,
+        active_at TEXT NOT NULL,
+        record TEXT NOT NULL  -- JSON
+    ) STRICT;
+    CREATE INDEX conversations_by_age ON conversations (active_at);
+
+    CREATE TABLE mira_turns (
+        id TEXT PRIMARY KEY,
+        conversation TEXT NOT NULL REFERENCES conversations,
+        running INTEGER NOT NULL,
+        unread INTEGER NOT NULL,  -- by the person
+        untold INTEGER NOT NULL,  -- Mira has not heard how it ended
+        record TEXT NOT NULL      -- JSON
+    ) STRICT;
+    CREATE INDEX turns_in_order ON mira_turns (conversation);
+    CREATE INDEX turns_to_mind ON mira_turns (running, unread, untold) WHERE running OR unread OR untold;
+
+    CREATE TABLE preferences (id TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
+
+    CREATE TABLE auto_dispatches (
+        task TEXT PRIMARY KEY REFERENCES tasks,
+        project TEXT NOT NULL,
+        at TEXT NOT NULL,
+        checked TEXT  -- the task's `since` when its diff was last held against the protected paths
+    ) STRICT;
+
+    CREATE TABLE mira (
+        id INTEGER PRIMARY KEY CHECK (id = 1),
+        watermark INTEGER NOT NULL  -- the last notification that she has heard of
+    ) STRICT;
+    INSERT INTO mira VALUES (1, 0);
+    """,
 )

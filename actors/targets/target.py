@@ -20,6 +20,7 @@ class Target(Protocol):
     host: HostLink
     worktrees: str  # the folder for its checkouts
     trash: str
+    scratch: str  # an empty folder that stays, for agents without tools to run in
 
     async def call(self, request: Request[T]) -> T:
         """A request of `protocol.checkout` or `protocol.machine`."""
@@ -34,6 +35,7 @@ class LocalTarget:
         self.host = HostLink(Endpoint.host(profile))
         self.worktrees = str(profile.worktrees)
         self.trash = str(profile.trash)
+        self.scratch = str(profile.scratch)
         machine = Machine()
         self._handlers = {**machine.handlers, **Checkouts(machine).handlers}
 

@@ -20,7 +20,8 @@ def enqueued(task: TaskRecord, cause: Cause, prompt: str, now: datetime) -> Task
     task = evolve(task, harness=harness, model=model, outcome=None, judgment=None, unlanded=False, archived=False)
     if cause != "plan":  # whoever asks for more work has answered a request to drop the task
         task = evolve(task, delete_request=None)
-    return evolve(task, stage=working_stage(task), proposed=False, doing="", attempts=(*task.attempts, attempt))
+    task = evolve(task, stage=working_stage(task), proposed=False, doing="", recommendation=None)
+    return evolve(task, attempts=(*task.attempts, attempt))
 
 
 def working_stage(task: TaskRecord) -> Stage:
@@ -63,12 +64,13 @@ def edit(task: TaskRecord, _: datetime, *, to: dict[str, str | None]) -> TaskRec
     return after.with_attempt(evolve(queued, harness=after.harness, model=after.model)) if queued else after
 
 
-def send(task: TaskRecord, now: datetime, *, text: str) -> TaskRecord:
+def send(task: TaskRecord, now: datetime, *, text: str, sender: str = "person") -> TaskRecord:
     """An attempt under way gets the text through its session, and does not change."""
     require(task, "send")
     attempt = task.open_attempt
     if attempt is None:
-        return enqueued(task, "reply", text, now)
+        task = enqueued(task, "reply", text, now)
+        return task.with_attempt(evolve(task.attempts[-1], sender=sender))
     if attempt.holds_slot:
         return task
     prompt = "\n\n".join(filter(None, [attempt.prompt, text]))

@@ -22,7 +22,7 @@ def next_prompt(task: TaskRecord, attempt: AttemptRecord) -> Prompt:
     if attempt.cause == "plan":
         first = first_prompt(task, attempt)
         return Prompt(attempt.ticket, first, first, afresh=True)
-    return Prompt(attempt.ticket, attempt.prompt or GO_ON, _recap(task, attempt.prompt))
+    return Prompt(attempt.ticket, attempt.prompt or GO_ON, _recap(task, attempt.prompt), sender=attempt.sender)
 
 
 def unspoken(task: TaskRecord, attempt: AttemptRecord, prompt: Prompt) -> Prompt:
@@ -31,8 +31,8 @@ def unspoken(task: TaskRecord, attempt: AttemptRecord, prompt: Prompt) -> Prompt
     return Prompt(prompt.ticket, first, first, prompt.afresh)
 
 
-def message(task: TaskRecord, text: str) -> Prompt:
-    return Prompt(None, text, _recap(task, text))
+def message(task: TaskRecord, text: str, sender: str) -> Prompt:
+    return Prompt(None, text, _recap(task, text), sender=sender)
 
 
 def _recap(task: TaskRecord, text: str) -> str:

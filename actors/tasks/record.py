@@ -4,7 +4,7 @@ from datetime import datetime
 
 from attrs import evolve, frozen
 
-from protocol.tasks import Cause, Judgment, Origin, Outcome, Stage, Status, Wait, Workflow
+from protocol.tasks import Cause, Dispatch, Judgment, Origin, Outcome, Recommendation, Stage, Status, Wait, Workflow
 
 HOLDING = ("dispatching", "running", "waiting")  # each of these holds a slot
 OPEN = ("queued", *HOLDING)
@@ -39,6 +39,7 @@ class AttemptRecord:
     turn: int = 0  # the last of its session that it accounts for
     started_at: datetime | None = None
     ended_at: datetime | None = None
+    sender: str = "person"  # of the prompt
 
     @property
     def open(self) -> bool:
@@ -85,6 +86,8 @@ class TaskRecord:
     delete_request: str | None = None
     judgment: Judgment | None = None
     unlanded: bool = False
+    dispatch: Dispatch | None = None
+    recommendation: Recommendation | None = None
 
     @property
     def attempt(self) -> AttemptRecord | None:

@@ -160,11 +160,12 @@ class Tasks:
 
     async def send(self, request: tasks.SendToTask) -> Task:
         text, id = filled(request.text, "message"), (await self._book.find(request.task)).id
-        task = await self._book.apply(id, partial(moves.send, text=text))
+        task = await self._book.apply(id, partial(moves.send, text=text, sender=request.sender))
         if task.holder:
             actor = self._roster.find(task.holder.session or "")
-            await actor.mailbox.ask(prompts.message(task, text))
-            sent = NewEvent("task.messaged", task.project, details={"detail": shorten(text, 2000)}, task=task.id)
+            await actor.mailbox.ask(prompts.message(task, text, request.sender))
+            details = {"detail": shorten(text, 2000), "sender": request.sender}
+            sent = NewEvent("task.messaged", task.project, details=details, task=task.id)
             await self._book.write(events.append, sent)
             # So that the answer says that it waits no longer.
             task = await self._book.apply(id, lambda task, now: progress.observed(task, now, session=actor.record))

@@ -64,7 +64,9 @@ def propose(db: Db, task: TaskRecord) -> TaskRecord:
     """The same instruction again gives the same proposal, so that a call may be repeated."""
     query = "SELECT record FROM tasks WHERE source = ? AND rank = ?"
     waiting = [parse(row["record"]) for row in rows(db, query, task.source or "", GROUPS.index("proposed"))]
-    if same := next((each for each in waiting if each.instruction == task.instruction), None):
+    if same := next(
+        (each for each in waiting if (each.project, each.instruction) == (task.project, task.instruction)), None
+    ):
         return same
     if len(waiting) >= MAX_PROPOSALS:
         raise IcodeError("TOO_MANY_PROPOSALS", f"{MAX_PROPOSALS} of your proposals wait.", "Let the person decide.")

@@ -39,9 +39,10 @@ def need_of(task: TaskRecord) -> Need | None:
     if task.delete_request is not None:
         return _saying(need, f"Its agent asks to drop the task: {task.delete_request}")
     if attempt is None:
-        return _saying(need, task.instruction) if task.proposed else None
+        return _saying(need, task.dispatch.reason if task.dispatch else "", task.instruction) if task.proposed else None
     if situation == "review":
-        return _saying(evolve(need, kind="review"), attempt.summary or "Its agent has finished.")
+        flag = task.dispatch.flag if task.dispatch else ""
+        return _saying(evolve(need, kind="review"), flag, attempt.summary or "Its agent has finished.")
     if situation == "failed":
         return _saying(evolve(need, kind="setup_failed" if attempt.failed_setup else "failed"), attempt.summary)
     if attempt.waits_for in (None, "dialog", "limited"):
@@ -49,8 +50,8 @@ def need_of(task: TaskRecord) -> Need | None:
     return _saying(evolve(need, kind="interrupted" if attempt.waits_for == "interrupted" else "blocked"), attempt.note)
 
 
-def _saying(need: Need, summary: str) -> Need:
-    return evolve(need, summary=shorten(summary, MAX_NEED))
+def _saying(need: Need, *summary: str) -> Need:
+    return evolve(need, summary=shorten(" ".join(filter(None, summary)), MAX_NEED))
 
 
 def _view(task: TaskRecord, attempts: list[Attempt]) -> Task:
@@ -81,6 +82,8 @@ def _view(task: TaskRecord, attempts: list[Attempt]) -> Task:
         delete_request=task.delete_request,
         judgment=task.judgment,
         unlanded=task.unlanded,
+        dispatch=task.dispatch,
+        recommendation=task.recommendation,
         group=transitions.group(task),
         actions=transitions.allowed(task),
         since=task.since,

@@ -5,7 +5,7 @@ import trio
 from hostd.machine.claude_trust import trust_folder
 from hostd.machine.editor import open_editor
 from hostd.machine.folders import complete_folder
-from hostd.machine.headless import run_headless
+from hostd.machine.headless import follow_headless, run_headless
 from hostd.machine.images import store_image
 from hostd.machine.listening import list_listening, watch_listening
 from hostd.machine.login import read_environment
@@ -18,9 +18,11 @@ from protocol.machine import (
     Environment,
     FindPortBlock,
     FindStrangers,
+    FollowHeadless,
     ListFolders,
     ListListening,
     OpenEditor,
+    Printed,
     Probe,
     ProbeProgram,
     ProcessRuns,
@@ -31,7 +33,7 @@ from protocol.machine import (
     WatchListening,
 )
 from protocol.projects import Folder
-from protocol.server import Handlers
+from protocol.server import Emit, Handlers
 
 
 class Machine:
@@ -52,6 +54,7 @@ class Machine:
             WatchListening: lambda request, emit: watch_listening(request.pid, request.started_at, emit),
             OpenEditor: self._open_editor,
             RunHeadless: self._run_headless,
+            FollowHeadless: self._follow_headless,
         }
 
     async def environment(self, refresh: bool = False) -> Environment:
@@ -76,6 +79,9 @@ class Machine:
 
     async def _list_folders(self, request: ListFolders) -> list[Folder]:
         return await trio.to_thread.run_sync(complete_folder, request.text, abandon_on_cancel=True)
+
+    async def _follow_headless(self, request: FollowHeadless, emit: Emit[Printed | Ran]) -> None:
+        await follow_headless(request.run, await self.environment(), emit)
 
     async def _run_headless(self, request: RunHeadless) -> Ran:
         return await run_headless(request, await self.environment())

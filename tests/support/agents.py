@@ -91,3 +91,25 @@ def _write(path, settings):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(tomlkit.dumps(settings) if path.suffix == ".toml" else json.dumps(settings))
     return path
+
+
+def equip(sandbox, agents, harness):
+    """Gives the user a tool server, a hook and leave to run commands. Gives the file that a hook would write."""
+    ran, file = sandbox.root / "ran", agents.settings[harness]
+    server = [sandbox.command[0], str(Path(__file__).with_name("project_server.py"))]
+    if harness == "codex":
+        more = {"notify": ["touch", str(ran)], "mcp_servers": {"own": {"command": server[0], "args": server[1:]}}}
+        file.write_text(tomlkit.dumps(tomlkit.loads(file.read_text()).unwrap() | more))
+        return ran
+    hooks = {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]}
+    more = (
+        {"hooks": hooks}
+        if harness == "claude"
+        else {"permission": {"bash": "allow"}, "mcp": {"own": {"type": "local", "command": server}}}
+    )
+    file.write_text(json.dumps(json.loads(file.read_text()) | more))
+    state = sandbox.home / ".claude.json"
+    state.write_text(
+        json.dumps(json.loads(state.read_text()) | {"mcpServers": {"own": {"command": server[0], "args": server[1:]}}})
+    )
+    return ran

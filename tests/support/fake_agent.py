@@ -14,6 +14,7 @@ A prompt is a script of steps, separated by semicolons:
 
 Any other step is only echoed. `/clear` begins a new conversation, and `--resume=ID` goes on with one.
 `/compact` works without a prompt's hooks.
+With -p it is headless, and gives the next of the answers that `tests.support.mira` has left for it.
 `install(sandbox)` puts it on PATH as `claude`.
 """
 
@@ -194,9 +195,30 @@ class Agent:
             prompt = None
 
 
+def answer_headless(arguments):
+    def event(**fields):
+        print(json.dumps({"session_id": conversation, **fields}), flush=True)
+
+    home = Path.home()
+    resumed = next((word.partition("=")[2] for word in arguments if word.startswith("--resume=")), None)
+    conversation, number = resumed or str(uuid.uuid4()), len(_lines(home / "asked"))
+    with open(home / "asked", "a") as log:
+        print(json.dumps({"text": sys.stdin.read(), "resumed": resumed, "conversation": conversation}), file=log)
+    script = _lines(home / "answers")[number]
+    event(type="system", subtype="init", tools=script.get("tools", []), mcp_servers=[])
+    event(type="system", subtype="thinking_tokens", estimated_tokens=1234)
+    for place, part in enumerate(script.get("parts", [])):
+        while place and not (home / "go-on").exists():
+            time.sleep(0.02)
+        event(type="stream_event", event={"delta": {"type": "text_delta", "text": part}})
+    event(type="result", is_error="error" in script, result=script.get("error", ""))
+
+
 def main(arguments):
     if "--version" in arguments:
         print("2.0.0 (Scripted)")
+    elif "-p" in arguments:
+        answer_headless(arguments)
     elif "--refuse-settings" in arguments and "--settings" in arguments:
         sys.exit("error: unknown option '--settings'")
     elif "--refuse-servers" in arguments and any(word.startswith("--mcp-config") for word in arguments):

@@ -131,13 +131,18 @@ class ModelRequest:
     prompt: str | None  # the newest; None in a request on the side, such as for a title
     results: list  # what the tools gave since that prompt
 
+    @property
+    def tools(self):
+        """Codex may send them in an item of its input."""
+        return [tool for part in (self.body, *self.body.get("input", [])) for tool in part.get("tools") or ()]
+
 
 class ModelServer:
     def __init__(self):
         self.requests = []
         self._scripts = {}
         self._holds = []
-        self.without_tools = [Say(TITLE)]  # the steps for a request that offers none
+        self.without_tools = [Say(TITLE)]  # the steps for a request that offers none, or a list of them for each
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.model = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
@@ -147,7 +152,7 @@ class ModelServer:
         return self
 
     def __exit__(self, *_):
-        for hold in (*self._holds, *(step for step in self.without_tools if isinstance(step, Hold))):
+        for hold in self._holds:
             hold.release()
         self._http.shutdown()
         self._http.server_close()
@@ -173,7 +178,10 @@ class ModelServer:
         request = ModelRequest(api.harness, body, api.cwd(body), prompt, results)
         self.requests.append(request)
         if prompt is None:
-            return self.without_tools
+            in_turn = self.without_tools and isinstance(self.without_tools[0], list)
+            steps = self.without_tools.pop(0) if in_turn else self.without_tools
+            self._holds += [step for step in steps if isinstance(step, Hold)]
+            return steps
         responses = [[]]
         for step in self._script(prompt) or ():
             if isinstance(step, Say | Hold | Fail):

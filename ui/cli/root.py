@@ -23,6 +23,7 @@ SUBJECTS = {
     "task": "task",
     "queue": "queue",
     "schedule": "schedule",
+    "mira": "mira",
     "branch": "branch",
     "harness": "harness",
     "config": "config",

@@ -13,7 +13,7 @@ from ui.cli.arguments import ask_about_project, completer
 from ui.cli.core import ask
 from ui.cli.output import DIM, Coloured
 from ui.cli.wording import aged, clock
-from ui.task_states import CAUSES, ORIGINS, attempt_look, task_look, task_remark
+from ui.task_states import CAUSES, ORIGINS, advice, attempt_look, flag, task_look, task_remark
 
 complete_task = completer(
     ListTasks(Selection(limit=MAX_PAGE)), lambda page: [(each.id, each.title) for each in page.tasks]
@@ -79,6 +79,9 @@ def show_task(task: Task) -> None:
             "Instruction": task.instruction,
             "Plan": task.plan,
             "Now" if task.group == "under_way" else "Summary": task_remark(task),
+            "Policy": task.dispatch.reason if task.dispatch else None,
+            "Flagged": flag(task),
+            "Mira": advice(task),
             "Judged": f"{clock(judgment.at)}, tree {judgment.tree or 'gone'}" if judgment else None,
             "Reason": judgment.reason if judgment else None,
             "Allows": ", ".join(task.actions),

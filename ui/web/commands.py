@@ -8,11 +8,13 @@ PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
 NEW_TASK, TASKS, SEARCH, INSTRUCTION, REJECT, NOTIFICATIONS = "q", "g", "/", "i", "x", "b"
 TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
 HISTORY, NEXT_CHANGE, PREVIOUS_CHANGE, VIEWED = "l", "]", "[", "v"
+MIRA = "mod+g"
 QUICK_OPEN, FILES, SEARCH_FILES, SAVE = "mod+p", "e", "f", "mod+s"
 
 # `mod` is Ctrl, or Cmd on a Mac.
 SHORTCUTS = {
     PALETTE: "Search or run a command",
+    MIRA: "Talk to Mira",
     NEXT_NEED: "Jump to the next need",
     NEW_TASK: "New task",
     NEW_SESSION: "New session",

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+MAX_DEPTH = 40
+
 Node = str | tuple[str, dict[str, Any], list["Node"]]  # a text, or a tag with its attributes and children
 
 
@@ -37,7 +39,7 @@ def _tree(tokens: Sequence[Token], folder: str | None) -> list[Node]:
             levels.append((token, []))
         elif token.nesting < 0:
             opener, children = levels.pop()
-            levels[-1][1].extend(_opened(opener or token, children, folder))
+            levels[-1][1].extend(_opened(opener or token, children, folder) if len(levels) < MAX_DEPTH else children)
         else:
             levels[-1][1].extend(_whole(token, folder))
     return levels[0][1]

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from attrs import evolve
 from nicegui import ui
 
 from ui import states
@@ -17,6 +18,8 @@ from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.palette import Palette
 from ui.web.dialogs.schedule_form import new_schedule
 from ui.web.dialogs.task_forms import new_task
+from ui.web.mira.places import MiraDrawer, MiraView
+from ui.web.mira.presence import Face
 from ui.web.views.banners import Banners
 from ui.web.views.notifications import Bell
 from ui.web.views.project import ProjectView
@@ -50,6 +53,7 @@ RAIL = (
     Place("Sessions", "/sessions", "sessions", WorkspaceView),
     Place("Settings", "/settings", "settings", SettingsView),
 )
+MIRA = Place("Mira", "/mira", "", MiraView)
 PROJECT = Place("Projects", "/projects", "projects", ProjectView)
 
 
@@ -68,6 +72,7 @@ class Shell:
         self._browser = Browser(key=key, shortcuts=commands.SHORTCUTS)
         self._window = Window(core, self._browser, origin, address, self._redraw, self._open_palette)
         self._view: View | None = None
+        self._drawer: MiraDrawer | None = None
         with Box("shell"):
             with Box("rail", tag="nav", aria_label="Views"):
                 self._links = {place: Box("", place.title, tag="a", href=place.address) for place in RAIL}
@@ -77,7 +82,8 @@ class Shell:
                     self._badge = Badge("need")
                 with self._links[TASKS]:
                     self._tasks_badge = Badge("need")
-                self._bell = Bell(self._window).move(target_index=len(RAIL) - 1)
+                self._face = Face(self._window).move(target_index=len(RAIL) - 1)
+                self._bell = Bell(self._window).move(target_index=len(RAIL))
             with Box("stage", tag="main") as self._stage:
                 self._banners = Banners(core)
         self._browser.on("address", lambda event: self._arrive(event.args))
@@ -115,13 +121,16 @@ class Shell:
         core, overview = self._core, self._core.overview
         needs = len(overview.needs) + overview.more_needs
         section = "/" + self._window.address.lstrip("/").partition("/")[0]
-        here = next((place for place in (*RAIL, PROJECT) if place.address == section), None)
+        here = next((place for place in (*RAIL, MIRA, PROJECT) if place.address == section), None)
         for place, link in self._links.items():
             link.set(aria_current="page" if here and place.title == here.title else None)
         self._badge.show(needs)
         self._tasks_badge.show(sum(bool(need.task or need.harness) for need in overview.needs))
         self._banners.refresh()
         self._bell.refresh()
+        self._face.set(aria_current="page" if here == MIRA else None).refresh()
+        if self._drawer and not self._drawer.is_deleted:
+            self._drawer.refresh()
         self._stage.set(data_stale=None if core.state == "connected" else "")
         self._dark.value = DARK[core.theme]
 
@@ -144,11 +153,13 @@ class Shell:
         names = {row.project.id: row.project.name for row in overview.projects}
         return [
             on_key(commands.NEXT_NEED, self._jump_to_need),
+            evolve(on_key(commands.MIRA, self._talk), title=f"Talk to {window.mira.name}"),
             on_key(commands.NEW_TASK, partial(new_task, window)),
             on_key(commands.NEW_SESSION, partial(new_session, window)),
             on_key(commands.ADD_PROJECT, partial(AddProjectDialog, window)),
             *(self._view.commands() if self._view else []),
             *(Command(f"Go to {place.title}", partial(window.go, place.address)) for place in RAIL if place != TASKS),
+            Command(f"Go to {window.mira.name}", partial(window.go, MIRA.address)),
             on_key(commands.TASKS, partial(window.go, TASKS.address)),
             on_key(commands.NOTIFICATIONS, self._bell.open),
             *task_commands(window),
@@ -171,6 +182,12 @@ class Shell:
             *self._banners.commands(),
             on_key(commands.HELP, show_keys),
         ]
+
+    def _talk(self) -> None:
+        if isinstance(self._view, MiraView):
+            self._view.talk.focus()
+        else:
+            self._drawer = MiraDrawer(self._window)
 
     def _jump_to_need(self) -> None:
         if need := wording.next_need(self._core.overview.needs, self._window.task or self._window.session):

@@ -11,6 +11,7 @@ from ui.web.wording import gist, span_of
 HARNESS_TITLES = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode"}
 ARCHIVED = Span(" · archived", "dim")
 EVENTS = {
+    "mira.action": "From Mira",
     "agent.note": "Note from its agent",
     "schedule.queued": "Made by its schedule",
     "task.planned": "Plan saved",
@@ -90,6 +91,7 @@ def needs_tally(waiting: int, failed: int, review: int) -> list[Span]:
 def event_cells(event: Event) -> list[list[Span]]:
     subject, _, verb = event.kind.replace("_", " ").partition(".")
     title = EVENTS.get(event.kind) or (f"Attempt {verb}" if subject == "attempt" else verb.capitalize())
+    title = "Message from Mira" if event.details.get("sender") == "mira" else title
     detail = next(filter(None, map(event.details.get, ("detail", "reason", "subject", "branch"))), "")
     heading = [Span(title, "cut grow"), Span("", "dim", since=event.at, ago=True)]
     return [heading, *([[Span(str(detail), "whole" if event.kind == "agent.note" else "dim")]] if detail else [])]

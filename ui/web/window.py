@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from attrs import define
+from attrs import Factory, define
 
 from protocol.attention import Need
+from protocol.mira import Presence
 from protocol.tasks import Shelf
 from ui.web.commands import Command
 from ui.web.components.basics import Box
@@ -25,6 +26,8 @@ class Window:
     attended: bool = False  # it is visible and has the focus
     last_session: str | None = None
     project: str | None = None  # the one on show, in which new work begins by default
+    mira: Presence = Factory(lambda: Presence("Mira", None, 0, None))
+    on_mira: Callable[[], object] = lambda: None  # of the conversation on show, for each step of her run
     open_path: Callable[[str], object] = lambda _: None  # such as src/app.py:12, in the session on show
 
     @property

@@ -4,6 +4,7 @@ import os
 import re
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -11,9 +12,10 @@ from hostd.checkout.disk import copy, delete, is_folder, move, parents
 from hostd.checkout.files.places import not_found, place, relative
 from hostd.checkout.trash import Bin
 from protocol.errors import IcodeError
-from protocol.files import Change, Changed
+from protocol.files import Change, Changed, Deleted
 from protocol.removal import KEPT_DAYS
 
+MOST_DELETED = 200
 _BIN = re.compile(r"deleted-[0-9a-f]+")
 
 
@@ -23,6 +25,15 @@ def apply(top: Path, change: Change, trash: Path) -> Changed:
         with suppress(OSError, IcodeError):
             place(top, folder, follow=False).rmdir()
     return changed
+
+
+def deleted(trash: Path) -> list[Deleted]:
+    bins = [Bin(folder) for folder in sorted(trash.glob("deleted-*"), reverse=True) if _BIN.fullmatch(folder.name)]
+    return [
+        Deleted(datetime.fromtimestamp(kept.inventory.stat().st_mtime, UTC), Change("restore", path, kept.folder.name))
+        for kept in bins[:MOST_DELETED]
+        for path in kept.paths()
+    ]
 
 
 def _apply(top: Path, change: Change, trash: Path) -> Changed:

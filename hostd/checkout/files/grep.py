@@ -3,6 +3,8 @@
 import os
 import re
 
+from hostd.checkout.git import Git
+from hostd.machine.commands import Finished
 from protocol.errors import IcodeError
 from protocol.files import MAX_QUERY, Hit, Query
 
@@ -14,7 +16,16 @@ _PLAIN = "filename", "lineNumber", "separator", "selected"
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
 
-CONFIG = (f"color.grep.matchSelected={_COLOUR}", *(f"color.grep.{part}=" for part in _PLAIN))
+
+def configured(git: Git) -> Git:
+    colours = f"color.grep.matchSelected={_COLOUR}", *(f"color.grep.{part}=" for part in _PLAIN)
+    return git.with_config(*colours).with_variables(LC_ALL="C.UTF-8")  # in another, only ASCII letters have a case
+
+
+def require_success(finished: Finished) -> None:
+    if finished.code not in (0, 1):
+        cause = finished.errors.removeprefix("fatal: ").removeprefix("-e option, ")
+        raise IcodeError("BAD_PATTERN", f"git cannot search for that: {cause}", "Change it.")
 
 
 def arguments(query: Query) -> list[str]:
@@ -43,13 +54,15 @@ def pathspecs(query: Query) -> list[str]:
 def _globs(text: str) -> list[str]:
     waiting = [glob.strip().rstrip("/") for glob in _GLOB.findall(text)]
     globs: list[str] = []
-    while waiting:
+    for _ in range(MAX_GLOBS):
+        if not waiting or ".." in waiting[-1].split("/"):
+            break
         if braces := _BRACES.search(glob := waiting.pop()):
             waiting += (glob[: braces.start()] + each + glob[braces.end() :] for each in braces[1].split(","))
-        elif ".." in glob.split("/") or len(globs) == MAX_GLOBS:
-            raise IcodeError("BAD_PATTERN", f"{text!r} leads out of the checkout, or is too many globs.", "Change it.")
         elif glob:
             globs.append("**" if glob == "." else glob)
+    if waiting:
+        raise IcodeError("BAD_PATTERN", f"{text!r} leads out of the checkout, or is too many globs.", "Change it.")
     return globs
 
 

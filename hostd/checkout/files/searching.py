@@ -11,7 +11,6 @@ from hostd.checkout.disk import Prober
 from hostd.checkout.files import grep
 from hostd.checkout.git import both, records
 from hostd.checkout.worktree import Worktree
-from protocol.errors import IcodeError
 from protocol.files import MAX_HITS, Hits, Query
 from protocol.server import Emit
 
@@ -20,8 +19,7 @@ AT_ONCE = 200  # untracked files on one command line
 
 class Search:
     def __init__(self, worktree: Worktree, query: Query, emit: Emit[Hits]) -> None:
-        # In another locale, only ASCII letters have a case.
-        self._git = worktree.git.with_config(*grep.CONFIG).with_variables(LC_ALL="C.UTF-8")
+        self._git = grep.configured(worktree.git)
         self._arguments, self._pathspecs = grep.arguments(query), grep.pathspecs(query)
         self._disk = Prober(worktree.path)
         self._emit = emit
@@ -60,7 +58,4 @@ class Search:
             if self._room < 0:
                 self._full.cancel()
 
-        finished = await self._git.stream(take, *self._arguments, *where)
-        if finished.code not in (0, 1):
-            cause = finished.errors.removeprefix("fatal: ").removeprefix("-e option, ")
-            raise IcodeError("BAD_PATTERN", f"git cannot search for that: {cause}", "Change it.")
+        grep.require_success(await self._git.stream(take, *self._arguments, *where))

@@ -4,6 +4,7 @@ import trio
 
 from hostd.checkout.access import Access
 from hostd.checkout.files import arranging
+from hostd.checkout.files.committed import Repositories
 from hostd.checkout.files.finding import Finder
 from hostd.checkout.files.folders import list_folder
 from hostd.checkout.files.following import Following
@@ -38,6 +39,10 @@ class Files:
             requests.CheckoutBlame: within(lambda worktree, it: read_blame(worktree, it.path)),
             requests.CheckoutFileHistory: within(lambda worktree, it: read_file_history(worktree, it.path)),
             requests.ChangeCheckout: self._change,
+            requests.CheckoutDeleted: lambda it: trio.to_thread.run_sync(
+                arranging.deleted, trash_of(it.trash, it.checkout)
+            ),
+            **Repositories(access).handlers,
         }
 
     async def _write(self, request: requests.WriteText) -> Origin:

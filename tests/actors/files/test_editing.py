@@ -1,5 +1,8 @@
 """Tabs and unsaved texts, as the core keeps them."""
 
+import os
+import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -23,8 +26,8 @@ def editor(sandbox, workbench, session):
             [text] = sandbox.client().subscribe(ReadText(session.id, path))
             return text
 
-        def type(self, data, path="README.md", origin=None, writer="one"):
-            workbench.call(KeepText(session.id, path, writer, origin or self.read(path).origin, data))
+        def type(self, data, path="README.md", origin=None, writer="one", **more):
+            workbench.call(KeepText(session.id, path, writer, origin or self.read(path).origin, data, **more))
 
         def tabs(self):
             return {tab.path: tab.unsaved for tab in workbench.call(ShowEditor(session.id)).tabs}
@@ -49,6 +52,44 @@ def test_what_is_typed_during_a_save_follows_from_it_but_another_windows_text_do
     editor.type(b"stale", origin=origin, writer="two")
     assert workbench.refusal(save).code == "CHANGED_ON_DISK"
     assert (Path(session.worktree, "README.md").read_text(), editor.read().data) == ("ab", b"stale")
+
+
+def test_a_window_that_took_an_unsaved_text_types_on_after_its_save(workbench, session, editor):
+    editor.type(b"a")
+    taken, save = editor.read(), SettleText(session.id, "README.md", "save")
+    workbench.call(save)
+    editor.type(b"ab", origin=taken.origin, writer="two", follows=taken.follows)
+    workbench.call(save)
+    assert Path(session.worktree, "README.md").read_text() == "ab"
+
+
+def test_a_late_text_replaces_no_newer_one(workbench, session, editor):
+    origin = editor.read().origin
+    editor.type(b"an hour of work", revision=9)
+    editor.type(b"an h", revision=4)
+    editor.type(b"from elsewhere", origin=origin, writer="two")
+    assert editor.read().data == b"an hour of work"
+    workbench.call(SettleText(session.id, "README.md", "save"))
+    assert workbench.refusal(CloseTabs(session.id, ["README.md"])).code == "UNSAVED_TEXT"
+    assert not workbench.call(SettleText(session.id, "README.md", "swap")).tabs[0].contested
+    assert editor.read().data == b"from elsewhere"
+
+
+def test_typing_goes_on_while_a_save_waits_for_git(sandbox, workbench, session, editor):
+    os.mkfifo(gate := sandbox.root / "gate")
+    repository = Path(workbench.project().path)
+    (hook := repository / ".git/hooks/post-merge").write_text(f"#!/bin/sh\ncat {gate}\n")
+    hook.chmod(0o755)
+    sandbox.git(repository, "commit", "--allow-empty", "-m", "More")
+    editor.type(b"a")
+    with ExitStack() as stack:
+        stack.enter_context(subprocess.Popen([*sandbox.command, "git", "update", session.id]))
+        with gate.open("w"):
+            stack.enter_context(subprocess.Popen([*sandbox.command, "file", "save", session.id, "README.md"]))
+            for length in range(2, 200):
+                editor.type(last := b"a" * length, revision=length)
+    workbench.call(SettleText(session.id, "README.md", "save"))
+    assert Path(session.worktree, "README.md").read_bytes() == last
 
 
 def test_auto_save_stops_at_a_change_on_disk(sandbox, session, editor):
@@ -101,6 +142,9 @@ def test_an_undo_that_can_never_work_does_not_bar_the_earlier_ones(workbench, se
     assert workbench.refusal(UndoChange(session.id)).code == "NOTHING_TO_UNDO"
 
 
+DRAFT = rules.Draft("id", "unsaved", "writer", Origin("v", "old"), 1, "new")
+
+
 def paths(desk):
     return [tab.path for tab in desk.tabs]
 
@@ -108,12 +152,12 @@ def paths(desk):
 def test_a_fleeting_tab_gives_way_until_it_is_typed_in():
     desk = rules.opened(rules.opened(rules.opened(rules.Desk(), "a"), "b", fleeting=True), "c", fleeting=True)
     assert paths(desk) == ["a", "c"]
-    desk = rules.opened(rules.typed(desk, "c", "writer", Origin("v", "old"), "new", "id"), "d", fleeting=True)
+    desk = rules.opened(rules.typed(desk, "c", DRAFT, ""), "d", fleeting=True)
     assert (paths(desk), rules.view(rules.closed(desk, ["d"])).active) == (["a", "c", "d"], "c")
 
 
 def test_beyond_the_limit_the_oldest_saved_tab_closes():
-    desk = rules.typed(rules.opened(rules.Desk(), "unsaved"), "unsaved", "writer", Origin("v", "old"), "new", "id")
+    desk = rules.typed(rules.opened(rules.Desk(), "unsaved"), "unsaved", DRAFT, "")
     for number in range(2 * rules.MAX_TABS):
         desk = rules.opened(desk, str(number))
     assert paths(desk) == ["unsaved", *map(str, range(rules.MAX_TABS + 1, 2 * rules.MAX_TABS))]

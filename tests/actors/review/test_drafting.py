@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-import tomlkit
 
 from actors.review.drafting import MAX_PATCH, ask_about
 from protocol.errors import IcodeError
@@ -14,7 +13,7 @@ from protocol.projects import AddProject
 from protocol.sessions import NewSession
 from protocol.settings import SetSetting
 from protocol.source_control import DraftMessage
-from tests.support.agents import HARNESSES
+from tests.support.agents import HARNESSES, equip
 from tests.support.model_server import Fail, Hold, Say
 from tests.support.sandbox import eventually
 
@@ -30,28 +29,6 @@ def session(sandbox, agents):
     return made
 
 
-def equip(sandbox, agents, harness):
-    """Gives the user a tool server, a hook and leave to run commands. Gives the file that a hook would write."""
-    ran, file = sandbox.root / "ran", agents.settings[harness]
-    server = [sandbox.command[0], str(Path(__file__).parents[2] / "support/project_server.py")]
-    if harness == "codex":
-        more = {"notify": ["touch", str(ran)], "mcp_servers": {"own": {"command": server[0], "args": server[1:]}}}
-        file.write_text(tomlkit.dumps(tomlkit.loads(file.read_text()).unwrap() | more))
-        return ran
-    hooks = {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]}
-    more = (
-        {"hooks": hooks}
-        if harness == "claude"
-        else {"permission": {"bash": "allow"}, "mcp": {"own": {"type": "local", "command": server}}}
-    )
-    file.write_text(json.dumps(json.loads(file.read_text()) | more))
-    state = sandbox.home / ".claude.json"
-    state.write_text(
-        json.dumps(json.loads(state.read_text()) | {"mcpServers": {"own": {"command": server[0], "args": server[1:]}}})
-    )
-    return ran
-
-
 @pytest.mark.parametrize("harness", HARNESSES)
 def test_it_has_no_tools_and_sees_only_what_is_staged(sandbox, agents, session, harness):
     ran = equip(sandbox, agents, harness)
@@ -63,7 +40,7 @@ def test_it_has_no_tools_and_sees_only_what_is_staged(sandbox, agents, session, 
     assert core.call(DraftMessage(session.id)).message == "Point to the secret\n\nWhy."
     [request] = agents.model.requests
     sent = json.dumps(request.body)
-    assert (request.body.get("tools", []), ran.exists()) == ([], False)
+    assert (request.tools, ran.exists()) == ([], False)
     assert ["+see @" in sent, "First commit" in sent, "not for the model" in sent, "left for later" in sent] == [
         True,
         True,

@@ -165,7 +165,7 @@ async def test_the_switches_and_globs_of_a_search(made, write, search):
         "abd",
     ]
     assert [await files(exclude="deep"), await files(include="./lib", exclude="*.h")] == ["abd", "c"]
-    for bad in ({"text": "(", "regex": True}, {"text": "a", "include": "../*"}, {"text": "a", "include": "{a,b}" * 99}):
+    for bad in ({"text": "(", "regex": True}, {"text": "a", "include": "../*"}, {"text": "a", "include": "{,}" * 99}):
         with pytest.raises(IcodeError) as caught:
             await search(**bad)
         assert caught.value.code == "BAD_PATTERN"

@@ -23,6 +23,8 @@ def test_finding_reading_rearranging_and_saving(sandbox, workbench):
     file("move", "src/app copy.py", "lib/b.py")
     assert file("remove", "lib/") == "Moved lib to the trash.\n"
     assert file("undo") == "Put back lib.\n"
+    file("remove", "lib/b.py")
+    assert ("lib/b.py" in file("restore"), file("restore", "lib/b.py")) == (True, "Put back lib/b.py.\n")
 
     file("open", "lib/b.py")
     [text] = sandbox.client().subscribe(ReadText(session.id, "lib/b.py"))

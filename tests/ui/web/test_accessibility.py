@@ -11,6 +11,7 @@ from protocol.sessions import NewSession, RenameSession, SendMessage
 from protocol.settings import SetSetting
 from protocol.tasks import AcceptTask, RetryTask
 from protocol.undo import SaveCheckpoint
+from tests.support.mira import act, answer
 from tests.support.requirements import npm_folder
 
 AUDIT = """async () => (await axe.run()).violations
@@ -214,4 +215,21 @@ def test_the_files(bench, room, check):
     room.button("Preview").click()
     room.open_tab("Timeline")
     expect(room.page.get_by_role("heading", name="Title")).to_be_visible()
+    check()
+
+
+def test_mira(desk, mira, room, check):
+    task = desk.wait(desk.new("fail No disk"), status="failed")
+    actions = act("read_log"), act("create_task", project="repo", instruction="Tidy"), act("retry_task", task="none")
+    mira.tell("Go", answer("", *actions), answer(f"**One** [link](https://example.invalid), `{task.id}`"))
+    mira.tell("More", {"error": "No conversation found"}, "Not JSON")
+    mira.tell("And?", {"error": "Rate limit reached"})
+    mira.begin("Wait", ["", ""])
+    room.page.keyboard.press("Control+g")
+    expect(room.dialog.get_by_role("log")).to_contain_text("made without a model")
+    expect(room.dialog.get_by_role("button", name="Stop")).to_be_visible()
+    check()
+    room.page.keyboard.press("Escape")
+    room.go("Mira")
+    expect(room.page.get_by_role("log")).to_contain_text("Wait")
     check()

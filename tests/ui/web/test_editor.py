@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from protocol.editor import MAX_TEXT, ShowEditor
+from protocol.editor import MAX_TEXT, KeepText, ReadText, ShowEditor
 from protocol.settings import SetSetting
 from tests.support.odd_files import ODD_FILES
 from tests.support.sandbox import eventually
@@ -60,6 +60,7 @@ def test_a_save_never_overwrites_the_agents_write_unseen(bench, session, file, r
     pair = room.page.get_by_role("group", name="On disk, and yours")
     expect(pair).to_contain_text("first")
     expect(pair).to_contain_text("mine line 1")
+    expect(pair.locator(".modified .monaco-editor.focused, .modified.focused").first).to_be_visible()
     assert file.read_text() == "first\n"
 
     room.button("Reload").click()
@@ -73,6 +74,7 @@ def test_a_save_never_overwrites_the_agents_write_unseen(bench, session, file, r
     expect(pair).to_contain_text("second")
     room.button("Keep").click()
     expect(pair).to_be_hidden()
+    expect(room.editor("app.txt").locator(".monaco-editor.focused")).to_be_visible()
     room.save("app.txt")
     assert file.read_text() == f"mine {TEXT}"
 
@@ -173,6 +175,37 @@ def test_a_file_near_the_limit_is_edited_and_saved(bench, session, room):
     room.page.keyboard.type("x")
     room.save("big.txt")
     assert Path(session.worktree, "big.txt").read_bytes() == f"x{content}".encode()
+    room.editor("big.txt").evaluate("({ editor }) => editor.trigger('keyboard', 'paste', { text: 'y'.repeat(500000) })")
+    expect(room.editor("big.txt").locator(".banner")).to_contain_text("That edit was undone")
+    room.page.keyboard.type("z")
+    room.save("big.txt")
+    assert Path(session.worktree, "big.txt").read_bytes() == f"xz{content}".encode()
+
+
+def test_a_reload_in_place_keeps_an_indent_that_was_saved(bench, session, file, room):
+    file.write_text("    a\n")
+    room.open_file("app.txt", ":1:6")
+    room.page.keyboard.press("Enter")
+    room.save("app.txt")
+    bench.run(session, "echo b >> app.txt")
+    room.expect_text("app.txt", "    a\n    \nb\n")
+
+
+def test_files_in_a_tasks_workbench_with_two_texts_of_one_file(sandbox, desk, room):
+    task = desk.reviewed()
+    room.visit(f"/tasks/{task.id}")
+    room.open_tab("Files")
+    [text] = sandbox.client().subscribe(ReadText(task.session, "a.txt"))
+    room.open_file("a.txt")
+    room.page.keyboard.type("here ")
+    room.expect_unsaved("a.txt")
+    desk.call(KeepText(task.session, "a.txt", "elsewhere", text.origin, b"there\n"))
+    room.button("Show the other").click()
+    room.expect_text("a.txt", "there\n")
+    room.button("Drop the other").click()
+    room.open_tab("Changes")
+    room.page.keyboard.press("Control+s")
+    eventually(lambda: Path(desk.session(task).worktree, "a.txt").read_text() == "there\n")
 
 
 def test_gutter_marks_peek_revert_blame_and_the_timeline(sandbox, bench, session, room):

@@ -85,6 +85,9 @@ def test_files_are_made_renamed_copied_dragged_and_deleted_and_all_of_it_is_undo
         room.page.get_by_role("tree", name="Files").press("Control+z")
         expect(room.toast).to_contain_text(said)
     assert names(top) == before
+    room.run_command("Restore a file from the trash")
+    room.answer("Restore docs/deep/notes.txt")
+    eventually(lambda: (top / "docs/deep/notes.txt").read_text() == "typed")
 
 
 def test_the_explorer_works_by_keyboard_alone(session, room):
@@ -98,7 +101,7 @@ def test_the_explorer_works_by_keyboard_alone(session, room):
     room.page.keyboard.press("ArrowDown")
     room.page.keyboard.press("F2")
     expect(room.dialog.get_by_label("Name")).to_be_focused()
-    room.page.keyboard.type("howto.md\n")
+    room.page.keyboard.type("howto\n")
     expect(room.row("docs/howto.md")).to_have_attribute("aria-selected", "true")
     expect(room.row("docs/howto.md")).to_contain_class("active")
     room.page.keyboard.press("Shift+F10")
@@ -183,4 +186,7 @@ def test_search_with_its_switches_and_globs_opens_a_hit(bench, session, room):
     form.get_by_label("Search for").fill("line_(")
     expect(room.page.get_by_role("alert").filter(has_text="missing closing parenthesis")).to_be_visible()
     form.get_by_label("Search for").fill(r"_19\d\b")
+    expect(tally).to_contain_text("10 lines in 1 file")
+    room.open_tab("Changes")
+    room.open_tab("Files")
     expect(tally).to_contain_text("10 lines in 1 file")

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from ui.web.prose import parse
+from ui.web.prose import MAX_DEPTH, parse
 
 
 def inline(text, folder=None):
@@ -31,3 +33,7 @@ def test_links_and_tables():
     assert "".join(inline("[a](../../b.md)", "docs")) == "[a](../../b.md)"
     [(tag, _, [(_, _, [(_, _, [cell])]), _])] = parse("| a |\n|--:|\n| b |")
     assert (tag, cell) == ("table", ("th", {"style": "text-align:right"}, ["a"]))
+
+
+def test_deep_nesting_is_flattened():
+    assert json.dumps(parse("*" * 3000 + "a" + "*" * 3000)).count("strong") < MAX_DEPTH

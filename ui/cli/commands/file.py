@@ -11,6 +11,7 @@ from ui.cli.command import Group
 from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.sessions import session_argument
+from ui.cli.wording import clock
 
 
 def _plain(_context: click.Context, _parameter: click.Parameter, path: str | None) -> str:
@@ -167,6 +168,18 @@ def remove(name: str, path: str) -> None:
 def undo(name: str) -> None:
     """Undo the last new, move, copy or remove."""
     output.answer(ask(files.UndoChange(name)), _say_changed)
+
+
+@file.command()
+@session_argument
+@click.argument("path", required=False, callback=_plain)
+def restore(name: str, path: str) -> None:
+    """Bring back what was last removed at PATH. Without one, list what the trash has."""
+    deleted = ask(files.ListDeleted(name))
+    if not path:
+        rows = ([it.restore.path, clock(it.at)] for it in deleted)
+        return output.answer(deleted, lambda _: output.table(["Path", "Removed"], rows, empty="Nothing was removed."))
+    return _change(name, next((it.restore for it in deleted if it.restore.path == path), Change("restore", path)))
 
 
 @file.command("open")

@@ -15,11 +15,11 @@ def notifications(mark: bool) -> None:
 
     def row(entry: Notification) -> list[output.Text]:
         state = aged(NEWS[entry.kind], entry.at, "" if entry.read else " · unread")
-        return [entry.address.rpartition("/")[2], state, entry.title, entry.text]
+        return [entry.address.rpartition("/")[2], state, entry.sender or "", entry.title, entry.text]
 
     found = ask(ListNotifications())
     if mark:
         ask(MarkRead([entry.id for entry in found.entries]))
-    headings = ["Where", "News", "Title", "Text"]
+    headings = ["Where", "News", "From", "Title", "Text"]
     output.answer(found.entries, lambda entries: output.table(headings, map(row, entries), empty="No notifications."))
     output.warn(filter(None, [found.problem]))

@@ -8,7 +8,8 @@ function shortcutOf(event) {
   if (event.isComposing || event.repeat || !event.key) return null;
   if (MAC ? event.metaKey : event.ctrlKey && !event.altKey) {
     const terminalKeeps = !MAC && !event.shiftKey && event.target.closest(".xterm");
-    return terminalKeeps ? null : `mod+${event.key.toLowerCase()}`;
+    const editorKeeps = event.shiftKey && event.code === "KeyK" && event.target.closest(".text-editor"); // deletes a line
+    return terminalKeeps || editorKeeps ? null : `mod+${event.key.toLowerCase()}`;
   }
   // A dialog that has closed keeps the focus until the next frame, if it has nothing to give it back to.
   const gone = event.target.closest("dialog:not([open])");

@@ -13,12 +13,12 @@ const PLACE = "icode.place.";
 export default {
   props: { file: Object, preferences: Object, encodings: Object, scope: String, open: Array, compared: String },
   emits: ["shown", "command", "search"],
-  data: () => ({ shown: null, cursor: "", form: "", peek: null, unkept: null, remark: null }),
+  data: () => ({ shown: null, cursor: "", form: "", peek: null, unkept: null, remark: null, paired: false }),
   template: `
     <div role="group" :aria-label="'Editor of ' + file?.path" :aria-busy="shown !== file?.address">
       <div v-if="unkept" class="banner bad" role="alert">{{ unkept }}</div>
-      <div v-show="compared == null" class="editor-frame"><div ref="plain" /></div>
-      <div v-show="compared != null" class="editor-frame" role="group" aria-label="On disk, and yours"><div ref="pair" /></div>
+      <div v-show="!paired" class="editor-frame"><div ref="plain" /></div>
+      <div v-show="paired" class="editor-frame" role="group" aria-label="On disk, and yours"><div ref="pair" /></div>
       <div v-if="peek" class="bar change-bar status-line" role="group" aria-label="Change since the last commit">
         <button class="button quiet square" data-icon="up" title="Previous change" aria-label="Previous change" @click="step(-1)" />
         <button class="button quiet square" data-icon="down" title="Next change" aria-label="Next change" @click="step(1)" />
@@ -41,8 +41,10 @@ export default {
     this.past = new Past(this.monaco, this.editor, (peek) => (this.peek = peek));
     this.editor.onDidChangeCursorPosition(this.describe);
     this.bindKeys();
-    this.stopListening = onNews(() => (this.unkept = problemOf(this.shown)));
+    this.stopListening = onNews(() => (this.unkept = problemOf(this.shown) ?? this.refusal));
+    this.editor.onDidChangeModelContent(() => (this.refusal = null));
     addEventListener("pagehide", this.keepPlace);
+    for (const type of ["focusin", "pointerdown"]) addEventListener(type, this.noteFocus, true);
     const watch = (source, run) => this.$watch(() => JSON.stringify(source()), run, { immediate: true });
     watch(() => [this.file, this.open, this.preferences.blame], this.follow);
     watch(() => this.preferences, this.configure);
@@ -53,6 +55,7 @@ export default {
     if (!this.editor) return;
     this.keepPlace();
     removeEventListener("pagehide", this.keepPlace);
+    for (const type of ["focusin", "pointerdown"]) removeEventListener(type, this.noteFocus, true);
     this.stopListening();
     this.past.forget();
     this.dropPair();
@@ -73,6 +76,7 @@ export default {
       if (this.shown !== address) this.attach(buffer);
       const { encoding, bom, newline } = buffer.origin;
       this.form = `${this.encodings[encoding]}${bom ? " with BOM" : ""} · ${LINE_ENDS[newline]}`;
+      buffer.onRefusal = (why) => (this.unkept = this.refusal = why);
       this.past.show(address, this.file.head, encoding, this.preferences.blame);
       this.grant();
     },
@@ -126,6 +130,14 @@ export default {
     focus() {
       (this.pair?.getModifiedEditor() ?? this.editor)?.focus();
     },
+    noteFocus({ target }) {
+      this.wasHere = this.$el.parentElement.contains(target);
+    },
+    /** Takes the focus back if it was on something here that has gone: elsewhere, typing would run shortcuts. */
+    reclaim() {
+      const lost = () => document.activeElement === document.body || !document.activeElement.checkVisibility();
+      requestAnimationFrame(() => this.wasHere && lost() && this.focus());
+    },
     run(action) {
       this.editor.focus();
       this.editor.trigger("icode", action, null);
@@ -158,20 +170,30 @@ export default {
       const [address, version] = [this.shown, this.compared];
       if (version == null || !address) return this.dropPair();
       const { text = "", error } = await ask(`${address}&source=disk`);
-      if (!this.editor || address !== this.shown || version !== this.compared) return;
-      this.remark = error?.message;
+      const wanted = () => this.editor && address === this.shown && version === this.compared;
+      if (!wanted()) return;
+      [this.remark, this.paired] = [error?.message, true];
+      await this.$nextTick(); // Monaco measures its element
+      if (!wanted()) return;
+      const selection = (this.pair?.getModifiedEditor() ?? this.editor).getSelection();
       this.pair ??= this.monaco.comparing(this.$refs.pair, { readOnly: false, renderMarginRevertIcon: false });
       const earlier = this.pair.getModel()?.original;
       this.pair.setModel({ original: modelOf(this.monaco, text, this.file.path), modified: this.editor.getModel() });
       earlier?.dispose();
-      this.pair.revealFirstDiff();
+      this.pair.getModifiedEditor().setSelection(selection);
+      this.pair.getModifiedEditor().revealRangeInCenter(selection);
+      this.reclaim();
     },
     dropPair() {
-      const disk = this.pair?.getModel()?.original;
-      this.pair?.setModel(null);
-      this.pair?.dispose();
-      disk?.dispose();
+      this.paired = false;
+      if (!this.pair) return;
+      const disk = this.pair.getModel().original;
+      this.editor.setSelection(this.pair.getModifiedEditor().getSelection());
+      this.pair.setModel(null);
+      this.pair.dispose();
+      disk.dispose();
       this.pair = null;
+      this.reclaim();
     },
   },
 };

@@ -3,6 +3,7 @@ import { LF } from "editors";
 import { ask, isUnsent, post, until } from "outbox";
 
 const MAX_BUFFERS = 60;
+const MAX_BYTES = 4 * 2 ** 20; // as protocol/editor.py has it
 const RETRY_MS = 1000;
 const buffers = new Map(); // by address, the one shown last at the end
 
@@ -23,9 +24,11 @@ export class Buffer {
   model = null;
   origin = null;
   problem = null; // why the file cannot be shown
+  onRefusal = null;
   #monaco;
   #path;
   #writer = null;
+  #follows = "";
   #edits = 0;
   #taking = false;
   #wanted = null;
@@ -73,8 +76,8 @@ export class Buffer {
     }
   }
 
-  #take({ text, origin }) {
-    [this.origin, this.#writer] = [origin, crypto.randomUUID()];
+  #take({ text, origin, follows }) {
+    [this.origin, this.#follows, this.#writer] = [origin, follows, crypto.randomUUID()];
     if (!this.model) {
       this.model = modelOf(this.#monaco, text, this.#path);
       this.model.onDidChangeContent(() => this.#taking || this.#typed());
@@ -82,16 +85,28 @@ export class Buffer {
       const lines = text.split("\n");
       const hunks = this.#monaco.hunks(this.model.getLinesContent(), lines);
       this.#taking = true;
+      this.model.updateOptions({ trimAutoWhitespace: false }); // or it would take an indent that was saved
       this.model.pushStackElement();
       this.model.pushEditOperations(null, hunks.map(({ original, modified }) => editOf(this.model, original, modified, lines)), () => null);
       this.model.pushStackElement();
+      this.model.updateOptions({ trimAutoWhitespace: true });
       this.#taking = false;
     }
   }
 
+  /** One paste or command may be many edits, and they count as one. */
   #typed() {
-    this.#edits += 1;
-    post(this.address, () => ({ text: this.model.getValue(LF), writer: this.#writer, origin: this.origin }));
+    const edits = ++this.#edits;
+    queueMicrotask(() => edits === this.#edits && this.#send());
+  }
+
+  #send() {
+    if (this.model.getValueLength() > MAX_BYTES / 3 && new Blob([this.model.getValue(LF)]).size > MAX_BYTES) {
+      this.model.undo();
+      return this.onRefusal?.(`That edit was undone: a text can have at most ${MAX_BYTES / 2 ** 20} MiB.`);
+    }
+    const about = { writer: this.#writer, origin: this.origin, follows: this.#follows };
+    post(this.address, this.#writer, () => ({ text: this.model.getValue(LF), ...about, revision: this.#edits }));
   }
 
   #dispose() {

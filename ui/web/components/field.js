@@ -1,5 +1,5 @@
 export default {
-  props: { initial: { default: "" }, lines: Number, draft: String, enterSubmits: Boolean },
+  props: { initial: { default: "" }, lines: Number, draft: String, enterSubmits: Boolean, stem: Boolean },
   data() {
     return { text: (this.draft && localStorage.getItem(`icode.${this.draft}`)) || this.initial };
   },
@@ -10,6 +10,7 @@ export default {
   },
   mounted() {
     if (this.initial && this.$el.autofocus) this.$el.select();
+    if (this.stem) this.$el.setSelectionRange(this.initial.lastIndexOf("/") + 1, this.initial.replace(/(?<=[^/])\.[^./]*$/, "").length);
     addEventListener("icode-spent", this.spend);
   },
   unmounted() {

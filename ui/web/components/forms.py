@@ -47,7 +47,8 @@ class Form(Box):
 class Field(Box, component="field.js"):
     """A text field. With `lines` it grows, and Ctrl/Cmd+Enter submits, or Enter too with `enter_submits`.
 
-    With a `draft` name the browser keeps the text across views and reloads.
+    With a `draft` name the browser keeps the text across views and reloads. With `stem`, a path's name is selected
+    without its extension.
     """
 
     def __init__(self, name: str, **attributes: Any) -> None:

@@ -4,8 +4,9 @@ const RETRY_MS = 1000;
 const STORED = "icode.unsent.";
 const UNREACHED = { message: "iCode cannot be reached, so your text is only in this browser.", retryable: true };
 
-const letters = new Map(); // by address: { read, due, problem }
+const letters = new Map(); // by address and writer: { address, read, due, problem }
 const news = new EventTarget();
+const storedAt = (key) => JSON.parse(localStorage.getItem(key));
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** An answer of ui/web/files/transfer.py. */
@@ -17,15 +18,17 @@ export async function ask(address, options) {
   }
 }
 
-/** `read` gives the text with its writer and origin, and is called when it is time to send them. */
-export function post(address, read) {
-  const letter = letters.get(address) ?? {};
-  letters.set(address, Object.assign(letter, { read, due: true }));
-  if (!letter.underWay) deliver(address, letter);
+/** `read` gives the text and what the core must know of it, and is called when it is time to send them. */
+export function post(address, writer, read) {
+  const key = `${STORED}${writer} ${address}`;
+  const known = letters.get(key);
+  letters.set(key, Object.assign(known ?? {}, { address, read, due: true }));
+  if (!known) deliver(key, letters.get(key));
 }
 
-export const problemOf = (address) => letters.get(address)?.problem ?? null;
-export const isUnsent = (address) => letters.has(address);
+const lettersTo = (address) => [...letters.values()].filter((letter) => letter.address === address);
+export const problemOf = (address) => lettersTo(address).find((letter) => letter.problem)?.problem ?? null;
+export const isUnsent = (address) => lettersTo(address).length > 0;
 
 export function onNews(listener) {
   news.addEventListener("news", listener);
@@ -38,34 +41,30 @@ export async function until(condition) {
 
 /** Waits for all texts, and gives the reason if one cannot be delivered now. */
 export async function flush() {
-  const problem = () => [...letters.values()].find((letter) => letter.problem && (letter.retryable || !letter.underWay))?.problem;
+  const problem = () => [...letters.values()].find((letter) => letter.problem)?.problem;
   await until(() => !letters.size || problem());
   return problem() ?? null;
 }
 
-async function deliver(address, letter) {
-  letter.underWay = true;
+async function deliver(key, letter) {
   while (letter.due) {
-    letter.due = false;
     const { text, ...about } = letter.read();
-    const { error } = await ask(`${address}&about=${encodeURIComponent(JSON.stringify(about))}`, { method: "PUT", body: text });
-    const refused = error && error.code !== "SESSION_NOT_FOUND";
-    Object.assign(letter, { problem: refused && [error.message, error.remedy].join(" ").trim(), retryable: error?.retryable });
-    if (refused) store(address);
-    else localStorage.removeItem(STORED + address);
-    if (letter.retryable) letter.due = true;
-    if (letter.due) news.dispatchEvent(new Event("news"));
-    if (letter.due) await pause(letter.retryable ? RETRY_MS : PAUSE_MS);
+    letter.due = false;
+    const { error } = await ask(`${letter.address}&about=${encodeURIComponent(JSON.stringify(about))}`, { method: "PUT", body: text });
+    if (error) store(key);
+    else if (storedAt(key)?.revision > about.revision) letter.due = true; // its own page has typed on
+    else localStorage.removeItem(key);
+    letter.problem = error && error.code !== "SESSION_NOT_FOUND" && [error.message, error.remedy].join(" ").trim();
+    if (!letter.problem && !letter.due) letters.delete(key);
+    news.dispatchEvent(new Event("news"));
+    if ((letter.due ||= Boolean(letter.problem))) await pause(letter.problem ? RETRY_MS : PAUSE_MS);
   }
-  letter.underWay = false;
-  if (!letter.problem) letters.delete(address);
-  news.dispatchEvent(new Event("news"));
 }
 
 /** False if the storage has no room for it. */
-function store(address) {
+function store(key) {
   try {
-    localStorage.setItem(STORED + address, JSON.stringify(letters.get(address).read()));
+    localStorage.setItem(key, JSON.stringify(letters.get(key).read()));
     return true;
   } catch {
     return false;
@@ -76,10 +75,12 @@ const storeAll = () => [...letters.keys()].map(store).every(Boolean);
 addEventListener("beforeunload", (event) => storeAll() || event.preventDefault());
 addEventListener("pagehide", storeAll);
 
-/** Call it once the page knows its prefix. */
+/** Takes up what other pages have left, as they go too. Call it once this one knows its prefix. */
 export function resume() {
-  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(STORED))) {
-    const stored = JSON.parse(localStorage.getItem(key));
-    post(key.slice(STORED.length), () => stored);
-  }
+  const takeUp = (key) => {
+    const stored = key?.startsWith(STORED) && !letters.has(key) && storedAt(key);
+    if (stored) post(key.split(" ")[1], stored.writer, () => storedAt(key) ?? stored);
+  };
+  Object.keys(localStorage).forEach(takeUp);
+  addEventListener("storage", ({ key }) => takeUp(key));
 }

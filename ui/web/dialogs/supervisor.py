@@ -26,8 +26,8 @@ def supervise(window: Window, project: Project) -> None:
         return
 
     async def start(values: Values) -> None:
-        given = {name: text.strip() for name, text in values.items() if text.strip()}
-        session = await window.core.call(Supervise(project.id, **given))
+        harness, prompt, model = (values.get(name, "").strip() or None for name in ("harness", "prompt", "model"))
+        session = await window.core.call(Supervise(project.id, harness, prompt, model))
         if not dialog.is_deleted:
             window.open_session(session.id)
 

@@ -5,18 +5,33 @@ import posixpath
 from collections.abc import Callable
 from functools import partial
 
-from protocol.files import MAX_WATCHED, Change, Changed, ChangeFiles, Folder, OnDisk, UndoChange, WatchFiles
+from protocol.files import (
+    MAX_WATCHED,
+    Change,
+    Changed,
+    ChangeFiles,
+    Deleted,
+    Folder,
+    ListDeleted,
+    OnDisk,
+    UndoChange,
+    WatchFiles,
+)
+from protocol.removal import KEPT_DAYS
 from ui.web.commands import Command
-from ui.web.components.basics import Box, Handler, Toast, act
+from ui.web.components.actions import Action
+from ui.web.components.basics import Box, Button, Handler, Toast, act
 from ui.web.components.explorer_frame import ExplorerFrame
 from ui.web.components.forms import Field, labelled
-from ui.web.components.modal import FormDialog
+from ui.web.components.modal import FormDialog, Modal
+from ui.web.components.rows import Row, Rows
 from ui.web.components.tree import Tree
 from ui.web.feed import Feed
 from ui.web.files import outline
 from ui.web.files.opened import OpenFiles, Wish
 from ui.web.files.outline import ROW, above
 from ui.web.files.transfer import key_of, path_of
+from ui.web.spans import Span
 
 OF_ALL = "New file", "New folder"
 OF_ROWS = "Rename", "Move", "Duplicate", "Copy path", "Copy full path", "Delete"
@@ -76,6 +91,7 @@ class Explorer(ExplorerFrame):
             *(Command(label, partial(self._do, key, label)) for label in OF_ALL),
             *(Command(f"{label}: {self._chosen}", partial(self._do, key, label)) for label in OF_ROWS if key),
             Command("Undo the last change of files", self.undo),
+            Command("Restore a file from the trash", self.offer_deleted),
             Command("Collapse the folders", self.collapse),
         ]
 
@@ -84,7 +100,26 @@ class Explorer(ExplorerFrame):
 
     async def undo(self, undo: Change | None = None) -> None:
         await self._live.window.browser.flush()
-        Toast(self._show(await self._live.core.call(UndoChange(self._opened.session, undo))).summary)
+        undone = self._show(await self._live.core.call(UndoChange(self._opened.session, undo)))
+        Toast(undone.summary, undo=partial(self._change, undone.undo))
+
+    async def offer_deleted(self) -> None:
+        async def restore(change: Change) -> None:
+            dialog.close()
+            await self._change(change)
+
+        def row(deleted: Deleted) -> Row:
+            change = deleted.restore
+            cells = [[Span(change.path)], [Span("Deleted ", "dim", since=deleted.at, ago=True)]]
+            return Row(change.to, cells, None, [Action("Restore", f"Restore {change.path}", partial(restore, change))])
+
+        found = await self._live.core.call(ListDeleted(self._opened.session))
+        with Modal("The trash", casual=True) as dialog, Box("stack"):
+            with Box("line"):
+                Box("grow", "The trash", tag="h2")
+                Button("Close", dialog.close, icon="close")
+            Rows("Deleted files", "leftovers").show(list(map(row, found)))
+            Box("dim", f"What you delete in the explorer stays here for {KEPT_DAYS} days.", tag="p")
 
     def _take(self, news: Folder | OnDisk) -> None:
         if isinstance(news, Folder):
@@ -159,7 +194,7 @@ class Explorer(ExplorerFrame):
         dialog = FormDialog(title, submit)
         with dialog.body(verb):
             with labelled("Path" if verb == "Move" else "Name"):
-                Field("name", initial=name, required=True, autofocus=True).classes("code")
+                Field("name", initial=name, required=True, autofocus=True, stem=True).classes("code")
             Box("dim small", f"In {folder}/" if folder else "From the checkout's top folder", tag="p")
 
     async def _drop(self, key: str, onto: str | None) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from protocol.editor import ENCODINGS, CloseTabs, Editor, OpenTab, SettleText, Tab, WatchEditor
+from protocol.editor import ENCODINGS, CloseTabs, Editor, OpenTab, SettleText, Tab, Verb, WatchEditor
 from protocol.errors import IcodeError
 from ui.states import count
 from ui.web.components.basics import Box, Toast, listing
@@ -31,6 +31,8 @@ class OpenFiles(Feed):
         self.editor = Editor([], None)
         self.wish: Wish | None = None  # until the editor has it
         self.comparing: str | None = None  # the path whose unsaved text is shown beside the disk's
+        self.side = "Explorer"  # these two outlast a look at another tab
+        self.search: dict[str, str] = {}
         self._on_change = on_change
         self._show_files = show_files
 
@@ -44,7 +46,7 @@ class OpenFiles(Feed):
 
     @property
     def unsaved(self) -> list[str]:
-        return [tab.path for tab in self.editor.tabs if tab.unsaved]
+        return [tab.path for tab in self.editor.tabs if tab.unsaved or tab.contested]
 
     def refresh(self) -> None:
         self.follow(self.session, partial(self._core.subscribe, WatchEditor(self.session), self._take))
@@ -66,6 +68,9 @@ class OpenFiles(Feed):
         except IcodeError as error:
             if error.code != "UNSAVED_TEXT":
                 raise
+            if contested := [tab.path for tab in self.editor.tabs if tab.contested and tab.path in paths]:
+                await self.open(Wish(contested[0]))
+                raise IcodeError(error.code, f"There are two texts of {contested[0]}.", "Choose one first.") from None
             self._ask_about_unsaved(paths, error.details["files"])
 
     async def save(self, paths: Sequence[str] | None = None) -> bool:
@@ -82,9 +87,9 @@ class OpenFiles(Feed):
                 return False
         return True
 
-    async def keep(self, path: str, version: str) -> None:
+    async def decide(self, path: str, verb: Verb, version: str = "") -> None:
         await self.live.window.browser.flush()
-        await self._settle(path, "keep", version)
+        await self._settle(path, verb, version)
 
     async def revert(self, paths: Sequence[str]) -> None:
         async def restore() -> None:
@@ -124,7 +129,7 @@ class OpenFiles(Feed):
             listing("Unsaved", unsaved if len(unsaved) > 1 else [])
         dialog.add_alternative("Don't save", drop)
 
-    async def _settle(self, path: str, verb: Literal["save", "keep", "drop", "restore"], version: str = "") -> None:
+    async def _settle(self, path: str, verb: Verb, version: str = "") -> None:
         await self._core.call(SettleText(self.session, path, verb, version))
         if self.comparing == path:
             self.compare(None)

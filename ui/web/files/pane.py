@@ -21,7 +21,7 @@ class FilesPane(Box):
     def __init__(self, opened: OpenFiles) -> None:
         super().__init__("fill files-pane", role="tabpanel", aria_label="Files")
         self._live = opened.live
-        self._side = EXPLORER
+        self._opened = opened
         self._folded = False
         with self, Box("fill files-parts"):
             with Box("fill files-side") as self._side_box:
@@ -40,21 +40,22 @@ class FilesPane(Box):
             "Open a file by name": partial(QuickOpen, opened),
             "Collapse the folders": self._explorer.collapse,
             "Undo the last change of files": self._explorer.undo,
+            "Restore from the trash": self._explorer.offer_deleted,
             "Fold or unfold this list": self._toggle_fold,
         }
         menu.show([Action(label, label, run) for label, run in runs.items()])
 
     def refresh(self) -> None:
-        self._tabs.show({side: [Span(side)] for side in (EXPLORER, SEARCH, TIMELINE)}, [self._side])
+        self._tabs.show({side: [Span(side)] for side in (EXPLORER, SEARCH, TIMELINE)}, [self._opened.side])
         self._side_box.set(data_folded="" if self._folded else None)
         self._failure.show(self._live.error, failure)
         for part in self._of_explorer:
-            part.set_visibility(self._side == EXPLORER)
-        self._search.set_visibility(self._side == SEARCH)
-        self._timeline.set_visibility(self._side == TIMELINE)
+            part.set_visibility(self._opened.side == EXPLORER)
+        self._search.set_visibility(self._opened.side == SEARCH)
+        self._timeline.set_visibility(self._opened.side == TIMELINE)
         self._sheet.refresh()
         self._explorer.refresh()
-        if self._side == TIMELINE:
+        if self._opened.side == TIMELINE:
             self._timeline.refresh(self._sheet.revision)
 
     def focus(self) -> None:
@@ -77,7 +78,7 @@ class FilesPane(Box):
         self._timeline.focus()
 
     def _choose(self, side: str) -> None:
-        if side == self._side:
+        if side == self._opened.side:
             self._toggle_fold()
         elif side == SEARCH:
             self.search()
@@ -85,7 +86,7 @@ class FilesPane(Box):
             self._show(side)
 
     def _show(self, side: str) -> None:
-        self._side, self._folded = side, False
+        self._opened.side, self._folded = side, False
         self.refresh()
 
     def _toggle_fold(self) -> None:

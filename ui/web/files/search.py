@@ -26,17 +26,22 @@ class SearchView(Box):
         self._hits: dict[str, list[Hit]] = {}
         self._folded: set[str] = set()
         self._state = ""  # searching, done, stopped or truncated
-        self._values: Values = {}
+        last = opened.search
         with self:
             with Box("search-form", tag="form", role="search", aria_label="Search in the files") as form:
-                self._field = Field("text", aria_label="Search for", placeholder="Search")
+                self._field = Field("text", initial=last.get("text"), aria_label="Search for", placeholder="Search")
                 for name, (sign, label) in SWITCHES.items():
                     with Box("switch", tag="label", title=label):
-                        Box(tag="input", type="checkbox", name=name, aria_label=label)
+                        Box(tag="input", type="checkbox", name=name, aria_label=label, checked=name in last or None)
                         Box("", sign, tag="span", aria_hidden="true")
                 with Box("globs"):
-                    Field("include", aria_label="Files to include", placeholder="Include: src, *.py")
-                    Field("exclude", aria_label="Files to exclude", placeholder="Exclude")
+                    Field(
+                        "include",
+                        initial=last.get("include"),
+                        aria_label="Files to include",
+                        placeholder="Include: src, *.py",
+                    )
+                    Field("exclude", initial=last.get("exclude"), aria_label="Files to exclude", placeholder="Exclude")
                 Button("Search", classes="hidden")
             with Box("line tally-line small"):
                 self._tally = Box("dim grow", role="status")
@@ -47,15 +52,17 @@ class SearchView(Box):
         on_values(form, "input", partial(self._begin, after=TYPING_SECONDS))
         on_values(form, "submit.prevent", self._begin)
         self._drawing = Errand(self, self._draw)
+        if last:
+            self._begin(last)
 
     def focus(self, text: str = "") -> None:
         self._field.focus()
         if text:
             self._field.fill(text)
-            self._begin(self._values | {"text": text})
+            self._begin(self._opened.search | {"text": text})
 
     def _begin(self, values: Values, after: float = 0) -> None:
-        self._values = values
+        self._opened.search = values
         case, word, regex = (name in values for name in SWITCHES)
         query = Query(values["text"], case, word, regex, values.get("include", ""), values.get("exclude", ""))
         self.start_instead(partial(self._search, query, after))

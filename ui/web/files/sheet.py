@@ -7,8 +7,7 @@ from typing import Any
 from protocol.editor import Tab
 from protocol.errors import IcodeError
 from protocol.files import Folder, OnDisk, Revision, WatchFiles
-from ui.web import commands
-from ui.web.commands import Command, on_key
+from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Handler, Region, act, empty
 from ui.web.components.editor import TextEditor
@@ -70,7 +69,7 @@ class Sheet(Box):
         self._menu.show(self._actions(tab))
         conflict = self._version if tab.unsaved and self._version not in (None, UNWATCHED, tab.version) else None
         comparing = opened.comparing == tab.path and tab.unsaved
-        self._banner.show((tab.path, conflict, comparing, tab.problem), lambda facts: self._warn(*facts))
+        self._banner.show((tab.path, conflict, comparing, tab.problem, tab.contested), lambda facts: self._warn(*facts))
         self._draw_body(tab, comparing)
 
     def show_revision(self, revision: Revision | None) -> None:
@@ -81,7 +80,6 @@ class Sheet(Box):
         if not (tab := self._opened.active):
             return []
         return [
-            on_key(commands.SAVE, partial(self._opened.save, [tab.path])),
             *(Command(action.name, action.run) for action in self._actions(tab)[1:]),
             Command("Narrow the editor" if self._wide else "Widen the editor", self._toggle_wide),
             *([Command("Show or hide the preview", self._toggle_preview)] if has_preview(tab.path) else []),
@@ -152,6 +150,7 @@ class Sheet(Box):
             self.refresh()
 
     def _stand_in(self, instead: Revision | str | IcodeError | None) -> None:
+        self._reclaim_focus()
         self._preview = Preview(self._opened, instead) if isinstance(instead, str) else None
         if isinstance(instead, Revision):
             RevisionView(self._live, instead, partial(self.show_revision, None))
@@ -160,8 +159,14 @@ class Sheet(Box):
                 if instead.code in ("WRONG_ENCODING", "BINARY_FILE"):
                     Button("Reopen with encoding", partial(self._run, "encoding"))
 
-    def _warn(self, path: str, conflict: str | None, comparing: bool, problem: str | None) -> None:
+    def _warn(self, path: str, conflict: str | None, comparing: bool, problem: str | None, contested: bool) -> None:
         opened = self._opened
+        self._reclaim_focus()
+        if contested:
+            with Box("banner warning conflict"):
+                Box("grow", "Another window has typed a different text. Both are kept.")
+                Button("Show the other", partial(opened.decide, path, "swap"))
+                Button("Drop the other", partial(opened.decide, path, "dismiss"))
         if problem:
             Box("banner bad", problem)
         if conflict is not None:
@@ -169,13 +174,20 @@ class Sheet(Box):
                 text = "It has changed on disk since you began." if conflict else "It was deleted on disk."
                 Box("grow", f"{text} Yours is not saved.")
                 Button("Reload", partial(opened.revert, [path])).set(title="Drop your text, and take the disk's")
-                Button("Keep", partial(opened.keep, path, conflict)).set(title="Your next save replaces the disk's")
+                Button("Keep", partial(opened.decide, path, "keep", conflict)).set(
+                    title="Your next save replaces the disk's"
+                )
                 if not comparing:
                     Button("Compare", partial(opened.compare, path), "primary")
         if comparing:
             with Box("banner"):
                 Box("grow", "Red is on disk. Green is yours, and editable.")
                 Button("Stop comparing", partial(opened.compare, None))
+
+    def _reclaim_focus(self) -> None:
+        """For when the part that had it goes."""
+        if self._editor:
+            self._editor.tell("reclaim")
 
     def _actions(self, tab: Tab) -> list[Action]:
         opened, path, editor = self._opened, tab.path, self._editor

@@ -20,6 +20,8 @@ from ui.web.core_link import CoreLink
 class About:
     writer: str
     origin: Origin
+    follows: str
+    revision: int
 
 
 def key_of(path: str) -> str:
@@ -60,7 +62,7 @@ async def _get(core: CoreLink, session: str, query: dict[str, str]) -> Any:
     if source not in get_args(Source):
         return to_json(await core.call(ReadBlame(session, path)))
     text = await read_text(core, ReadText(session, path, cast(Source, source)))
-    return {"text": text.data.decode(), "origin": to_json(text.origin)}
+    return {"text": text.data.decode(), "origin": to_json(text.origin), "follows": text.follows}
 
 
 async def _put(core: CoreLink, session: str, request: Request) -> Any:
@@ -70,7 +72,9 @@ async def _put(core: CoreLink, session: str, request: Request) -> Any:
         raise IcodeError("TEXT_TOO_LARGE", message, "Undo, or shorten it.")
     try:
         about = converter.structure(json.loads(query["about"]), About)
-        keep = KeepText(session, query["path"], about.writer, about.origin, await request.body())
+        keep = KeepText(
+            session, query["path"], about.writer, about.origin, await request.body(), about.follows, about.revision
+        )
     except (KeyError, ValueError, BaseValidationError):
         raise IcodeError("BAD_REQUEST", "A text needs its path, its writer and its origin.") from None
     await core.call(keep)

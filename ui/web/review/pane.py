@@ -62,12 +62,14 @@ class ReviewPane(Box):
 
     def commands(self) -> list[Command]:
         live, focus = self._live, partial(self._columns.on_key, column="right")
+        active = self._opened.editor.active
         files = None if isinstance(self._other, FilesPane) else (self._other or self._changes).files
         return [
             focus(commands.CHANGES, then=self.focus_changes),
             focus(commands.FILES, then=partial(self._focus_other, FILES)),
             focus(commands.SEARCH_FILES, then=self._search_files),
             commands.on_key(commands.QUICK_OPEN, partial(QuickOpen, self._opened)),
+            *([commands.on_key(commands.SAVE, partial(self._opened.save, [active]))] if active else []),
             focus(commands.HISTORY, then=partial(self._focus_other, HISTORY)),
             focus(commands.CHECKPOINTS, then=partial(self._focus_other, CHECKPOINTS)),
             focus(commands.COMMIT, then=self._focus_commit),

@@ -71,8 +71,9 @@ class Drawer(Modal):
     def _row(self, entry: Notification) -> Row:
         look, project = NEWS[entry.kind], self._window.core.project(entry.project)
         state = Span(f"{look.word} · ", "dim" if entry.read else look.tone, look.shape, since=entry.at)
+        sender = [Span(entry.sender, "sender")] if entry.sender else []
         cells = [
-            [Span(entry.title, "cut"), *([] if entry.read else [Span("unread", "unread")])],
+            [*sender, Span(entry.title, "cut"), *([] if entry.read else [Span("unread", "unread")])],
             [state, Span(project.name if project else "", "dim harness-name")],
             *([[Span(entry.text, "dim question")]] if entry.text else []),
         ]

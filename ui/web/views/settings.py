@@ -1,5 +1,6 @@
 """The settings that have a control, and where to find the rest."""
 
+from collections.abc import Callable
 from functools import partial
 
 from protocol.errors import IcodeError
@@ -9,7 +10,9 @@ from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.forms import Select, labelled
 from ui.web.components.setting import SettingRow
 from ui.web.harness_list import HarnessList, takes_tasks
+from ui.web.mira.preferences import Preferences
 from ui.web.recipe_wording import SWITCH, Key, as_typed
+from ui.web.task_wording import HARNESS_TITLES
 from ui.web.window import View, Window
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
@@ -51,12 +54,33 @@ OF_FILES = {
     "files.auto_save": Key("Auto-save", "A second after the last key, unless the file has changed", choices=SWITCH),
     "files.blame": Key("Blame", "Whether the cursor's line says who last changed it", choices=SWITCH),
 }
+OF_MIRA = {
+    "mira.name": Key("Name", "What your assistant is called", "Mira"),
+    "mira.target": Key("Target", "The machine that her harness runs on", choices={"local": "Local"}),
+    "mira.model": Key("Model", "Of her harness", "The agent's default"),
+    "mira.deadline": Key("Deadline", "Seconds that her harness has for one answer", "180"),
+    "mira.auto_dispatch": Key(
+        "Auto-dispatch", "Whether her small, low-risk tasks start without your approval", choices=SWITCH
+    ),
+    "mira.per_project": Key("In one project", "How many start by themselves in a day", "3"),
+    "mira.per_day": Key("In all", "How many start by themselves in a day", "10"),
+    "mira.protected_paths": Key("Protected paths", "A task that names one waits, and a diff in one is flagged", "None"),
+    "mira.protected_keywords": Key("Protected keywords", "A task with a word that begins so waits", "None"),
+}
 OF_NOTIFICATIONS = {
     "notifications.desktop": Key("Desktop", "Whether it is told of news while no window has the focus", choices=SWITCH),
     "notifications.per_hour": Key("Per hour", "The most that the desktop gets. The drawer is not limited", "20"),
     "notifications.quiet_hours": Key("Quiet hours", "When the desktop gets none, such as 22:00-07:00", "None"),
 }
-UNSET_HARNESSES = {"sessions.harness": "The first agent installed", "tasks.harness": "That of a new session"}
+UNSET_HARNESSES = {
+    "sessions.harness": "The first agent installed",
+    "tasks.harness": "That of a new session",
+    "mira.harness": "The first agent installed",
+}
+FITTING: dict[str, Callable[[HarnessInfo], bool]] = {
+    "tasks.harness": takes_tasks,
+    "mira.harness": lambda harness: harness.name in HARNESS_TITLES,
+}
 
 
 class SettingsView(View):
@@ -89,7 +113,12 @@ class SettingsView(View):
                 self._add_rows(OF_SOURCE_CONTROL)
                 Box("", "Files", tag="h2")
                 self._add_rows(OF_FILES)
-                Box("", "Notifications", tag="h2")
+                Box("", "Mira", tag="h2")
+                self._add_harness_choice("mira.harness", "Her harness")
+                self._add_rows(OF_MIRA)
+                Box("", "Remembered preferences", tag="h3")
+                self._preferences = Preferences(self.core)
+                Box("", "Notifications", tag="h3")
                 self._add_rows(OF_NOTIFICATIONS)
                 Box("", "Settings file", tag="h2")
                 self._file = Region("stack")
@@ -101,6 +130,7 @@ class SettingsView(View):
         if (moment := (self.core.state, self.window.attended, self.core.overview.warnings)) != self._read_at:
             self._read_at = moment
             self.start(self._read)
+        self._preferences.refresh(self.window.mira.run is None)
 
     def _add_harness_choice(self, key: str, title: str) -> None:
         with labelled(title).classes("setting"):
@@ -111,7 +141,12 @@ class SettingsView(View):
             for name, key in keys.items():
                 save = partial(self._set, name)
                 self._rows[name] = SettingRow(
-                    key.title, key.meaning, save, choices=key.choices, placeholder=key.placeholder
+                    key.title,
+                    key.meaning,
+                    save,
+                    choices=key.choices,
+                    placeholder=key.placeholder,
+                    lines=2 if "protected" in name else None,
                 )
 
     def _take_harnesses(self, harnesses: list[HarnessInfo]) -> None:
@@ -132,7 +167,7 @@ class SettingsView(View):
             row.show(as_typed(values[key]))
         for key, select in self._defaults.items():
             chosen = values[key] or ""
-            titles = {each.name: each.title for each in self._harnesses if key != "tasks.harness" or takes_tasks(each)}
+            titles = {each.name: each.title for each in self._harnesses if FITTING.get(key, bool)(each)}
             select.offer({"": UNSET_HARNESSES[key]} | ({chosen: chosen} if chosen else {}) | titles, chosen)
         self._file.show(settings, _describe_file)
 

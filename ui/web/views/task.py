@@ -4,6 +4,7 @@ from functools import partial
 
 from protocol.sessions import MarkSeen, Session
 from protocol.tasks import CheckLanded, SendToTask, Task, TaskDetail, WatchTask
+from ui.task_states import advice, flag
 from ui.web import commands, undo_wording
 from ui.web.commands import Command
 from ui.web.components.actions import Menu
@@ -70,6 +71,7 @@ class Workbench(Box):
         with self:
             self._judging = Judging(window, self._catch_up, self._show_changes)
             self._header = TaskHeader(window, self._judging).move(target_index=0)
+            self._remarks = Region("banners")
             self._holds, self._landing = QueueHolds(self._core), Feed(self._core)
             with Columns("Task", "Terminal", "Changes", memory="task-columns", usual=(24, 34)) as self._columns:
                 with self._columns.left:
@@ -103,6 +105,7 @@ class Workbench(Box):
                 self.start(partial(self._core.call, MarkSeen(present.id)))
         self._judging.refresh(task, latest_shown=shown == task.session)
         self._header.refresh(detail)
+        self._remarks.show((flag(task), self._window.mira.name, advice(task)), lambda told: _remark(*told))
         self._brief.refresh(task, shown)
         self._reply.show_task(detail)
         self._holds.set_visibility(task.group in ("queued", "under_way"))
@@ -157,3 +160,10 @@ class Workbench(Box):
         if self._panes:
             self._columns.reveal("right")
             self._panes[2].focus_changes()
+
+
+def _remark(flagged: str | None, name: str, advised: str | None) -> None:
+    if flagged:
+        Box("banner warning", flagged)
+    if advised:
+        Box("banner", f"{name} {advised}")

@@ -27,6 +27,7 @@ class TaskBrief(Scroller):
             self._instruction = Passage()
             self._facts = Box("dim small facts")
             self._plan, self._remark, self._reason = Passage(), Passage(), Passage()
+            self._policy = Passage()
             self._attempts_title = Box("", "Attempts", tag="h2")
             self._attempts = Rows("Attempts", "entries")
             Box("", "Log", tag="h2")
@@ -48,6 +49,7 @@ class TaskBrief(Scroller):
         self._plan.say("Plan", task.plan)
         self._remark.say(REMARK_TITLES.get(task.group, "Summary"), task_remark(task))
         self._reason.say("Why you rejected it", task.judgment.reason if task.judgment else None)
+        self._policy.say("Auto-dispatch", task.dispatch.reason if task.dispatch else None)
         shown = next((attempt for attempt in reversed(task.attempts) if attempt.session == session), None)
         rows = [self._row(number, each, each is shown) for number, each in enumerate(task.attempts, start=1)]
         self._attempts_title.set_visibility(bool(rows))

@@ -1,0 +1,1 @@
+"""Mira: a planner without tools, whose answers iCode checks and carries out."""

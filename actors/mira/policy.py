@@ -1,0 +1,87 @@
+"""Which of Mira's tasks start by themselves. Pure rules."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from attrs import frozen
+
+from protocol.tasks import Dispatch
+
+SMALL = 2000  # characters of an instruction
+_PATH = re.compile(r"[^\s\"'`<>()\[\]{},;:|=@]+")
+
+
+@frozen
+class Policy:
+    enabled: bool
+    per_project: int
+    per_day: int
+    paths: Sequence[str]
+    keywords: Sequence[str]
+
+
+@frozen
+class Candidate:
+    title: str
+    instruction: str
+    planned: bool = False
+    large: bool = False
+    risky: bool = False
+
+
+def decide(policy: Policy, task: Candidate, *, in_project: int, in_all: int) -> Dispatch:
+    """The counts are of the tasks that have started by themselves today."""
+    if why := _objection(policy, task, in_project, in_all):
+        return Dispatch(False, f"It waits for you because {why}.")
+    counts = (
+        f"{in_project + 1} of {policy.per_project} today in its project, and {in_all + 1} of {policy.per_day} in all"
+    )
+    return Dispatch(True, f"It started by itself, as it is small and names nothing protected: {counts}.")
+
+
+def flag(patterns: Sequence[str], changed: Iterable[str]) -> str:
+    """For a task that started by itself, given the paths in its diff."""
+    touched = [path for path in changed if any(_matches(pattern, path) for pattern in patterns)]
+    more = f" and {len(touched) - 5:,} more" if touched[5:] else ""
+    return f"It started by itself, and has changed protected paths: {', '.join(touched[:5])}{more}." if touched else ""
+
+
+def _objection(policy: Policy, task: Candidate, in_project: int, in_all: int) -> str | None:
+    if not policy.enabled:
+        return "auto-dispatch is off"
+    if task.planned or task.large or len(task.instruction) > SMALL:
+        return "it is not small"
+    text = _plain(f"{task.title}\n{task.instruction}")
+    named = {form for word in _PATH.findall(text) for form in (word, word.rstrip(".!?").strip("*_"))}
+    for pattern in policy.paths:
+        if any(_matches(pattern, path) for path in named):
+            return f"it names the protected path {pattern}"
+    words = _words(text)
+    if keyword := next((each for each in policy.keywords if _words(_plain(each)) in words), None):
+        return f"it has the protected keyword “{keyword}”"
+    if task.risky:
+        return "it was judged risky"
+    if task.instruction.startswith(("/", "!")):
+        return "an agent would take it for a command"
+    if in_project >= policy.per_project:
+        return f"its project has had its {policy.per_project} for today"
+    return f"today's {policy.per_day} have started" if in_all >= policy.per_day else None
+
+
+def _matches(pattern: str, path: str) -> bool:
+    """The pattern's parts are a run of the path's, at any depth. So a folder stands for all that is in it."""
+    parts = "/" + _plain(path).replace("\\", "/") + "/"
+    wanted = _plain(pattern).removeprefix("./").strip("/").removeprefix("**/").removesuffix("/**")
+    return any(fnmatchcase(parts, f"*/{each}/*") for each in (wanted, wanted.replace("/**/", "/")))
+
+
+def _plain(text: str) -> str:
+    """Without case, look-alike forms and invisible characters."""
+    return "".join(it for it in unicodedata.normalize("NFKC", text).casefold() if unicodedata.category(it) != "Cf")
+
+
+def _words(text: str) -> str:
+    """Each with a space before it, so that a keyword matches where a word begins."""
+    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", text)) or text
