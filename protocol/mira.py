@@ -13,7 +13,7 @@ from protocol.tasks import NewTask, Recommendation, Task
 MAX_MESSAGE = 20_000  # characters
 MAX_PREFERENCES, MAX_PREFERENCE = 50, 300
 
-Stage = Literal["preparing", "thinking", "writing", "reading", "acting"]
+Stage = Literal["preparing", "thinking", "writing", "reading", "acting", "stopping"]
 
 
 @frozen

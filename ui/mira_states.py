@@ -9,6 +9,7 @@ STAGES: dict[Stage, str] = {
     "writing": "Writing",
     "reading": "Reading",
     "acting": "Acting",
+    "stopping": "Stopping",
 }
 DEEDS = {
     "planned": Look("◌", "Next", "dim"),

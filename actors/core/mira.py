@@ -8,20 +8,29 @@ from actors.core.parts import Parts
 from actors.tasks.service import filled
 from protocol.errors import IcodeError
 from protocol.supervisors import Supervise
-from protocol.tasks import RetryTask, SendToTask, ShowTask
+from protocol.tasks import CancelTask, RetryTask, SendToTask, ShowTask, Task
 
 # It also keeps a / or a ! from the start of the line, where an agent would run the rest as a command.
 FROM_MIRA = "From the person's assistant in iCode: "
 
 
 async def confine(parts: Parts, request: Any) -> Any:
-    match request:
-        case SendToTask():
-            return evolve(request, text=FROM_MIRA + filled(request.text, "message"), sender="mira")
-        case Supervise() if request.prompt and request.prompt.strip():
-            return evolve(request, prompt=FROM_MIRA + request.prompt, sender="mira")
-        case RetryTask():
-            task = await parts.tasks.show(ShowTask(request.task))
-            if task.outcome == "rejected" or (task.outcome and not task.attempts):
-                raise IcodeError("FORBIDDEN", f"{task.id} was turned down, and only the person can take that back.")
+    if isinstance(request, SendToTask | RetryTask | CancelTask):
+        task = await parts.tasks.show(ShowTask(request.task))
+        if why := _for_the_person(task, request):
+            raise IcodeError("FORBIDDEN", f"{task.id} {why}, so that is for the person to do.")
+        if isinstance(request, SendToTask):
+            await parts.dispatching.require_harmless(task, text := filled(request.text, "message"))
+            return evolve(request, text=FROM_MIRA + text, sender="mira")
+    if isinstance(request, Supervise) and request.prompt and request.prompt.strip():
+        return evolve(request, prompt=FROM_MIRA + request.prompt, sender="mira")
     return request
+
+
+def _for_the_person(task: Task, request: SendToTask | RetryTask | CancelTask) -> str | None:
+    """Where the request would amount to a decision of theirs, or undo one."""
+    if task.delete_request is not None:
+        return "has an agent who asks to drop it"
+    if task.group == "review" and not isinstance(request, SendToTask):
+        return "awaits review"
+    return "was turned down" if task.outcome == "rejected" or (task.outcome and not task.attempts) else None

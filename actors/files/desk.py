@@ -46,7 +46,7 @@ class Desk:
     recent: list[str] = Factory(list)  # the latest first, closed ones too
     drafts: dict[str, Draft] = Factory(dict)  # by path, the oldest first
     undos: list[Change] = Factory(list)  # the latest last
-    rivals: dict[str, Draft] = Factory(dict)  # by path, what a window has typed without knowing of its draft
+    rivals: dict[str, list[Draft]] = Factory(dict)  # by path, what windows have typed without knowing of its draft
 
     @property
     def at_stake(self) -> list[str]:
@@ -104,35 +104,35 @@ def typed(desk: Desk, path: str, new: Draft, follows: str) -> Desk:
     if before and (before.writer == new.writer or before.name == follows):
         new = evolve(new, origin=before.origin)  # it may have been saved or kept while the person typed on
     elif before and before.state == "unsaved":
-        nothing_new = new.digest in (before.digest, new.origin.digest)
-        return desk if nothing_new else evolve(desk, rivals=desk.rivals | {path: new})
+        others = [rival for rival in desk.rivals.get(path, []) if rival.writer != new.writer]
+        return _with_rivals(desk, path, others if new.digest in (before.digest, new.origin.digest) else [*others, new])
     tab = Open(path, new.origin.encoding)
     tabs = [tab if each.path == path else each for each in desk.tabs] if desk.tab(path) else [*desk.tabs, tab]
     return with_draft(evolve(desk, tabs=tabs), path, _clean_if_unchanged(new))
 
 
-def saved(desk: Desk, path: str, written: Draft, origin: Origin) -> Desk:
-    """`origin` is what the disk has now. What was typed during the save follows from that."""
-    if (draft := desk.drafts.get(path)) and draft.origin == written.origin:
-        return with_draft(desk, path, _clean_if_unchanged(evolve(draft, origin=origin, problem=None)))
+def saving(desk: Desk, path: str) -> Desk:
+    """Until the save has ended, typing the old text back does not make it the disk's."""
+    return kept(desk, path, desk.drafts[path].origin.version)
+
+
+def after_save(desk: Desk, path: str, written: Draft, origin: Origin, problem: str | None = None) -> Desk:
+    """`origin` is the one that the save has left. What was typed meanwhile follows from that."""
+    if (draft := desk.drafts.get(path)) and draft.origin.version == written.origin.version:
+        return with_draft(desk, path, _clean_if_unchanged(evolve(draft, origin=origin, problem=problem)))
     return desk
 
 
-def not_saved(desk: Desk, path: str, problem: str | None) -> Desk:
-    return with_draft(desk, path, evolve(draft, problem=problem)) if (draft := desk.unsaved.get(path)) else desk
-
-
 def swapped(desk: Desk, path: str) -> Desk:
-    rival, own, desk = desk.rivals.get(path), desk.unsaved.get(path), dismissed(desk, path)
-    assert rival
-    desk = evolve(desk, rivals=desk.rivals | ({path: own} if own else {}))
-    return with_draft(desk, path, evolve(rival, writer=rival.id))
+    others, own = dismissed(desk, path).rivals.get(path, []), desk.unsaved.get(path)
+    rival = desk.rivals[path][0]
+    return with_draft(_with_rivals(desk, path, [*others, own] if own else others), path, evolve(rival, writer=rival.id))
 
 
 def dismissed(desk: Desk, path: str) -> Desk:
     if path not in desk.rivals:
         raise IcodeError("NOTHING_TO_DO", f"There is no other text of {path}.", "It may have been dropped already.")
-    return evolve(desk, rivals={each: it for each, it in desk.rivals.items() if each != path})
+    return _with_rivals(desk, path, desk.rivals[path][1:])
 
 
 def with_draft(desk: Desk, path: str, draft: Draft) -> Desk:
@@ -181,7 +181,7 @@ def after_change(desk: Desk, change: Change) -> Desk:
         tabs=[evolve(tab, path=moved(tab.path)) for tab in desk.tabs if not _is_within(tab.path, change.to)],
         recent=[moved(path) for path in desk.recent if not _is_within(path, change.to)],
         drafts={moved(path): draft for path, draft in desk.drafts.items() if not _is_within(path, change.to)},
-        rivals={moved(path): draft for path, draft in desk.rivals.items()},
+        rivals={moved(path): rivals for path, rivals in desk.rivals.items()},
     )
 
 
@@ -210,6 +210,10 @@ def _require_saved(desk: Desk, paths: Collection[str]) -> None:
         raise IcodeError(
             "UNSAVED_TEXT", f"{unsaved[0]} has an unsaved text.", "Save or revert it first.", files=unsaved
         )
+
+
+def _with_rivals(desk: Desk, path: str, rivals: list[Draft]) -> Desk:
+    return evolve(desk, rivals={each: it for each, it in (desk.rivals | {path: rivals}).items() if it})
 
 
 def _clean_if_unchanged(draft: Draft) -> Draft:

@@ -109,16 +109,16 @@ class Editing:
                 if not (draft := held.desk.unsaved.get(path)):
                     return rules.view(held.desk)
                 write = partial(WriteText, path=path, origin=draft.origin, data=await self._desks.text(draft.id))
+                held.desk = rules.saving(held.desk, path)
             try:
                 origin = await self._reach.alter(session, write)
             except IcodeError as error:
+                problem = None if error.code == "CHANGED_ON_DISK" else str(error)
                 async with self._desks.hold(session) as held:
-                    held.desk = rules.not_saved(
-                        held.desk, path, None if error.code == "CHANGED_ON_DISK" else str(error)
-                    )
+                    held.desk = rules.after_save(held.desk, path, draft, draft.origin, problem)
                 raise
             async with self._desks.hold(session) as held:
-                held.desk = rules.saved(held.desk, path, draft, origin)
+                held.desk = rules.after_save(held.desk, path, draft, origin)
         return rules.view(held.desk)
 
 

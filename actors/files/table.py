@@ -1,6 +1,7 @@
 """Desks and their texts in the database."""
 
 import json
+from itertools import chain
 
 from actors.files.desk import Desk
 from actors.store.store import Db, rows, upsert
@@ -20,7 +21,7 @@ def save(db: Db, session: str, desk: Desk, texts: dict[str, bytes]) -> None:
     for id, text in texts.items():
         upsert(db, "draft_texts", {"id": id, "session": session, "text": text})
     wanted = json.dumps(
-        [draft.id for draft in (*desk.drafts.values(), *desk.rivals.values()) if draft.state != "saved"]
+        [draft.id for draft in chain(desk.drafts.values(), *desk.rivals.values()) if draft.state != "saved"]
     )
     unwanted = "session = ? AND id NOT IN (SELECT value FROM json_each(?))"
     db.execute(f"DELETE FROM draft_texts WHERE {unwanted}", (session, wanted))

@@ -20,8 +20,11 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LOGGED_ERROR = re.compile(r'message="stream error".* error\.error="(?:\w+Error: )?(.*)"')
 _TOO_OLD = re.compile(r"unknown (option|argument|feature|configuration field)|unexpected argument", re.I)
 _SIGNED_OUT = re.compile(
-    r"not logged in|/login|authenticat|unauthorized|\b401\b|api.?key|missing environment variable|ProviderAuth", re.I
+    r"not logged in|/login|unauthorized|\b401\b|(invalid|incorrect|missing) api.?key|api.?key is missing"
+    r"|missing environment variable|ProviderAuth|token has expired",
+    re.I,
 )
+_PASSING = re.compile(r"overloaded|(error|status):? 5\d\d\b|high demand|internal server error", re.I)
 _OFFLINE = re.compile(
     r"waiting for network|(cannot|unable to) connect|connection.(refused|failed|error)|ENOTFOUND|EAI_AGAIN", re.I
 )
@@ -75,6 +78,8 @@ def error_of(title: str, answer: Answer) -> IcodeError:
     if _SIGNED_OUT.search(said):
         remedy = "Start it once in a terminal or a session, and sign in there."
         return IcodeError("HARNESS_SIGNED_OUT", f"{title} is not signed in:\n{said}", remedy)
+    if _PASSING.search(said):
+        return IcodeError("HARNESS_OFFLINE", f"{title}'s model is not available just now:\n{said}", "Try again soon.")
     return IcodeError("HARNESS_FAILED", f"{title} gave no answer:\n{said}", "Check in a session that it works.")
 
 

@@ -57,7 +57,7 @@ class Toolless:
         """`text` must not begin with a slash, which Claude Code takes for a command."""
         name, answer = self.adapter.name, Answer()
         if name == "codex":  # it would send along the file of any skill that the text names
-            text = re.sub(r"\$(?=\w)", r"\\u0024", text)
+            text = re.sub(r"\$(?=[a-z])", r"\\u0024", text)
         ending = {
             "claude": option("--resume", conversation),
             "codex": ("resume", "--", conversation, "-") if conversation else ("-",),

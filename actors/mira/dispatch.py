@@ -35,6 +35,11 @@ class Dispatching:
         candidate = Candidate(task.title, task.instruction, task.workflow != "quick", request.large, request.risky)
         return task_view(await self._book.write(_submit, task, await self._policy(), candidate))
 
+    async def require_harmless(self, task: Task, message: str) -> None:
+        """Nobody has approved a task that started by itself, so what she adds to it meets the policy too."""
+        if task.dispatch and task.dispatch.automatic and (why := policy.protected(await self._policy(), message)):
+            raise IcodeError("FORBIDDEN", f"{task.id} started by itself, and this message is refused because {why}.")
+
     async def recommend(self, request: Recommend) -> Task:
         reason = shorten(filled(request.recommendation.reason, "reason"), MAX_REASON)
 

@@ -27,7 +27,9 @@ def ended(turn: Turn, status: Any, error: IcodeError | None = None) -> Turn:
 
 
 def cut_short(turn: Turn) -> Turn:
-    error = IcodeError("INTERRUPTED", "iCode stopped before this turn had ended.", "Send the message again.")
+    error = IcodeError(
+        "INTERRUPTED", "iCode stopped, or failed, before this turn had ended.", "Send the message again."
+    )
     return ended(turn, "failed", error)
 
 

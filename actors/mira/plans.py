@@ -21,6 +21,7 @@ ACTIONS: dict[str, Any] = {kind.type: kind for kind in READS} | {kind.type: kind
 
 _START = re.compile(r'\{\s*"(?:reply|actions)"\s*:')
 _OBJECT = re.compile(r'\{\s*"')
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 _MOST_OBJECTS = 100  # in the prose around it
 
 
@@ -39,7 +40,7 @@ def parse(text: str) -> Plan:
     if len(text) > MAX_ANSWER:
         raise Invalid(f"It is longer than {MAX_ANSWER:,} characters.")
     answer = _the_object(text)
-    reply, listed = answer.get("reply"), answer.get("actions", [])
+    reply, listed = answer.get("reply"), [] if answer.get("actions") is None else answer["actions"]
     if not isinstance(reply, str) or not isinstance(listed, list):
         raise Invalid("Its reply must be a text, and its actions a list.")
     actions = list(dict.fromkeys(map(_action, listed)))
@@ -95,6 +96,8 @@ def _action(written: Any) -> object:
     arguments = {key: value for key, value in written.items() if key != "type" and value is not None}
     if unknown := sorted(arguments.keys() - fields_dict(ACTIONS[name]).keys()):
         raise Invalid(f"{name} takes no {shorten(json.dumps(unknown[0]), 80)}.")
+    if any(isinstance(value, str) and _HALF_A_CHARACTER.search(value) for value in arguments.values()):
+        raise Invalid(f"{name} has a text that is not valid Unicode.")
     try:
         return converter.structure(arguments, ACTIONS[name])
     except cattrs.BaseValidationError as error:

@@ -10,7 +10,8 @@ from attrs import frozen
 from protocol.tasks import Dispatch
 
 SMALL = 2000  # characters of an instruction
-_PATH = re.compile(r"[^\s\"'`<>()\[\]{},;:|=@]+")
+_PATH = re.compile(r"[\w./\\*~+-]+")
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
 @frozen
@@ -48,19 +49,24 @@ def flag(patterns: Sequence[str], changed: Iterable[str]) -> str:
     return f"It started by itself, and has changed protected paths: {', '.join(touched[:5])}{more}." if touched else ""
 
 
+def protected(policy: Policy, text: str) -> str | None:
+    """What of that kind the text names."""
+    named = {form for word in _PATH.findall(_plain(text)) for form in (word, word.rstrip(".-").strip("*_"))}
+    for pattern in policy.paths:
+        if any(_matches(pattern, path) for path in named):
+            return f"it names the protected path {pattern}"
+    words = _words(f"{text} {_HUMP.sub(' ', text)}")
+    keyword = next((each for each in policy.keywords if _words(each) in words), None)
+    return keyword and f"it has the protected keyword “{keyword}”"
+
+
 def _objection(policy: Policy, task: Candidate, in_project: int, in_all: int) -> str | None:
     if not policy.enabled:
         return "auto-dispatch is off"
     if task.planned or task.large or len(task.instruction) > SMALL:
         return "it is not small"
-    text = _plain(f"{task.title}\n{task.instruction}")
-    named = {form for word in _PATH.findall(text) for form in (word, word.rstrip(".!?").strip("*_"))}
-    for pattern in policy.paths:
-        if any(_matches(pattern, path) for path in named):
-            return f"it names the protected path {pattern}"
-    words = _words(text)
-    if keyword := next((each for each in policy.keywords if _words(_plain(each)) in words), None):
-        return f"it has the protected keyword “{keyword}”"
+    if why := protected(policy, f"{task.title}\n{task.instruction}"):
+        return why
     if task.risky:
         return "it was judged risky"
     if task.instruction.startswith(("/", "!")):
@@ -84,4 +90,4 @@ def _plain(text: str) -> str:
 
 def _words(text: str) -> str:
     """Each with a space before it, so that a keyword matches where a word begins."""
-    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", text)) or text
+    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", _plain(text))) or text

@@ -48,15 +48,17 @@ class TurnActor:
         self._answer = Answer()  # of the call under way
         self._earlier_thinking = 0
         self._calls_left = MAX_CALLS
-        self._written: set[Write] = set()
+        self._written: set[object] = set()  # the identities of the writes that were done
 
     def progress(self) -> Run:
         turn, thinking = self.turn, self._earlier_thinking + self._answer.thinking_tokens
         reply = plans.reply_so_far(self._answer.text) if self._stage == "writing" else ""
-        return Run(turn.id, turn.conversation, turn.at, self._stage, thinking, reply)
+        stage = "stopping" if self._stopping.cancel_called else self._stage
+        return Run(turn.id, turn.conversation, turn.at, stage, thinking, reply)
 
     def stop(self) -> None:
         self._stopping.cancel()
+        self._around.on_progress()
 
     async def run(self) -> None:
         if self.over.is_set():  # it has crashed, and must repeat nothing
@@ -152,9 +154,11 @@ class TurnActor:
 
     async def _carry_out(self, plan: plans.Plan) -> list[object]:
         """Gives what she is to hear of it."""
-        writes = [write for write in plan.writes if write not in self._written]
-        self._written.update(writes)
-        actions: list[Read | Write] = [*plan.reads, *writes]
+        writes: dict[object, Write] = {}
+        for write in plan.writes:
+            if (identity := await write.identity(self._means)) not in self._written:
+                writes.setdefault(identity, write)
+        actions: list[Read | Write] = [*plan.reads, *writes.values()]
         first = len(self.turn.actions)
         planned = [Deed(it.type, one_line(it.summary(), 300), writes=isinstance(it, Write)) for it in actions]
         self.turn = evolve(self.turn, reply=plan.reply, actions=[*self.turn.actions, *planned])
@@ -162,6 +166,8 @@ class TurnActor:
         for place, action in enumerate(actions, first):
             result = await (self._read(place, action) if isinstance(action, Read) else self._write(place, action))
             found.append({"action": self.turn.actions[place].summary, "result": result})
+        deeds = self.turn.actions[first + len(plan.reads) :]
+        self._written.update(identity for identity, deed in zip(writes, deeds, strict=True) if deed.status == "done")
         return found
 
     async def _read(self, place: int, read: Read) -> object:

@@ -1,13 +1,17 @@
 """All that Mira can change. Approving, judging, merging, pushing and deleting are not among it."""
 
+from contextlib import suppress
 from typing import ClassVar, Literal, NamedTuple
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from actors.mira.means import Means
 from protocol import mira, tasks
+from protocol.errors import IcodeError
 from protocol.supervisors import Supervise
 from protocol.tasks import NewTask, Recommendation, Task, Workflow
+
+ESSENTIAL = "task", "project", "instruction", "text", "verdict", "preference"
 
 
 class Result(NamedTuple):
@@ -31,11 +35,22 @@ class Write:
     async def run(self, means: Means) -> Result:
         raise NotImplementedError
 
+    async def identity(self, means: Means) -> object:
+        """The same for one that she repeats, however she names its task or project that time."""
+        arguments = asdict(self)  # type: ignore[arg-type]
+        with suppress(IcodeError):
+            if "task" in arguments:
+                arguments["task"] = (await means.call(tasks.ShowTask(arguments["task"]))).id
+            if "project" in arguments:
+                arguments["project"] = (await means.projects.find(arguments["project"])).id
+        return self.type, *(arguments[name] for name in ESSENTIAL if name in arguments)
+
 
 @frozen
 class CreateTask(Write):
     """A task for a coding agent, which knows nothing of this conversation. It waits for the person's approval, unless
-    their policy lets small, low-risk ones start. Say so if it is large or risky. "planned" has it plan first.
+    their policy lets small, low-risk ones start. Always give your honest `size` and `risk`: left out, they are
+    small and low. "planned" has it plan first. `harness` is claude, codex or opencode, if the person has a wish.
     """
 
     type = "create_task"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from typing import Any
 
 import tomlkit
@@ -50,7 +51,7 @@ def _whole(least: int, most: int) -> Rule:
 
 
 def _is_word(value: Any) -> bool:
-    return isinstance(value, str) and value.isprintable() and bool(value.strip())
+    return isinstance(value, str) and bool(value.strip()) and "Cc" not in map(unicodedata.category, value)
 
 
 def _one_of(*words: str) -> Rule:
@@ -66,7 +67,18 @@ WORDS = Rule(
     lambda value: isinstance(value, list) and all(map(_is_word, value)),
     list_from_text,
 )
-PROTECTED_PATHS = [".github", ".gitlab-ci.yml", ".ci", ".icode.toml", ".env*", "*.pem", "*.key", "migrations", "auth"]
+PROTECTED_PATHS = [
+    ".github",
+    ".gitlab-ci.yml",
+    ".ci",
+    ".icode.toml",
+    ".env*",
+    "*.pem",
+    "*.key",
+    "migrations",
+    "auth",
+    "auth.*",
+]
 PROTECTED_KEYWORDS = [
     *("password", "secret", "credential", "authenticat", "security", "payment", "billing", "migration", "deploy"),
     *("production", "force push", "drop table"),

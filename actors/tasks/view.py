@@ -40,11 +40,11 @@ def need_of(task: TaskRecord) -> Need | None:
         return _saying(need, f"Its agent asks to drop the task: {task.delete_request}")
     if attempt is None:
         return _saying(need, task.dispatch.reason if task.dispatch else "", task.instruction) if task.proposed else None
+    flag = task.dispatch.flag if task.dispatch else ""
     if situation == "review":
-        flag = task.dispatch.flag if task.dispatch else ""
         return _saying(evolve(need, kind="review"), flag, attempt.summary or "Its agent has finished.")
     if situation == "failed":
-        return _saying(evolve(need, kind="setup_failed" if attempt.failed_setup else "failed"), attempt.summary)
+        return _saying(evolve(need, kind="setup_failed" if attempt.failed_setup else "failed"), flag, attempt.summary)
     if attempt.waits_for in (None, "dialog", "limited"):
         return None
     return _saying(evolve(need, kind="interrupted" if attempt.waits_for == "interrupted" else "blocked"), attempt.note)

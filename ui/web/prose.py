@@ -18,12 +18,18 @@ class _Parser(MarkdownIt):
         return True  # `_opened` decides, and keeps the text of one that it refuses
 
 
-_PARSER = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_PLAIN = _Parser("commonmark", {"html": False}).enable("strikethrough")
+_WITH_TABLES = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 
 def parse(text: str, folder: str | None = None) -> list[Node]:
     """Given the `folder` of a file in a checkout, its links to files and images of that checkout have a `path`."""
-    return _tree(_PARSER.parse(text), folder)
+    room, lines = max(len(text), 10_000), text.split("\n")
+    # Tables fill up their short rows, and a reference repeats its address: a little text could become a huge page.
+    cells = max(line.count("|") for line in lines) * len(lines)
+    tokens = (_WITH_TABLES if cells <= room else _PLAIN).parse(text)
+    addresses = (value for token in tokens for child in token.children or () for value in child.attrs.values())
+    return _tree(tokens, folder) if sum(len(str(it)) for it in addresses) <= 10 * room else [("pre", {}, [text])]
 
 
 def pictures_in(nodes: Sequence[Node]) -> Iterator[str]:

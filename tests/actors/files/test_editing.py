@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from actors.files import desk as rules
 from protocol.editor import CloseTabs, KeepText, OpenTab, Origin, ReadText, SettleText, ShowEditor
@@ -161,3 +162,19 @@ def test_beyond_the_limit_the_oldest_saved_tab_closes():
     for number in range(2 * rules.MAX_TABS):
         desk = rules.opened(desk, str(number))
     assert paths(desk) == ["unsaved", *map(str, range(rules.MAX_TABS + 1, 2 * rules.MAX_TABS))]
+
+
+def test_typing_the_old_text_back_during_a_save_is_an_edit():
+    desk = rules.saving(rules.typed(rules.Desk(), "a", DRAFT, ""), "a")
+    desk = rules.typed(desk, "a", evolve(DRAFT, id="back", revision=2, digest="old"), "")
+    assert rules.after_save(desk, "a", DRAFT, Origin("v2", "new")).unsaved["a"].id == "back"
+    assert rules.after_save(desk, "a", DRAFT, DRAFT.origin, "It failed.").unsaved == {}
+
+
+def test_each_windows_text_is_kept_and_comes_round():
+    desk, shown = rules.Desk(), []
+    for name in "abc":
+        desk = rules.typed(desk, "file", evolve(DRAFT, id=name, writer=name, digest=name), "")
+    for _ in range(3):
+        shown.append((desk := rules.swapped(desk, "file")).unsaved["file"].id)
+    assert shown == ["b", "c", "a"]

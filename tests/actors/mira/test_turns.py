@@ -93,7 +93,7 @@ def test_each_read_is_fed_back_and_secrets_are_not(sandbox, desk, mira):
 def test_a_write_that_she_repeats_after_a_read_runs_once(desk, mira):
     task = desk.wait(desk.new("fail No"), status="failed")
     retry = act("retry_task", task=task.id)
-    turn = mira.tell("Go", answer("", retry, act("read_log")), answer("", retry))
+    turn = mira.tell("Go", answer("", retry, act("read_log")), answer("", act("retry_task", task=task.id[4:])))
     assert [deed.type for deed in turn.actions] == ["read_log", "retry_task"]
 
 
@@ -133,6 +133,7 @@ def test_she_cannot_start_what_the_person_has_turned_down_or_not_yet_approved(de
     declined, proposed = desk.call(DeclineTask(made[0].task)).id, made[1].task
     tries = [act("retry_task", task=id) for id in (rejected.id, declined, proposed)]
     tries += [act("message_task", task=id, text="go") for id in (rejected.id, declined, proposed)]
+    tries += [act(verb, task=in_review) for in_review in [desk.reviewed().id] for verb in ("cancel_task", "retry_task")]
     assert {status for status, _ in mira.does(*tries)} == {"failed"}
     assert desk.refusal(requests.Submit(NewTask("repo", "a"), "turn")).code == "FORBIDDEN"
 
@@ -192,6 +193,8 @@ def test_auto_dispatch_keeps_its_caps_across_a_restart_and_flags_a_protected_dif
         "",
         True,
     )
+    [(status, why)] = mira.does(act("message_task", task=plain.id, text="Now rotate the password"))
+    assert (status, "“password”" in why) == ("failed", True)
     eventually(lambda: any("A task of mine has finished" in it.text for it in desk.call(ListNotifications()).entries))
     desk.bench.kill_core()
     later = [create(*each) for each in [("repo", "a"), ("other", "the password"), ("other", "b"), ("other", "c")]]
@@ -233,6 +236,7 @@ def test_a_harness_that_shows_a_tool_is_not_used(workbench, mira):
 
 def test_a_failed_resume_is_a_seam_and_conversations_can_be_paged(workbench, mira):
     first = mira.tell("Call me Ishmael", answer("Will do."))
+    assert mira.tell("Who?", {"error": "API Error: 529 Overloaded"}).error.code == "HARNESS_OFFLINE"
     turn = mira.tell("Who?", {"error": "No conversation found"}, answer("You."))
     assert (turn.reply, "could not resume" in turn.seam, mira.asked[-1]["resumed"]) == ("You.", True, None)
     assert ("Call me Ishmael" in mira.asked[-1]["text"], mira.tell("Again", answer()).seam) == (True, None)
@@ -243,7 +247,7 @@ def test_a_failed_resume_is_a_seam_and_conversations_can_be_paged(workbench, mir
     earlier = workbench.call(requests.ReadTranscript(workbench.call(requests.ReadTranscript()).older))
     assert (earlier.turns[0], earlier.newer, earlier.older) == (first, fresh.conversation, None)
     mira.tell("Back", answer(), conversation=first.conversation)
-    assert (mira.asked[-1]["resumed"], len(mira.turns())) == (mira.asked[2]["conversation"], 4)
+    assert (mira.asked[-1]["resumed"], len(mira.turns())) == (mira.asked[3]["conversation"], 5)
 
 
 @pytest.mark.parametrize("cause", ["HARNESS_MISSING", "HARNESS_LIMITED"])

@@ -31,3 +31,12 @@ def test_ctrl_c_stops_her(sandbox, mira):
         eventually(lambda: mira.asked)
         command.send_signal(signal.SIGINT)
     assert ([turn.status for turn in mira.turns()], sandbox.json("mira", "--stop")) == (["stopped"], {"stopped": False})
+
+
+def test_on_a_terminal_the_reply_streams_and_is_then_laid_out(mira, terminal):
+    text = answer("**Bold** <b>tag</b> and more")
+    mira.will([text[:22], text[22:]])
+    shown = terminal("mira", "Go")
+    shown.shows("Writing")
+    mira.go_on()
+    shown.shows("Bold <b>tag</b> and more")

@@ -37,3 +37,12 @@ def test_links_and_tables():
 
 def test_deep_nesting_is_flattened():
     assert json.dumps(parse("*" * 3000 + "a" + "*" * 3000)).count("strong") < MAX_DEPTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"[a]: https://example.com/{'x' * 15_000}\n\n" + "[a] " * 3700, "|a" * 250 + "\n" + "|-" * 250 + "\na" * 250],
+    ids=["references", "sparse table"],
+)
+def test_a_little_text_is_no_huge_page(text):
+    assert len(json.dumps(parse(text))) < 10 * len(text)

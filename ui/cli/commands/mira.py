@@ -47,13 +47,14 @@ def mira(
     if text is not None:
         turn = _follow(ask(requests.Tell(text, conversation, new)))
         output.answer(turn, _show_answer)
+        ask(requests.MarkRepliesRead())
         context.exit(turn.status not in ("answered", "without_model"))
     elif listing:
         found = ask(requests.ListConversations())
         rows = ([it.id, clock(it.active_at), it.title] for it in found)
         output.answer(found, lambda _: output.table(["Conversation", "Last used", "Title"], rows))
     elif stop:
-        stopped = ask(requests.StopTurn()) is not None
+        stopped = ask(requests.StopTurn(), "Stopping; an action that has begun is finished first") is not None
         output.answer({"stopped": stopped}, lambda _: output.say("Stopped." if stopped else "No turn is under way."))
     elif preferences:
         output.answer(ask(requests.ListPreferences()), _show_preferences)
@@ -105,7 +106,16 @@ def _run_line() -> Iterator[Callable[[Run], None]]:
 def _show_answer(turn: Turn) -> None:
     if turn.seam:
         output.say(Coloured(turn.seam, DIM))
-    if turn.reply:
+    if turn.reply and turn.status != "invalid" and sys.stdout.isatty():
+        from markdown_it import MarkdownIt
+        from rich.console import Console
+        from rich.markdown import Markdown
+
+        shown = Markdown("", hyperlinks=False)  # a link shows its address, and is none
+        parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")  # rich would drop both
+        shown.parsed = parser.parse(output.harmless(turn.reply))
+        Console().print(shown)
+    elif turn.reply:
         output.say(turn.reply)
     for deed in turn.actions:
         look = DEEDS[deed.status]

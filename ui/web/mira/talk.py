@@ -79,8 +79,6 @@ class Talk(Box):
         self._feed.follow(watch, partial(core.subscribe, watch, self._take))
         self._check.follow((self._window.attended, presence.trouble), self._check_readiness)
         self._draw()
-        if presence.unread and self._window.attended and core.state == "connected":
-            self.start(partial(core.call, mira.MarkRepliesRead()))
 
     def _take(self, transcript: Transcript) -> None:
         self._transcript = transcript
@@ -111,6 +109,9 @@ class Talk(Box):
         needs = self._core.overview.needs[:MOST_NEEDS] if problem and not told else None
         self._aside.show((needs, problem, self._transcript is not None and not ids), lambda it: self._greet(*it))
         self._draw_run()
+        latest = self._transcript and not (shown.newer or self._before)
+        if self._window.mira.unread and latest and self._window.attended and self._core.state == "connected":
+            self.start(partial(self._core.call, mira.MarkRepliesRead()))
 
     def _greet(self, needs: list[Need] | None, problem: Refusal | None, blank: bool) -> None:
         if problem and needs is not None:

@@ -32,6 +32,8 @@ def draw_turn(turn: Turn) -> None:
         draw_needs(turn.needs)
     elif turn.status == "stopped":
         Box("dim small", "Stopped.")
+    elif turn.status == "answered" and not (turn.reply or turn.actions):
+        Box("dim small", "The answer was empty.")
 
 
 def draw_needs(needs: Sequence[Need]) -> None:
