@@ -29,7 +29,8 @@ from protocol import tasks
 from protocol.attention import Event, ReadTaskLog
 from protocol.errors import IcodeError
 from protocol.server import Emit
-from protocol.tasks import Origin, Selection, Task, TaskDetail, TaskPage
+from protocol.supervisors import SUPERVISING_HARNESSES
+from protocol.tasks import Origin, Selection, Task, TaskDetail, TaskPage, Workflow
 
 STOP_SECONDS = 30
 
@@ -62,7 +63,7 @@ class Tasks:
             instruction=instruction,
             origin=origin,
             source=source,
-            harness=await self._harness(request.harness, request.model),
+            harness=await self._harness(request.harness, request.model, request.workflow),
             model=request.model or None,
             base=request.base or None,
             workflow=request.workflow,
@@ -198,13 +199,16 @@ class Tasks:
         """One harness's model means nothing to another."""
         harness = harness or task.harness
         model = task.model if model is None and harness == task.harness else model or None
-        return await self._harness(harness, model), model
+        return await self._harness(harness, model, task.workflow), model
 
-    async def _harness(self, name: str | None, model: str | None) -> str:
+    async def _harness(self, name: str | None, model: str | None, workflow: Workflow) -> str:
         adapter = await self._harnesses.find(name or (await self._settings.current()).get("tasks.harness"))
         if not (adapter.agent and adapter.takes_prompt):
             remedy = "Choose an agent. A harness of your own needs {prompt} in its command."
             raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given a task's instruction.", remedy)
+        if workflow == "planned" and adapter.name not in SUPERVISING_HARNESSES:
+            remedy = f"Choose one of {', '.join(SUPERVISING_HARNESSES)}, or the quick workflow."
+            raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given iCode's tool that saves a plan.", remedy)
         check_options(adapter, None, model)
         return adapter.name
 

@@ -7,7 +7,7 @@ from typing import Literal
 import trio
 
 from hostd.checkout.git import Git
-from hostd.checkout.refs import has_marker, resolve_commit
+from hostd.checkout.refs import UNDER_WAY, has_marker, resolve_commit
 from protocol.source_control import Operation
 
 _PICKING: dict[str, Literal["merge", "cherry-pick", "revert"]] = {
@@ -15,12 +15,11 @@ _PICKING: dict[str, Literal["merge", "cherry-pick", "revert"]] = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-OPERATION_MARKERS = ("rebase-merge", "rebase-apply", "sequencer", *_PICKING)
 
 
 async def read_operation(git: Git, own: Path) -> Operation | None:
     """`own` is the checkout's own git folder."""
-    signs = (name for name in (*OPERATION_MARKERS, "reftable") if (own / name).exists())
+    signs = (name for name in (*UNDER_WAY, "reftable") if (own / name).exists())
     present = await trio.to_thread.run_sync(lambda: set(signs))
     if not present:
         return None

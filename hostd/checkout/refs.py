@@ -13,16 +13,15 @@ from protocol.projects import Branches
 MAX_BRANCHES = 5000
 
 # What git leaves in its folder while it is in the middle of something. The first match counts.
-_OPERATIONS = {
-    "rebase-apply/applying": "applying patches (git am)",
-    "rebase-apply": "a rebase",
+UNDER_WAY = {
     "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
     "MERGE_HEAD": "a merge",
     "CHERRY_PICK_HEAD": "a cherry-pick",
     "REVERT_HEAD": "a revert",
     "sequencer": "a series of cherry-picks or reverts",
-    "BISECT_LOG": "a bisection",
 }
+_OPERATIONS = {"rebase-apply/applying": "applying patches (git am)", **UNDER_WAY, "BISECT_LOG": "a bisection"}
 
 
 async def resolve_commit(git: Git, revision: str) -> str | None:

@@ -11,7 +11,7 @@ import trio
 from attrs import frozen
 
 from hostd.checkout.notifier import QUIET_MS, Notifier
-from hostd.checkout.operations import OPERATION_MARKERS
+from hostd.checkout.refs import UNDER_WAY
 from hostd.checkout.status import read_status
 from hostd.checkout.upstreams import as_configured, read_branch_config
 from hostd.checkout.worktree import Worktree
@@ -97,7 +97,7 @@ async def survey(worktree: Worktree) -> Coverage:
     if not status.tracked and (upstream := as_configured(await read_branch_config(worktree.git), status.branch)):
         refs.append(upstream.ours)
     # Every move of the current branch takes HEAD.lock, whichever branch that is by then.
-    files = [own / name for name in ("HEAD", "HEAD.lock", "index", "reftable/tables.list", *OPERATION_MARKERS)]
+    files = [own / name for name in ("HEAD", "HEAD.lock", "index", "reftable/tables.list", *UNDER_WAY)]
     files += [
         common / name for name in (*refs, "packed-refs", "reftable/tables.list", "config", "info/exclude") if name
     ]

@@ -9,22 +9,14 @@ from hostd.checkout.checkpoints.snapshot import Operation
 from hostd.checkout.disk import delete
 from hostd.checkout.git import MAX_LISTING
 from hostd.checkout.parts import Part
+from hostd.checkout.refs import UNDER_WAY
 
-# Any of these means that git is in the middle of something. The first match counts.
-_MARKERS = {
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase",
-    "MERGE_HEAD": "a merge",
-    "CHERRY_PICK_HEAD": "a cherry-pick",
-    "REVERT_HEAD": "a revert",
-    "sequencer": "a series of cherry-picks or reverts",
-}
-_STATE = (*_MARKERS, "REBASE_HEAD", "MERGE_MSG", "MERGE_MODE", "MERGE_AUTOSTASH", "SQUASH_MSG")
+_STATE = (*UNDER_WAY, "REBASE_HEAD", "MERGE_MSG", "MERGE_MODE", "MERGE_AUTOSTASH", "SQUASH_MSG")
 _NAMES_COMMITS = re.compile(r".*_HEAD|MERGE_AUTOSTASH|orig-head|onto|autostash|head")
 
 
 def operation_under_way(own: Path) -> str | None:
-    return next((words for marker, words in _MARKERS.items() if (own / marker).exists()), None)
+    return next((words for marker, words in UNDER_WAY.items() if (own / marker).exists()), None)
 
 
 async def save_operation(part: Part) -> Operation:

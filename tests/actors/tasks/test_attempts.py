@@ -234,3 +234,9 @@ def test_the_session_takes_the_tasks_title(desk):
     assert desk.session(task).title == "Fix the login"
     desk.call(EditTask(task.id, title="Login"))
     desk.bench.wait(desk.session(task), title="Login")
+
+
+def test_a_harness_that_cannot_save_a_plan_is_refused_a_planned_task(sandbox, desk):
+    sandbox.config('[harness.tool]\ncommand = ["echo", "{prompt}"]\n')
+    wanted = NewTask(desk.bench.project().id, "Think", harness="tool", workflow="planned")
+    assert "saves a plan" in desk.refusal(wanted).message

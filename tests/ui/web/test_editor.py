@@ -325,3 +325,13 @@ ANY_REWRITE = """async () => {
 def test_reloading_in_place_gives_exactly_the_new_text(session, room):
     room.open_file("app.txt")
     assert room.page.evaluate(ANY_REWRITE) == []
+
+
+def test_a_text_is_served_only_to_the_page_and_only_as_json(bench, session, room):
+    bench.write(session, "page.html", "<script>hit()</script>")
+    address = f"/_icode/text/{session.id}?path="
+    get, behind_prefix = room.page.request.get, room.interface.origin + room.page.evaluate("path_prefix") + address
+    assert get(f"{room.interface.origin}{address}page.html").status == 401
+    served = get(f"{behind_prefix}page.html")
+    assert (served.headers["content-type"], served.headers["x-content-type-options"]) == ("application/json", "nosniff")
+    assert get(f"{behind_prefix}..%2Fa").json()["error"]["code"] == "BAD_PATH"
