@@ -19,7 +19,7 @@ from protocol.tasks import Group, ListTasks, Selection, Task
 
 MAX_SNAPSHOT = 32_000  # characters of its JSON
 MOST_LISTED = 60  # of a group of tasks
-MOST_COMPARED, COMPARING_SECONDS = 12, 2.0
+MOST_COMPARED, COMPARING_SECONDS = 12, 4.0
 AROUND_A_SECTION = 80  # its name, and the count of what it leaves out
 
 Row = dict[str, object]

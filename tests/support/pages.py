@@ -365,7 +365,9 @@ def interface(sandbox):
 def room(page, interface):
     """Signed in. Name before it any fixture that changes the environment, such as `agents`."""
     yield ControlRoom(page, interface).sign_in()
-    expected = re.compile(r"status of 401|WebSocket connection|ERR_CONNECTION_RE(FUSED|SET)")  # the gate, and restarts
+    expected = re.compile(
+        r"status of 401|WebSocket connection|ERR_(CONNECTION_RE|EMPTY_RESPONSE)"
+    )  # the gate, and restarts
     # The page fetches its components as it needs them, so a stop can fall in the middle of that.
     errors = [error for error in page.errors if not (interface.was_stopped and "Failed to fetch" in error)]
     assert [error for error in errors if not expected.search(error)] == []

@@ -79,6 +79,7 @@ def test_files_are_made_renamed_copied_dragged_and_deleted_and_all_of_it_is_undo
     expect(room.row("src")).to_be_hidden()
     assert not (top / "src").exists()
 
+    expect(room.toast).to_contain_text("Moved src to the trash.")
     room.undo()
     expect(room.toast).to_contain_text("Put back src.")
     for said in ("to README copy.md", "README copy.md to the trash", "manual to docs", "notes.txt to the trash"):

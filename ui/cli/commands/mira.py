@@ -45,7 +45,7 @@ def mira(
     if new and conversation:
         raise click.UsageError("Give --new or --conversation, not both.")
     if text is not None:
-        turn = _follow(ask(requests.Tell(text, conversation, new)))
+        turn = _take_turn(requests.Tell(text, conversation, new))
         output.answer(turn, _show_answer)
         ask(requests.MarkRepliesRead())
         context.exit(turn.status not in ("answered", "without_model"))
@@ -65,8 +65,9 @@ def mira(
         output.answer(ask(requests.ReadTranscript(shown)), _show_transcript)
 
 
-def _follow(turn: Turn) -> Turn:
+def _take_turn(message: requests.Tell) -> Turn:
     try:
+        turn = ask(message)
         with _run_line() as show:
             for news in connection().subscribe(requests.FollowTurn(turn.id)):
                 if isinstance(news, Turn):

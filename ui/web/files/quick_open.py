@@ -55,7 +55,7 @@ class QuickOpen(Modal):
         if not found.paths:  # the list may have been too old
             found = await self._find(text, afresh=True)
         if index < len(found.paths):
-            self.afterwards = partial(self._opened.open, _wish(found, index))
+            await self._opened.open(_wish(found, index))  # first, or the next keys would go to the old place
             self.close()
 
 
