@@ -9,6 +9,8 @@ from protocol.messages import Request, Subscription
 MAX_FILES = 10_000
 MAX_FILE_BYTES = 1024 * 1024  # for each side of a diff that is shown whole
 MAX_READ_BYTES = 16 * 1024 * 1024  # for an image, and for a file of which only the changed parts are shown
+IMAGES = {f".{name}": f"image/{name}" for name in ("png", "gif", "jpeg", "webp", "avif", "bmp")}
+IMAGES |= {".jpg": "image/jpeg", ".ico": "image/x-icon"}
 
 Side = Literal["before", "after"]
 FileStatus = Literal["added", "modified", "deleted", "renamed", "conflicted"]

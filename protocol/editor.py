@@ -1,5 +1,6 @@
 """A session's open files and their unsaved texts. The core keeps both, and every window shows the same."""
 
+import hashlib
 from typing import Literal
 
 from attrs import field, frozen
@@ -37,6 +38,10 @@ ENCODINGS = {
 }
 
 Source = Literal["editor", "disk", "head"]  # the first is the unsaved text if there is one, and else the disk's
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 @frozen

@@ -1,6 +1,5 @@
 """The editor's tabs, and its texts from the first key to the disk."""
 
-import hashlib
 import math
 import secrets
 from collections.abc import Callable
@@ -67,8 +66,10 @@ class Editing:
     async def keep(self, request: editor.KeepText) -> None:
         """Whatever state the checkout is in: nothing that was typed is turned away."""
         _require_text(request.data)
-        digest, id = hashlib.sha256(request.data).hexdigest(), secrets.token_hex(8)
-        draft = rules.Draft(id, "unsaved", request.writer, request.origin, request.revision, digest)
+        id = secrets.token_hex(8)
+        draft = rules.Draft(
+            id, "unsaved", request.writer, request.origin, request.revision, editor.digest(request.data)
+        )
         async with self._desks.hold(request.session) as held:
             held.desk = rules.typed(held.desk, request.path, draft, request.follows)
             held.texts[id] = request.data

@@ -15,12 +15,10 @@ from hostd.checkout.diffs.versions import EXECUTABLE, FILE, LINK, SUBMODULE, is_
 from hostd.checkout.git import Git
 from hostd.checkout.limits import MAX_REPLY, wire_size
 from hostd.checkout.worktree import Worktree
-from protocol.changes import MAX_FILE_BYTES, MAX_READ_BYTES, FileDiff, ImagePart, Side, Subject
+from protocol.changes import IMAGES, MAX_FILE_BYTES, MAX_READ_BYTES, FileDiff, ImagePart, Side, Subject
 from protocol.errors import IcodeError
 from protocol.server import Emit
 
-IMAGES = {f".{name}": f"image/{name}" for name in ("png", "gif", "jpeg", "webp", "avif", "bmp")}
-IMAGES |= {".jpg": "image/jpeg", ".ico": "image/x-icon"}
 _GENERATED = (
     *(".lock", ".lockb", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl", "npm-shrinkwrap.json", "/go.sum"),
     *("Package.resolved", ".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", "_pb2.py"),

@@ -6,15 +6,15 @@ from pathlib import Path, PurePosixPath
 
 import trio
 
-from hostd.checkout.diffs.file_diff import IMAGES, send_image
+from hostd.checkout.diffs.file_diff import send_image
 from hostd.checkout.diffs.sides import in_tree
 from hostd.checkout.diffs.versions import EXECUTABLE, FILE
 from hostd.checkout.files import texts
 from hostd.checkout.files.places import not_found, place, relative
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.worktree import Worktree
-from protocol.changes import MAX_READ_BYTES, ImagePart
-from protocol.editor import MAX_TEXT, Text
+from protocol.changes import IMAGES, MAX_READ_BYTES, ImagePart
+from protocol.editor import MAX_TEXT, Text, digest
 from protocol.errors import IcodeError
 from protocol.server import Emit
 
@@ -47,7 +47,7 @@ def version_on_disk(top: Path, path: str) -> str:
         content, facts = read_file(place(top, path), path)
     except (IcodeError, OSError):
         return ""
-    return texts.digest(content) if content is not None else f"{facts.st_size}-{facts.st_mtime_ns}"
+    return digest(content) if content is not None else f"{facts.st_size}-{facts.st_mtime_ns}"
 
 
 async def read_text(worktree: Worktree, path: str, encoding: str, *, at_head: bool) -> Text:

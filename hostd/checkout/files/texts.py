@@ -1,20 +1,15 @@
 """From a file's bytes to an editor's text and back, with nothing changed but what was edited. Pure functions."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from typing import Literal
 
-from protocol.editor import ENCODINGS, MAX_TEXT, Origin, Text
+from protocol.editor import ENCODINGS, MAX_TEXT, Origin, Text, digest
 from protocol.errors import IcodeError
 from protocol.steps import Hunk
 
 BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n|\r|\n")
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def too_large(path: str) -> IcodeError:

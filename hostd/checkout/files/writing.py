@@ -14,7 +14,7 @@ from hostd.checkout.files.places import place
 from hostd.checkout.files.reading import read_file
 from hostd.checkout.steps.choosing import find_hunks
 from hostd.checkout.worktree import Worktree
-from protocol.editor import MAX_TEXT, Origin
+from protocol.editor import MAX_TEXT, Origin, digest
 from protocol.errors import IcodeError
 
 
@@ -28,7 +28,7 @@ async def write_text(worktree: Worktree, path: str, origin: Origin, data: bytes)
         on_disk = None
     if on_disk and on_disk.data == data:
         return on_disk.origin
-    if (texts.digest(old) if old is not None else "") != origin.version:
+    if (digest(old) if old is not None else "") != origin.version:
         raise _changed(path)
 
     form, text = on_disk.origin if on_disk else origin, data.decode()
@@ -40,7 +40,7 @@ async def write_text(worktree: Worktree, path: str, origin: Origin, data: bytes)
     if len(content := texts.encoded(path, text, form)) > MAX_TEXT:
         raise texts.too_large(path)
     await trio.to_thread.run_sync(_replace, found, path, content, facts, old)
-    return evolve(form, version=texts.digest(content), digest=texts.digest(data))
+    return evolve(form, version=digest(content), digest=digest(data))
 
 
 def _read_if_there(found: Path, path: str) -> tuple[bytes | None, os.stat_result | None]:

@@ -5,7 +5,7 @@ import posixpath
 from contextlib import suppress
 from functools import partial
 
-from protocol.changes import ReadDiff, Scope, Subject
+from protocol.changes import IMAGES, ReadDiff, Scope, Subject
 from protocol.editor import ReadText
 from protocol.errors import IcodeError
 from protocol.files import ReadPicture, Revision
@@ -18,7 +18,7 @@ from ui.web.files.transfer import read_text
 from ui.web.review.images import Images, fetch_image
 from ui.web.review.live import Errand, Live
 
-PICTURES = ".png", ".gif", ".jpg", ".jpeg", ".webp", ".avif", ".bmp", ".ico"
+PICTURES = tuple(IMAGES)
 MARKDOWN = ".md", ".markdown"
 MAX_MARKDOWN = 512 * 1024
 MAX_PICTURES = 16 * 2**20  # characters, of those in one Markdown file
