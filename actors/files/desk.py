@@ -62,9 +62,11 @@ class Desk:
 
 
 def view(desk: Desk) -> Editor:
+    unsaved = desk.unsaved
+
     def shown(tab: Open) -> Tab:
         contested = tab.path in desk.rivals
-        if draft := desk.unsaved.get(tab.path):
+        if draft := unsaved.get(tab.path):
             about = draft.writer, draft.revision, draft.origin.version, draft.problem
             return Tab(tab.path, draft.origin.encoding, tab.fleeting, True, *about, contested)
         return Tab(tab.path, tab.encoding, tab.fleeting, False, "", 0, "", None, contested)
@@ -82,7 +84,8 @@ def opened(desk: Desk, path: str, *, fleeting: bool = False, encoding: str | Non
     replaced = before or next((each for each in desk.tabs if fleeting and each.fleeting), None)
     tabs = [tab if each == replaced else each for each in desk.tabs] if replaced else [*desk.tabs, tab]
     recent = [path, *(each for each in desk.recent if each != path)]
-    idle = [each for each in reversed(recent[1:]) if desk.tab(each) and each not in desk.at_stake]
+    closable = {tab.path for tab in desk.tabs}.difference(desk.at_stake)
+    idle = [each for each in reversed(recent[1:]) if each in closable]
     desk = evolve(desk, tabs=tabs, recent=[each for at, each in enumerate(recent) if at < MAX_RECENT or desk.tab(each)])
     return closed(desk, idle[: max(len(tabs) - MAX_TABS, 0)])
 

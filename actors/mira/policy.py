@@ -44,7 +44,8 @@ def decide(policy: Policy, task: Candidate, *, in_project: int, in_all: int) -> 
 
 def flag(patterns: Sequence[str], changed: Iterable[str]) -> str:
     """For a task that started by itself, given the paths in its diff."""
-    touched = [path for path in changed if any(_matches(pattern, path) for pattern in patterns)]
+    globs = [glob for pattern in patterns for glob in _globs(pattern)]
+    touched = [path for path in changed if _matches(globs, path)]
     more = f" and {len(touched) - 5:,} more" if touched[5:] else ""
     return f"It started by itself, and has changed protected paths: {', '.join(touched[:5])}{more}." if touched else ""
 
@@ -53,7 +54,8 @@ def protected(policy: Policy, text: str) -> str | None:
     """What of that kind the text names."""
     named = {form for word in _PATH.findall(_plain(text)) for form in (word, word.rstrip(".-").strip("*_"))}
     for pattern in policy.paths:
-        if any(_matches(pattern, path) for path in named):
+        globs = _globs(pattern)
+        if any(_matches(globs, path) for path in named):
             return f"it names the protected path {pattern}"
     words = _words(f"{text} {_HUMP.sub(' ', text)}")
     keyword = next((each for each in policy.keywords if _words(each) in words), None)
@@ -76,11 +78,15 @@ def _objection(policy: Policy, task: Candidate, in_project: int, in_all: int) ->
     return f"today's {policy.per_day} have started" if in_all >= policy.per_day else None
 
 
-def _matches(pattern: str, path: str) -> bool:
+def _globs(pattern: str) -> set[str]:
     """The pattern's parts are a run of the path's, at any depth. So a folder stands for all that is in it."""
-    parts = "/" + _plain(path).replace("\\", "/") + "/"
     wanted = _plain(pattern).removeprefix("./").strip("/").removeprefix("**/").removesuffix("/**")
-    return any(fnmatchcase(parts, f"*/{each}/*") for each in (wanted, wanted.replace("/**/", "/")))
+    return {f"*/{each}/*" for each in (wanted, wanted.replace("/**/", "/"))}
+
+
+def _matches(globs: Iterable[str], path: str) -> bool:
+    parts = "/" + _plain(path).replace("\\", "/") + "/"
+    return any(fnmatchcase(parts, glob) for glob in globs)
 
 
 def _plain(text: str) -> str:
