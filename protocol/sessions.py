@@ -43,6 +43,15 @@ class SideTerminal:
 
 
 @frozen
+class Usage:
+    """Of all its conversations, as far as the harness reports it."""
+
+    input_tokens: int = 0  # cached ones too
+    output_tokens: int = 0
+    cost: float | None = None  # US dollars
+
+
+@frozen
 class Session:
     id: str
     project: str
@@ -86,6 +95,7 @@ class Session:
     task: str | None = None
     supervisor: bool = False
     resets_at: datetime | None = None  # while limited, where the agent says
+    usage: Usage | None = None
 
 
 @frozen

@@ -20,7 +20,7 @@ class Caller:
 
     @classmethod
     def of(cls, record: Record) -> "Caller":
-        return cls(record.job.role if record.job else "agent", record)
+        return cls("supervisor" if record.supervises else "agent", record)
 
     async def task_named(self, name: str, tasks: Tasks) -> str | None:
         """Its id, if the caller may read it: an agent its own, and a supervisor those of its project."""

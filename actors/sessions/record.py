@@ -114,10 +114,15 @@ class Side:
 class Job:
     """What a session is for, if it is not the person's own."""
 
-    role: Literal["agent", "supervisor"]
+    # A companion holds a task's checkout in a further project, and a landing the train's scratch checkout.
+    role: Literal["agent", "supervisor", "pr_reviewer", "companion", "landing"]
     task: str | None = None
     ticket: str | None = None  # names the last prompt that its task handed over
     shelved: bool = False  # its task is done with it, so it is off the wall while it does not run
+    briefing: str = ""  # in place of its role's
+    reminder: str = ""  # comes with every prompt
+    read_only: bool = False
+    also: tuple[Checkout, ...] = ()  # its companions'
 
 
 @frozen
