@@ -16,6 +16,7 @@ pytest_plugins = [
     "tests.support.agents",
     "tests.support.browser",
     "tests.support.desktop",
+    "tests.support.github",
     "tests.support.pages",
     "tests.support.tasks",
     "tests.support.mira",

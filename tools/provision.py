@@ -6,6 +6,7 @@ A step that fails is reported and passed over: the tests that depend on it then 
 import json
 import shutil
 import sys
+import tempfile
 import tomllib
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from loopback import isolating_prefix
 AGENTS = PROJECT / "tests/support/agents"
 NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tools/bundle"]
 WHEELS = CACHE / "wheels"
+GH = CACHE / "gh"
 # A Debian package, and the programs that make it unnecessary.
 NODE = {"nodejs": ["node"], "npm": ["npm"]}
 TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim", "less")} | {"procps": ["top"]}
@@ -29,6 +31,8 @@ def provision(*, quick: bool) -> None:
     if missing := _missing(packages):
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]
+    if shutil.which("apt-get"):
+        steps.append(partial(refresh, GH / "unpacked", [], _unpack_gh))
     for source in NPM_FOLDERS if shutil.which("npm") else []:
         manifest, target = source / "package.json", CACHE / "npm" / source.name
         if manifest.exists() and not (quick and source == AGENTS):
@@ -90,6 +94,20 @@ def _install_npm(manifest: Path, target: Path) -> None:
     except SetupFailed:
         shutil.rmtree(target)  # half an installation must not pass for one
         raise
+
+
+def _unpack_gh() -> None:
+    """The distribution's build, for the tests alone. With package lists of its own, apt needs no root and no update."""
+    say(f"Unpacking gh into {GH} …")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "lists/partial").mkdir(parents=True)
+        folder.chmod(0o755)  # under root, apt fetches as a user of its own
+        apt = ["apt-get", "-qq", "-o", f"Dir::State::Lists={folder / 'lists'}", "-o", f"Dir::Cache={folder}"]
+        run(*apt, "update")
+        run(*apt, "download", "gh", cwd=folder)
+        run("dpkg-deb", "--extract", *folder.glob("gh_*.deb"), GH)
+        run("env", "-i", f"HOME={folder}", *isolating_prefix(), GH / "usr/bin/gh", "--version")
 
 
 def _fetch_wheels() -> None:

@@ -13,6 +13,7 @@ NEEDS = "needs "
 
 # Read on import, before any sandbox replaces the environment.
 _REAL_PATH = os.environ.get("PATH", os.defpath)
+_OTHER_GH = os.environ.get("ICODE_TEST_GH")
 _IN_CI = os.environ.get("CI") == "true"
 
 
@@ -41,6 +42,13 @@ def npm_folder(name):
     folder = CACHE / "npm" / name / "node_modules"
     require(folder.is_dir(), f"the npm packages of '{name}': install Node.js and npm, then run tools/test")
     return folder
+
+
+def pinned_gh():
+    """Never one from PATH, which may be a wrapper that holds somebody's login."""
+    path = Path(_OTHER_GH or CACHE / "gh/usr/bin/gh")
+    require(path.is_file(), "the project's own gh: run tools/test where there is apt, or set ICODE_TEST_GH to a gh")
+    return path.resolve()
 
 
 def wheelhouse():
