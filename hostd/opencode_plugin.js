@@ -1,4 +1,5 @@
 // Reports what OpenCode does to iCode's host, as hook.py does for the other agents. It never throws and never waits.
+// It also tells the model the session's briefing and reminder.
 import { connect } from "node:net"
 
 const MAX_BYTES = 64 * 1024
@@ -6,6 +7,7 @@ const EVENTS = /^(session\.(created|status|idle|error)|permission\.(asked|replie
 
 export const ICode = async () => {
   const { ICODE_SOCKET: socket, ICODE_TOKEN: secret, ICODE_REPORTER: reporter } = process.env
+  const { ICODE_BRIEFING: briefing, ICODE_REMINDER: reminder } = process.env
   // An OpenCode that this one starts inherits the plugin, and must not speak for the session.
   if (!socket || !secret || (reporter && reporter !== String(process.pid))) return {}
   process.env.ICODE_REPORTER = String(process.pid)
@@ -43,6 +45,13 @@ export const ICode = async () => {
       if (subagents.has(sessionID)) return
       lastText.delete(sessionID)
       report("prompt", { sessionID, text: textOf(output?.parts) })
+      if (!reminder || !output?.parts?.length) return
+      // Parts are sorted by id, and a synthetic one is not shown.
+      const last = output.parts.at(-1)
+      output.parts.push({ id: `${last.id}r`, sessionID, messageID: last.messageID, type: "text", synthetic: true, text: `<system-reminder>\n${reminder}\n</system-reminder>` })
+    },
+    "experimental.chat.system.transform": async ({ sessionID }, output) => {
+      if (briefing && !subagents.has(sessionID)) output?.system?.push(briefing)
     },
     "experimental.text.complete": async ({ sessionID }, output) => void lastText.set(sessionID, output?.text),
     "tool.execute.before": async ({ tool }) => report("tool.started", { tool }),

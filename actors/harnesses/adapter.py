@@ -1,5 +1,6 @@
 """What iCode must know about an agent CLI. An adapter is pure: it builds command lines and reads reports."""
 
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,14 @@ from protocol.messages import Request
 
 Payload = Mapping[str, Any]
 
+GIT_READS = ("diff", "log", "show", "status")  # what a read-only agent may run unasked, though not with --output
+
+
+@frozen
+class Place:
+    checkout: Checkout
+    git: GitFolders
+
 
 @frozen
 class Context:
@@ -25,15 +34,31 @@ class Context:
     bypass_permissions: bool
     conversation: str | None = None  # to resume
     servers: Sequence[Server] = ()
-    briefing: str | None = None  # for an agent that does not read it from iCode's server before its first turn
+    briefing: str | None = None
+    reminder: str | None = None  # comes with every prompt
     read_only: bool = False
+    also: Sequence[Place] = ()  # further checkouts that it works in
+
+    @property
+    def places(self) -> list[Place]:
+        return [Place(self.checkout, self.git), *self.also]
+
+    @property
+    def reads_elsewhere(self) -> list[str]:
+        """Patterns of the commands that read the further checkouts."""
+        return [f"git -C {shlex.quote(place.checkout.path)} {verb} *" for place in self.also for verb in GIT_READS]
+
+    @property
+    def standing_orders(self) -> str:
+        """For the system prompt of a launch that has no hook to repeat the reminder."""
+        return "\n\n".join(filter(None, [self.briefing, self.reminder]))
 
 
 @frozen
 class Launch:
     arguments: tuple[str, ...]
     environment: Mapping[str, str] = field(factory=dict)
-    hooked: bool = False  # it carries our hooks or plugin, and with them the context's servers and briefing
+    hooked: bool = False  # it carries our hooks or plugin, and with them the context's servers
 
 
 @frozen
@@ -45,7 +70,7 @@ class Adapter:
     launches: Callable[[Context], list[Launch]]
     read_hook: Callable[[Payload], Hook | None] | None = None
     # What the target must do so that no folder-trust dialog comes up.
-    trust: Callable[[Context], Request[None]] | None = None
+    trust: Callable[[Place], Request[None]] | None = None
     shown_error: Callable[[str], str | None] | None = None  # reads from its screen why a turn has failed
     version_arguments: tuple[str, ...] = ()
     install: str | None = None
@@ -75,3 +100,9 @@ def text_at(payload: Any, *path: str | int) -> str:
     except (LookupError, TypeError):
         return ""
     return payload if isinstance(payload, str) else ""
+
+
+def number_at(payload: Any, *path: str) -> int:
+    for step in path:
+        payload = payload.get(step) if isinstance(payload, dict) else None
+    return payload if isinstance(payload, int) else 0

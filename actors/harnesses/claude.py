@@ -2,8 +2,8 @@
 
 import json
 
-from actors.harnesses.adapter import Adapter, Context, Launch, option
-from actors.harnesses.hooks import read_hook
+from actors.harnesses.adapter import Adapter, Context, Launch, Place, option
+from actors.harnesses.hooks import REMINDER, read_hook, telling, told
 from actors.harnesses.servers import OWN_SERVER, Remote, Server
 from protocol.machine import TrustForClaude
 
@@ -18,31 +18,56 @@ EVENTS = (
     "Stop",
     "StopFailure",
 )
-EDITING_TOOLS = "Edit,Write,NotebookEdit"
+EDITING_TOOLS = "Edit,Write,NotebookEdit,Bash(git *--output*)"
 
 
 def launches(context: Context) -> list[Launch]:
-    hook = [{"hooks": [{"type": "command", "command": context.helpers.hook_command, "timeout": 5}]}]
-    settings = ("--settings", json.dumps({"hooks": dict.fromkeys(EVENTS, hook)}))
+    commands = {event: [context.helpers.hook_command] for event in EVENTS}
+    environment = {}
+    if context.reminder:
+        commands["UserPromptSubmit"].append(telling(REMINDER))
+        environment[REMINDER] = told("UserPromptSubmit", context.reminder)
+    hooks = {
+        event: [{"hooks": [{"type": "command", "command": command, "timeout": 5} for command in each]}]
+        for event, each in commands.items()
+    }
     asked_for = (
         *option("--resume", context.conversation),
         *option("--model", context.model),
-        *(["--dangerously-skip-permissions"] if context.bypass_permissions else []),
-        *option("--disallowedTools", EDITING_TOOLS if context.read_only else None),
+        *access(context),
         *(["--", _not_a_subcommand(context.prompt)] if context.prompt else []),
     )
-    servers = {server.name: _server(server) for server in context.servers}
-    equipped = (
-        *option("--mcp-config", json.dumps({"mcpServers": servers}) if servers else None),
-        *option("--allowedTools", f"mcp__{OWN_SERVER}" if OWN_SERVER in servers else None),
-        *option("--append-system-prompt", context.briefing),
+    # Or a resumed conversation would keep the briefing that it began with.
+    afresh = ["--system-prompt-snapshot=off"] if context.briefing and context.conversation else []
+    briefed = (*option("--append-system-prompt", context.briefing), *afresh)
+    hooked = ("--settings", json.dumps({"hooks": hooks}), *servers(context), *briefed, *asked_for)
+    plain = (*option("--append-system-prompt", context.standing_orders), *asked_for)
+    return [Launch(hooked, environment, hooked=True), Launch(plain)]
+
+
+def access(context: Context) -> tuple[str, ...]:
+    folders = [f"--add-dir={place.checkout.path}" for place in context.also]
+    if not context.read_only:
+        return (*folders, *(["--dangerously-skip-permissions"] if context.bypass_permissions else []))
+    # In any other mode a shell command could write unasked. dontAsk refuses whatever the default one would ask about.
+    mode = "dontAsk" if context.bypass_permissions else "default"
+    reads = [f"--allowedTools=Bash({pattern})" for pattern in context.reads_elsewhere]  # in its own it knows them
+    return (*folders, f"--permission-mode={mode}", *reads, f"--disallowedTools={EDITING_TOOLS}")
+
+
+def servers(context: Context) -> tuple[str, ...]:
+    defined = {server.name: _server(server) for server in context.servers}
+    unasked = context.read_only and context.bypass_permissions  # and so refused, unless it is allowed here
+    allowed = [f"mcp__{name}" for name in defined if name == OWN_SERVER or unasked]
+    return (
+        *option("--mcp-config", json.dumps({"mcpServers": defined}) if defined else None),
+        *option("--allowedTools", ",".join(allowed)),
     )
-    return [Launch((*settings, *equipped, *asked_for), hooked=True), Launch(asked_for)]
 
 
-def trust(context: Context) -> TrustForClaude:
+def trust(place: Place) -> TrustForClaude:
     """Trust in the primary checkout covers all its worktrees, so the user's file gains one entry per project."""
-    return TrustForClaude(context.checkout.path if context.git.bare else context.checkout.repository)
+    return TrustForClaude(place.checkout.path if place.git.bare else place.checkout.repository)
 
 
 def _server(server: Server) -> dict[str, object]:

@@ -9,7 +9,7 @@ import tomlkit
 from attrs import evolve
 
 from actors.harnesses.adapter import Adapter, Context, Launch, option
-from actors.harnesses.hooks import read_hook
+from actors.harnesses.hooks import BRIEFING, REMINDER, read_hook, telling, told
 from actors.harnesses.servers import OWN_SERVER, Remote, Server
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop", "Interrupt")
@@ -27,24 +27,48 @@ def launches(context: Context) -> list[Launch]:
         *(["--sandbox=read-only"] if context.read_only else []),
         *(["--", last_word] if (last_word := context.conversation or context.prompt) else []),
     )
-    writable = (context.git.own, *(f"{context.git.common}/{name}" for name in SHARED_GIT_FOLDERS))
-    commits = tuple(f"--add-dir={folder}" for folder in writable if not context.read_only)
-    own_process = (
-        "--no-daemon",  # the shared daemon would give every session the first one's environment
-        *_config("projects", {context.checkout.path: {"trust_level": "trusted"}}),
-    )
-    hooks = _hooks(context.helpers.hook_command)
-    for server in context.servers:
-        hooks += _config(f"mcp_servers.{server.name}", _server(server))
+    commits = writable(context)
+    own_process = ("--no-daemon", *trusted(context))  # the shared daemon would give all the first one's environment
+    commands = {event: [context.helpers.hook_command] for event in EVENTS}
+    environment = {}
+    # The briefing too comes by hook, since developer_instructions would replace the user's own.
+    for event, variable, text in (
+        ("SessionStart", BRIEFING, context.briefing),
+        ("UserPromptSubmit", REMINDER, context.reminder),
+    ):
+        if text:
+            commands[event].append(telling(variable))
+            environment[variable] = told(event, text)
+    hooks = (*_hooks(commands), *servers(context))
     choices = [
-        Launch((*own_process, *commits, *hooks, *asked_for), hooked=True),
-        Launch((*own_process, *hooks, *asked_for), hooked=True),  # a read-only sandbox refuses --add-dir
-        Launch((*own_process, *commits, *asked_for)),
+        Launch((*own_process, *commits, *hooks, *asked_for), environment, hooked=True),
+        Launch((*own_process, *hooks, *asked_for), environment, hooked=True),  # a read-only sandbox refuses --add-dir
+        Launch((*own_process, *commits, *instructed(context.standing_orders), *asked_for)),
         Launch(("--no-daemon", *asked_for)),
         Launch(asked_for),
     ]
     command = ("resume",) if context.conversation else ()
     return [evolve(launch, arguments=(*command, *launch.arguments)) for launch in choices]
+
+
+def writable(context: Context) -> list[str]:
+    """What its sandbox must let it write besides its own checkout. It may read everything."""
+    folders = [place.checkout.path for place in context.also]
+    for place in context.places:
+        folders += [place.git.own, *(f"{place.git.common}/{name}" for name in SHARED_GIT_FOLDERS)]
+    return [] if context.read_only else [f"--add-dir={folder}" for folder in folders]
+
+
+def trusted(context: Context) -> tuple[str, ...]:
+    return _config("projects", {context.checkout.path: {"trust_level": "trusted"}})
+
+
+def servers(context: Context) -> list[str]:
+    return [word for server in context.servers for word in _config(f"mcp_servers.{server.name}", _server(server))]
+
+
+def instructed(text: str | None) -> tuple[str, ...]:
+    return _config("developer_instructions", text) if text else ()
 
 
 def shown_error(screen: str) -> str | None:
@@ -55,19 +79,20 @@ def shown_error(screen: str) -> str | None:
     return " ".join(messages[-2][1:].split("\n\n")[0].split())
 
 
-def _hooks(command: str) -> list[str]:
+def _hooks(commands: dict[str, list[str]]) -> list[str]:
     """Our hooks, each with the hash that makes Codex trust it, and no other, for this launch."""
-    hook = {"type": "command", "command": command, "timeout": HOOK_SECONDS}
     arguments: list[str] = []
-    trusted = {}
-    for event in EVENTS:
+    hashes = {}
+    for event, each in commands.items():
         name = re.sub("(?<=.)([A-Z])", r"_\1", event).lower()
-        identity = {"event_name": name, "hooks": [{**hook, "async": False}]}
-        canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        digest = hashlib.sha256(canonical.encode()).hexdigest()
-        trusted[f"/<session-flags>/config.toml:{name}:0:0"] = {"trusted_hash": f"sha256:{digest}"}
-        arguments += _config(f"hooks.{event}", [{"hooks": [hook]}])
-    return [*arguments, *_config("hooks.state", trusted)]
+        hooks = [{"type": "command", "command": command, "timeout": HOOK_SECONDS} for command in each]
+        for number, hook in enumerate(hooks):
+            identity = {"event_name": name, "hooks": [{**hook, "async": False}]}
+            canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            digest = hashlib.sha256(canonical.encode()).hexdigest()
+            hashes[f"/<session-flags>/config.toml:{name}:0:{number}"] = {"trusted_hash": f"sha256:{digest}"}
+        arguments += _config(f"hooks.{event}", [{"hooks": hooks}])
+    return [*arguments, *_config("hooks.state", hashes)]
 
 
 def _server(server: Server) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Reads the hook payloads that Claude Code defined and Codex adopted."""
+"""The hooks that Claude Code defined and Codex adopted: what they report, and how one tells the model something."""
 
 import json
 
@@ -7,7 +7,24 @@ from actors.harnesses.signals import Asked, Dialog, Hook, Prompted, Ready, Signa
 
 QUESTION_TOOLS = ("AskUserQuestion", "request_user_input")
 PLAN_TOOL = "ExitPlanMode"
-SUBJECTS = ("command", "file_path", "notebook_path", "url", "query", "pattern")  # what a tool call is about
+SUBJECTS = ("command", "file_path", "filePath", "notebook_path", "url", "query", "pattern")
+
+BRIEFING, REMINDER = "ICODE_BRIEFING", "ICODE_REMINDER"  # variables, which no shell's quoting can distort
+
+
+def telling(variable: str) -> str:
+    """The command of a hook that answers with that variable."""
+    return f'cat >/dev/null; printf %s "${variable}"'
+
+
+def told(event: str, text: str) -> str:
+    """The answer that puts `text` before the model."""
+    return json.dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}, ensure_ascii=False)
+
+
+def subject_of(arguments: object) -> str:
+    """What a tool call is about."""
+    return next(filter(None, (text_at(arguments, name) for name in SUBJECTS)), "")
 
 
 def read_hook(payload: Payload) -> Hook | None:
@@ -52,5 +69,4 @@ def _dialog(tool: str, arguments: object) -> Dialog:
         return Dialog("question", text_at(arguments, "questions", 0, "question"))
     if tool == PLAN_TOOL:
         return Dialog("plan", text_at(arguments, "plan") or "A plan is ready for your approval.")
-    subject = next(filter(None, (text_at(arguments, name) for name in SUBJECTS)), None)
-    return Dialog("permission", f"{tool}: {subject or json.dumps(arguments, ensure_ascii=False)}")
+    return Dialog("permission", f"{tool}: {subject_of(arguments) or json.dumps(arguments, ensure_ascii=False)}")

@@ -4,8 +4,10 @@ import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
+from typing import Any
 
-from actors.harnesses.adapter import Adapter, Context, Launch, Payload, option, text_at
+from actors.harnesses.adapter import GIT_READS, Adapter, Context, Launch, Payload, option, text_at
+from actors.harnesses.hooks import BRIEFING, REMINDER
 from actors.harnesses.servers import OWN_SERVER, Remote, Server
 from actors.harnesses.signals import (
     Answered,
@@ -23,6 +25,8 @@ from actors.harnesses.signals import (
 )
 
 CONFIG = "OPENCODE_CONFIG_CONTENT"
+PERMISSIONS = "OPENCODE_PERMISSION"
+WRITING_WORDS = ("*>*", "*--output*")  # by which a git command that reads would write a file
 
 
 def launches(context: Context) -> list[Launch]:
@@ -32,19 +36,40 @@ def launches(context: Context) -> list[Launch]:
         *(["--auto"] if context.bypass_permissions else []),
         *option("--prompt", context.prompt),
     )
+    rules = _permissions(context)
+    plain = Launch(asked_for, {PERMISSIONS: json.dumps(rules)} if rules else {})
     try:
-        theirs = json.loads(context.environment.get(CONFIG) or "{}")
-        plugins = [*theirs.get("plugin", []), PurePosixPath(context.helpers.opencode_plugin).as_uri()]
-        config = {**theirs, "plugin": plugins}
-        if servers := {server.name: _server(server, context.environment) for server in context.servers}:
-            config["mcp"] = theirs.get("mcp", {}) | servers
-        permissions = {f"{OWN_SERVER}_*": "allow"} if OWN_SERVER in servers else {}
-        if permissions := permissions | ({"edit": "deny"} if context.read_only else {}):
-            earlier = theirs.get("permission", {})
-            config["permission"] = ({"*": earlier} if isinstance(earlier, str) else earlier) | permissions
+        ours = config(context)
+        ours["plugin"] = [*ours.get("plugin", []), PurePosixPath(context.helpers.opencode_plugin).as_uri()]
     except (ValueError, AttributeError, TypeError):
-        return [Launch(asked_for)]  # the user's own value matters more than our plugin
-    return [Launch(asked_for, {CONFIG: json.dumps(config)}, hooked=True), Launch(asked_for)]
+        return [plain]  # the user's own value matters more than our plugin
+    served = any(server.name == OWN_SERVER for server in context.servers)  # it reads the briefing from that one
+    for_plugin = {BRIEFING: "" if served else context.briefing or "", REMINDER: context.reminder or ""}
+    return [Launch(asked_for, {CONFIG: json.dumps(ours), **for_plugin}, hooked=True), plain]
+
+
+def config(context: Context) -> dict[str, Any]:
+    """The user's own value of the variable, with our servers and permissions. It raises if that has another shape."""
+    merged = {**json.loads(context.environment.get(CONFIG) or "{}")}
+    if servers := {server.name: _server(server, context.environment) for server in context.servers}:
+        merged["mcp"] = merged.get("mcp", {}) | servers
+    if permissions := ({f"{OWN_SERVER}_*": "allow"} if OWN_SERVER in servers else {}) | _permissions(context):
+        earlier = merged.get("permission", {})
+        merged["permission"] = ({"*": earlier} if isinstance(earlier, str) else earlier) | permissions
+    return merged
+
+
+def _permissions(context: Context) -> dict[str, object]:
+    """The last rule that fits wins. With a star, a name is none of the user's, and so comes after them all."""
+    folders = [place.checkout.path for place in context.also]
+    rules: dict[str, object] = {}
+    if folders:
+        rules["external_directory*"] = {f"{folder}/*": "allow" for folder in folders}
+    if context.read_only:
+        others = "deny" if context.bypass_permissions else "ask"
+        reading = dict.fromkeys([*(f"git {verb} *" for verb in GIT_READS), *context.reads_elsewhere], "allow")
+        rules |= {"edit*": "deny", "bash*": {"*": others, **reading, **dict.fromkeys(WRITING_WORDS, others)}}
+    return rules
 
 
 def _server(server: Server, environment: Mapping[str, str]) -> dict[str, object]:

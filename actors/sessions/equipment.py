@@ -25,9 +25,9 @@ def equip(
     record: Record, helpers: Helpers, defined: Mapping[str, Definition], environment: Mapping[str, str]
 ) -> Equipment:
     found = Equipment()
-    if record.job and helpers.bridge:
+    if record.has_tools and helpers.bridge:
         found.servers.append(Program(OWN_SERVER, tuple(helpers.bridge), ("ICODE_TOKEN",)))
-    elif record.job:
+    elif record.has_tools:
         found.notices.append("It lacks iCode's tools, since the terminal host is older. Run `icode host restart`.")
     for number, (name, definition) in enumerate(defined.items()):
         try:

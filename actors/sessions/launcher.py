@@ -7,12 +7,11 @@ from collections.abc import Awaitable, Callable
 
 from attrs import evolve
 
-from actors.harnesses.adapter import Adapter, Context, Launch
+from actors.harnesses.adapter import Adapter, Context, Launch, Place
 from actors.harnesses.catalog import Harnesses
 from actors.harnesses.command import in_order
 from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
-from actors.sessions.briefings import BRIEFINGS
 from actors.sessions.equipment import Equipment, equip
 from actors.sessions.record import Record, Run
 from actors.targets.target import Target
@@ -59,15 +58,17 @@ class Launcher:
         equipment = Equipment()
         if adapter.takes_servers:
             equipment = equip(record, helpers, await self._servers.of(record.project), inherited)
-            if record.job:
+            if record.has_tools:
                 await self._load_tools()  # or its first turn would not wait for them
         inherited |= equipment.variables
         context = Context(record.checkout, git, helpers, inherited, record.run.prompt, record.model, bypass, resumed)
-        context = evolve(context, read_only=record.supervises)
-        equipped = _equipped_launches(adapter, context, record, equipment)
+        also, unreached = await self._further_places(record)
+        reminder = record.job.reminder if record.job else None
+        context = evolve(context, briefing=record.briefing, reminder=reminder, read_only=record.read_only, also=also)
+        equipped = _equipped_launches(adapter, context, equipment)
         launches = [*equipped, *adapter.launches(context)]
         launch = launches[min(record.run.launch, len(launches) - 1)]
-        notice = "\n".join(equipment.notices) or None
+        notice = "\n".join([*equipment.notices, *unreached]) or None
         if login.problem:
             notice = (
                 f"{login.problem} This lacks what its rc files set. Mend that, and run `icode harness list --refresh`."
@@ -78,7 +79,8 @@ class Launcher:
             notice = f"{adapter.title} refused iCode's options and runs without them, so its activity may be unknown."
         if adapter.trust:
             try:
-                await self._target.call(adapter.trust(context))
+                for place in context.places:
+                    await self._target.call(adapter.trust(place))
             except IcodeError as error:
                 notice = notice or f"{adapter.title} may ask whether to trust this folder. {error}"
 
@@ -106,10 +108,20 @@ class Launcher:
         argv = (program, *launch.arguments)
         return run, Spawn(record.id, argv, record.checkout.path, environment, token, after=record.run.incarnation)
 
+    async def _further_places(self, record: Record) -> tuple[list[Place], list[str]]:
+        """And a notice for each that is gone."""
+        places, notices = [], []
+        for checkout in record.also:
+            try:
+                places.append(Place(checkout, await self._target.call(LocateCheckout(checkout))))
+            except IcodeError as error:
+                notices.append(f"It cannot work in {checkout.path}. {error}")
+        return places, notices
 
-def _equipped_launches(adapter: Adapter, context: Context, record: Record, equipment: Equipment) -> list[Launch]:
+
+def _equipped_launches(adapter: Adapter, context: Context, equipment: Equipment) -> list[Launch]:
     """They come before the plain ones, since a policy or a server of the same name may make the agent refuse them."""
     if not equipment.servers:
         return []
-    context = evolve(context, servers=equipment.servers, briefing=BRIEFINGS[record.job.role] if record.job else None)
+    context = evolve(context, servers=equipment.servers)
     return [launch for launch in adapter.launches(context) if launch.hooked]

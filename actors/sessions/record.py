@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import field, frozen
 
 from actors.harnesses.activity import Agent
+from actors.sessions.briefings import BRIEFINGS
 from protocol.checkout import Checkout
 from protocol.checkpoints import Reason
 from protocol.errors import IcodeError
@@ -158,6 +159,23 @@ class Record:
     @property
     def supervises(self) -> bool:
         return bool(self.job and self.job.role == "supervisor")
+
+    @property
+    def has_tools(self) -> bool:
+        """iCode's own."""
+        return bool(self.job and self.job.role not in ("companion", "landing"))
+
+    @property
+    def briefing(self) -> str | None:
+        return (self.job.briefing or BRIEFINGS.get(self.job.role)) if self.job else None
+
+    @property
+    def read_only(self) -> bool:
+        return self.supervises or bool(self.job and self.job.read_only)
+
+    @property
+    def also(self) -> tuple[Checkout, ...]:
+        return self.job.also if self.job else ()
 
     @property
     def in_use(self) -> bool:

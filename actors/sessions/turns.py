@@ -90,9 +90,15 @@ class Checkpointer:
         turn, problem = record.turn, None
         if turn.due is None:
             return record
-        try:
-            if (await self._projects.recipe(await self._projects.find(record.project))).checkpoints:
-                await self._target.call(TakeCheckpoint(record.checkout, turn.due, turn.due_prompt or None))
-        except IcodeError as error:
-            problem = None if error.code == "WORKTREE_MISSING" else f"The last checkpoint was not taken. {error}"
+        for project, checkout in [
+            (record.project, record.checkout),
+            *((each.repository, each) for each in record.also),
+        ]:
+            try:
+                if (await self._projects.recipe(await self._projects.find(project))).checkpoints:
+                    await self._target.call(TakeCheckpoint(checkout, turn.due, turn.due_prompt or None))
+            except IcodeError as error:
+                if error.code != "WORKTREE_MISSING":
+                    where = "" if checkout == record.checkout else f" of {checkout.path}"
+                    problem = problem or f"The last checkpoint{where} was not taken. {error}"
         return evolve(record, turn=evolve(turn, due=None, due_prompt="", saved=turn.saved + 1, problem=problem))

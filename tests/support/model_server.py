@@ -57,6 +57,17 @@ class Write:
 
 
 @frozen
+class Read:
+    path: str
+
+    def calls(self, request):
+        if request.harness == "codex":
+            return Shell(f"cat {self.path}").calls(request)
+        name, key = {"claude": ("Read", "file_path"), "opencode": ("read", "filePath")}[request.harness]
+        return [Call(name, {key: str(request.cwd / self.path)})]
+
+
+@frozen
 class Ask:
     question: str
     options: tuple = ("Yes", "No")
