@@ -15,7 +15,6 @@ from actors.agent_tools.caller import Caller
 from actors.agent_tools.means import ToolMeans
 from actors.agent_tools.tools import Tool, tools_for
 from actors.harnesses.servers import OWN_SERVER
-from actors.sessions.briefings import BRIEFINGS
 from protocol import VERSION
 from protocol.errors import IcodeError
 from protocol.messages import to_json
@@ -59,7 +58,7 @@ def _server(caller: Caller, means: ToolMeans) -> Server[Any]:
         text = result if isinstance(result, str) else json.dumps(to_json(result), ensure_ascii=False)
         return types.CallToolResult(content=[types.TextContent(text=text.encode(errors="replace").decode())])
 
-    briefing = BRIEFINGS[caller.role] if caller.record.job else None
+    briefing = caller.record.briefing
     return Server(OWN_SERVER, version=VERSION, instructions=briefing, on_list_tools=list_tools, on_call_tool=call_tool)
 
 
