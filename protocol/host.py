@@ -159,6 +159,18 @@ class Forward(Request[Forwarded]):
 
 
 @frozen
+class Admitted:
+    pass
+
+
+@frozen
+class AdmitToken(Subscription[Admitted]):
+    """Lets a run that has no terminal Forward with this token, from the one item on and for as long as this lasts."""
+
+    token: str = field(repr=False)
+
+
+@frozen
 class AgentCall:
     call: int
     token: str = field(repr=False)

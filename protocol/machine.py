@@ -8,7 +8,7 @@ from protocol.messages import Request, Subscription
 from protocol.projects import Folder
 
 PORTS_PER_BLOCK = 10
-SCRATCH = "\0scratch"  # in a word of RunHeadless, stands for its folder. No real argument can hold a NUL
+SCRATCH = "\0scratch"  # in a word or variable of RunHeadless, stands for the folder of its files. No real one has a NUL
 DECOY = "\0decoy"  # and this for the URL of a model server that refuses everything
 
 

@@ -50,6 +50,11 @@ class Usage:
     output_tokens: int = 0
     cost: float | None = None  # US dollars
 
+    def __add__(self, other: "Usage") -> "Usage":
+        costs = [cost for cost in (self.cost, other.cost) if cost is not None]
+        tokens = self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens
+        return Usage(*tokens, round(sum(costs), 9) if costs else None)
+
 
 @frozen
 class Session:

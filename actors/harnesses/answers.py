@@ -8,10 +8,11 @@ from typing import Any
 
 from attrs import Factory, define
 
-from actors.harnesses.adapter import text_at
+from actors.harnesses.adapter import number_at, text_at
 from actors.harnesses.limits import tells_of_limit
 from actors.toolkit.text import printable, shorten
 from protocol.errors import IcodeError
+from protocol.sessions import Usage
 
 CHARACTERS_PER_TOKEN = 4
 GIVE_UP_AFTER = {"codex": 2, "opencode": 3}  # failed tries, which those two would repeat for ever
@@ -41,21 +42,25 @@ class Answer:
     finished: bool = False
     failure: str | None = None  # as the agent says it
     has_tools: bool = False
+    usage: Usage | None = None  # of an errand
     failed_tries: list[str] = Factory(list)
     remarks: deque[str] = Factory(lambda: deque(maxlen=10))  # the last lines that were no events
 
 
-def take(harness: str, answer: Answer, line: str) -> None:
+def take(harness: str, answer: Answer, line: str) -> dict[str, Any] | None:
+    """Gives the event, if the line is one."""
     try:
         event = json.loads(line)
     except (ValueError, RecursionError):
         event = None
     if isinstance(event, dict):
         _READERS[harness](answer, text_at(event, "type"), event)
-    elif logged := _LOGGED_ERROR.search(line):
+        return event
+    if logged := _LOGGED_ERROR.search(line):
         answer.failed_tries.append(logged[1])
     elif line.strip():
         answer.remarks.append(shorten(_COLOUR.sub("", line), 500))
+    return None
 
 
 def is_hopeless(harness: str, answer: Answer) -> bool:
@@ -94,7 +99,7 @@ def _claude(answer: Answer, kind: str, event: dict[str, Any]) -> None:
         answer.conversation = text_at(event, "session_id")
         answer.has_tools = event.get("tools") != [] or event.get("mcp_servers") != []
     elif (kind, subtype) == ("system", "thinking_tokens"):
-        answer.thinking_tokens = max(answer.thinking_tokens, _number_at(event, "estimated_tokens"))
+        answer.thinking_tokens = max(answer.thinking_tokens, number_at(event, "estimated_tokens"))
     elif text_at(event, "event", "type") == "message_start":  # again, if it tries again
         answer.text = ""
     elif text_at(event, "event", "delta", "type") == "text_delta":
@@ -128,19 +133,13 @@ def _opencode(answer: Answer, kind: str, event: dict[str, Any]) -> None:
     if kind == "text":
         answer.text = text_at(event, "part", "text")
     elif kind == "step_finish":
-        answer.thinking_tokens += _number_at(event, "part", "tokens", "reasoning")
+        answer.thinking_tokens += number_at(event, "part", "tokens", "reasoning")
         answer.finished = True
     elif kind == "error":
-        status, name = _number_at(event, "error", "data", "statusCode"), text_at(event, "error", "name")
+        status, name = number_at(event, "error", "data", "statusCode"), text_at(event, "error", "name")
         answer.failure = f"{name}{f' {status}' if status else ''}: {text_at(event, 'error', 'data', 'message')}"
     elif kind == "tool_use" and text_at(event, "part", "state", "status") == "completed":
         answer.has_tools = True
-
-
-def _number_at(payload: Any, *path: str) -> int:
-    for step in path:
-        payload = payload.get(step) if isinstance(payload, dict) else None
-    return payload if isinstance(payload, int) else 0
 
 
 _READERS: dict[str, Callable[[Answer, str, dict[str, Any]], None]] = {

@@ -1,4 +1,4 @@
-"""Runs an agent once, with no terminal, in a folder that holds nothing of the user's."""
+"""Runs an agent once, with no terminal, by default in a folder that holds nothing of the user's."""
 
 import os
 import sys
@@ -27,10 +27,11 @@ async def run_headless(request: RunHeadless, environment: Environment, take: Tak
             await trio.Path(scratch, name).write_text(text, encoding="utf-8")
         await trio.Path(folder := request.folder or scratch).mkdir(mode=0o700, parents=True, exist_ok=True)
         command = [word.replace(SCRATCH, scratch).replace(DECOY, url) for word in request.command]
+        variables = {name: value.replace(SCRATCH, scratch) for name, value in request.variables.items()}
         try:
             finished = await run_command(
                 [*tether, "merged" if take else "apart", *command],
-                environment.variables | request.variables | {"PWD": folder},  # OpenCode goes by that
+                environment.variables | variables | {"PWD": folder},  # OpenCode goes by that
                 seconds=request.seconds,
                 folder=Path(folder),
                 stdin=request.stdin.encode(errors="replace"),

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -31,6 +31,7 @@ class Host:
         self._archive = Archive(daemon.endpoint.folder / "screens")
         self._spawning: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
         self._runs: dict[bytes, Callable[[host.Report], None]] = {}  # by the hash of a running agent's token
+        self._admitted: Counter[bytes] = Counter()  # the same, of runs without a terminal
         self._switchboard = Switchboard()
         self._installing = trio.CapacityLimiter(1)
         self._handlers: Handlers = {
@@ -42,6 +43,7 @@ class Host:
             host.Deliver: self._deliver,
             host.InstallHelpers: self._install_helpers,
             host.StopHost: self._stop,
+            host.AdmitToken: self._admit_token,
             host.ServeAgents: self._switchboard.serve,
             host.AnswerAgent: self._switchboard.answer,
             terminal.Attach: self._attach,
@@ -58,6 +60,8 @@ class Host:
                 host.Report: partial(self._report, secret),
                 host.Forward: partial(self._switchboard.forward, secret),
             }
+        if _hash(secret) in self._admitted:
+            return {host.Forward: partial(self._switchboard.forward, secret)}
         return None
 
     async def end_sessions(self) -> None:
@@ -143,6 +147,17 @@ class Host:
     async def _install_helpers(self, _: host.InstallHelpers) -> host.Helpers:
         folder = self._daemon.endpoint.folder / "helpers"
         return await trio.to_thread.run_sync(install_helpers, folder, self._daemon.socket, limiter=self._installing)
+
+    async def _admit_token(self, request: host.AdmitToken, emit: Emit[host.Admitted]) -> None:
+        if not request.token:
+            raise IcodeError("BAD_REQUEST", "A token cannot be empty.")
+        this = Counter([_hash(request.token)])
+        self._admitted += this
+        try:
+            await emit(host.Admitted())
+            await trio.sleep_forever()
+        finally:
+            self._admitted -= this
 
     async def _stop(self, _: host.StopHost) -> None:
         await self.end_sessions()

@@ -14,13 +14,16 @@ A prompt is a script of steps, separated by semicolons:
 
 Any other step is only echoed. `/clear` begins a new conversation, and `--resume=ID` goes on with one.
 `/compact` works without a prompt's hooks.
-With -p it is headless, and gives the next of the answers that `tests.support.mira` has left for it.
+With -p it is headless, and gives the next of the answers that `tests.support.mira` has left for it. With iCode's
+MCP server as well it runs an errand: the next script of `leave_errands()`, which may end in `say TEXT`, its answer.
 `install(sandbox)` puts it on PATH as `claude`.
 """
 
 import base64
+import fcntl
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -30,6 +33,8 @@ import uuid
 from pathlib import Path
 
 PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
+APPROVAL = 'say {"verdict": "approve", "summary": "Fine.", "findings": []}'
+TOKENS, COST = {"input_tokens": 100, "output_tokens": 10}, 0.01  # of each turn and each errand
 
 
 def install(sandbox, name="claude", *options):
@@ -50,6 +55,20 @@ def prompts(worktree):
 def results(worktree):
     """What iCode's tools gave in that worktree, each as (whether it failed, its text)."""
     return [(each.get("isError", False), each["content"][0]["text"]) for each in _lines(Path(f"{worktree}.results"))]
+
+
+def leave_errands(home, *scripts):
+    with open(Path(home, "errand-scripts"), "a") as log:
+        log.writelines(f"{json.dumps(script)}\n" for script in scripts)
+
+
+def errands(home):
+    """Those begun so far, each with its `prompt`, `briefing`, `cwd` and `arguments`."""
+    return _lines(Path(home, "errands"))
+
+
+def _option(arguments, name):
+    return next((word.partition("=")[2] for word in arguments if word.startswith(f"{name}=")), None)
 
 
 def _lines(log):
@@ -77,8 +96,8 @@ class Agent:
         settings = json.loads(arguments[arguments.index("--settings") + 1]) if "--settings" in arguments else {}
         self.hooks = {event: groups[0]["hooks"][0]["command"] for event, groups in settings.get("hooks", {}).items()}
         self.sends_status = "--no-status" not in arguments
-        self.resumed = next((word.partition("=")[2] for word in arguments if word.startswith("--resume=")), None)
-        self.mcp_config = next((word.partition("=")[2] for word in arguments if word.startswith("--mcp-config=")), None)
+        self.resumed = _option(arguments, "--resume")
+        self.mcp_config = _option(arguments, "--mcp-config")
         self.tools = None
         self.ids = {"session_id": self.resumed or str(uuid.uuid4())}
         self.conversations = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
@@ -195,12 +214,47 @@ class Agent:
             prompt = None
 
 
+class Errand(Agent):
+    def show(self, text):
+        pass
+
+    def event(self, kind, **fields):
+        print(json.dumps({**self.ids, "type": kind, **fields}), flush=True)
+
+    def take_script(self, arguments):
+        home = Path.home()
+        asked = {"prompt": sys.stdin.read(), "briefing": _option(arguments, "--append-system-prompt") or ""}
+        with open(home / "errands", "a") as log:
+            fcntl.flock(log, fcntl.LOCK_EX)  # several may begin at once
+            left = _lines(home / "errand-scripts")[sum(each["scripted"] for each in errands(home)) :]
+            print(json.dumps({**asked, "cwd": os.getcwd(), "arguments": arguments, "scripted": bool(left)}), file=log)
+        return left[0] if left else APPROVAL
+
+    def follow(self, script):
+        steps, *said = re.split(r"(?:^|;)\s*say ", script, maxsplit=1)
+        self.event("system", subtype="init", tools=["Bash"], mcp_servers=[{"name": "icode"}])
+        for verb, _, rest in (step.strip().partition(" ") for step in steps.split(";") if step.strip()):
+            self.event(
+                "assistant", message={"content": [{"type": "tool_use", "name": verb, "input": {"command": rest}}]}
+            )
+            if verb == "exit":
+                sys.exit(int(rest))
+            elif verb == "fail":
+                self.event("result", is_error=True, result=rest)
+                sys.exit(1)
+            elif verb == "tool":
+                self.use(*rest.partition(" "))
+            elif verb in ("write", "run", "hold"):
+                self.step(verb, rest)
+        self.event("result", is_error=False, result="".join(said), usage=TOKENS, total_cost_usd=COST)
+
+
 def answer_headless(arguments):
     def event(**fields):
         print(json.dumps({"session_id": conversation, **fields}), flush=True)
 
     home = Path.home()
-    resumed = next((word.partition("=")[2] for word in arguments if word.startswith("--resume=")), None)
+    resumed = _option(arguments, "--resume")
     conversation, number = resumed or str(uuid.uuid4()), len(_lines(home / "asked"))
     with open(home / "asked", "a") as log:
         print(json.dumps({"text": sys.stdin.read(), "resumed": resumed, "conversation": conversation}), file=log)
@@ -217,6 +271,9 @@ def answer_headless(arguments):
 def main(arguments):
     if "--version" in arguments:
         print("2.0.0 (Scripted)")
+    elif "-p" in arguments and _option(arguments, "--mcp-config"):
+        errand = Errand(arguments)
+        errand.follow(errand.take_script(arguments))
     elif "-p" in arguments:
         answer_headless(arguments)
     elif "--refuse-settings" in arguments and "--settings" in arguments:
