@@ -6,6 +6,7 @@ from attrs import field, frozen
 
 from protocol.messages import Request, Subscription
 from protocol.projects import Folder
+from protocol.sessions import Usage
 
 PORTS_PER_BLOCK = 10
 SCRATCH = "\0scratch"  # in a word or variable of RunHeadless, stands for the folder of its files. No real one has a NUL
@@ -47,6 +48,15 @@ class TrustForClaude(Request[None]):
     """Records the folder as trusted in Claude Code's own state file, the only place where it looks."""
 
     folder: str
+
+
+@frozen
+class ReadUsage(Request[Usage]):
+    """A conversation's total so far, from the agent's own record of it. Nothing if that cannot be read."""
+
+    harness: str
+    conversation: str
+    home: dict[str, str | None]  # the variables that say where the agent keeps it, as its run got them
 
 
 @frozen

@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import cast
 
 import trio
 from attrs import evolve, frozen
 
 from actors.harnesses.catalog import built_in_or_command
-from actors.sessions import delivery, handover, lifecycle, sleep, table, turns
+from actors.sessions import delivery, handover, lifecycle, metering, sleep, table, turns
 from actors.sessions.commands import (
     Amend,
     Cancel,
@@ -39,15 +40,17 @@ from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff
 from actors.toolkit.text import last_lines
-from protocol.connection import Connection
+from protocol.connection import Connection, sole_error
 from protocol.errors import IcodeError, Unreachable
 from protocol.host import Deliver, Kill, ReadJournal
-from protocol.machine import EndProcess, ProcessRuns
+from protocol.machine import EndProcess, ProcessRuns, ReadUsage
+from protocol.server import explain
 from protocol.sessions import Message, Session
 from protocol.terminal import ReadScreen
 
 MAILBOX = 16
 DRAWN_WITHIN = timedelta(seconds=2)
+WRITTEN_WITHIN = 1.0  # seconds: an agent may end its turn before it has written its transcript
 HOST_OUTLIVED = "Its process outlived the terminal host and cannot be reached. Stop ends it."
 
 
@@ -96,10 +99,28 @@ class SessionActor:
         return cast(Message, await self.mailbox.ask(Send(message)))
 
     async def run(self) -> None:
+        with sole_error():
+            await first_of(self._serve, self._read_usage)
+
+    async def _serve(self) -> None:
         while not self.mailbox.drained:
             await self._try_to_sync()
             if letter := await self.mailbox.next_or(self._wait_for_news):
                 await letter.answer(self._handle)
+
+    async def _read_usage(self) -> None:
+        """Beside the actor, so that a long transcript holds nothing up."""
+        while True:
+            record = await self.until(lambda record: bool(record.meter.owed))
+            await trio.sleep(WRITTEN_WITHIN)
+            try:
+                for conversation, asked in record.meter.owed.items():
+                    total = await self._target.call(ReadUsage(record.harness, conversation, record.run.home))
+                    count = partial(metering.after_reading, conversation=conversation, asked=asked, total=total)
+                    await self.mailbox.ask(Amend(count))
+            except Exception as error:
+                explain(error)  # logs one that is unexpected
+                await self._saved.next().wait()  # it stays owed
 
     async def _try_to_sync(self) -> None:
         problem = None

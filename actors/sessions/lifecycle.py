@@ -10,7 +10,7 @@ from actors.harnesses.activity import Agent
 from actors.harnesses.adapter import Adapter
 from actors.harnesses.signals import Prompted, Ready, Status
 from actors.harnesses.status import read_status
-from actors.sessions import delivery, sleep, turns
+from actors.sessions import delivery, metering, sleep, turns
 from actors.sessions.record import Draft, Record, Run
 from actors.store.events import NewEvent
 from actors.toolkit.text import one_line
@@ -44,7 +44,8 @@ def ended(record: Record, now: datetime, notice: str | None) -> Record:
     """Without an exit status: it could not start, or its host is gone."""
     run = evolve(record.run, pid=None, notice=notice)
     agent = activity.after_exit(record.agent, None)
-    return turns.after_change(record, _without_process(evolve(record, run=run, agent=agent), now))
+    after = turns.after_change(record, _without_process(evolve(record, run=run, agent=agent), now))
+    return metering.after_change(record, after)
 
 
 def host_lost(record: Record, now: datetime) -> Record:
@@ -75,7 +76,7 @@ def after_entry(record: Record, adapter: Adapter, entry: Entry) -> Record:
         return record
     at = time_of(entry)
     after = _interpret(evolve(record, run=evolve(record.run, position=entry.number)), adapter, entry, at)
-    after = turns.with_ending(record, turns.after_change(record, after), at)
+    after = metering.after_change(record, turns.with_ending(record, turns.after_change(record, after), at))
     was, now = record.agent.activity, after.agent.activity
     if now == "working" and was not in ("working", "waiting"):
         after = delivery.after_turn_began(after)
@@ -111,6 +112,8 @@ def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent
         found.append(("session.asleep", {}))
     if after.state == "exited" and before.active:
         found.append(("session.exited", {"exit_code": after.run.exit_code, "stopped": after.run.stopped}))
+    if growth := metering.growth(before, after):
+        found.append(("session.usage", growth))
     statuses = {message.id: message.status for message in before.messages}
     found += [
         (f"message.{message.status}", {"message": message.id})

@@ -10,7 +10,7 @@ from actors.sessions.briefings import BRIEFINGS
 from protocol.checkout import Checkout
 from protocol.checkpoints import Reason
 from protocol.errors import IcodeError
-from protocol.sessions import MessageStatus, SideKind
+from protocol.sessions import MessageStatus, SideKind, Usage
 
 # "preparing" is while git makes the worktree; clients see "setting_up" as that too.
 # There is no "unavailable": that is what a running session shows as until the host has confirmed it.
@@ -103,6 +103,18 @@ class Turn:
 
 
 @frozen
+class Meter:
+    """Both by conversation."""
+
+    counted: dict[str, Usage] = field(factory=dict)
+    owed: dict[str, int] = field(factory=dict)  # how often a reading has come due since the last
+
+    @property
+    def total(self) -> Usage | None:
+        return sum(self.counted.values(), Usage()) if self.counted else None
+
+
+@frozen
 class Side:
     """Makes a record a side terminal in its parent's checkout."""
 
@@ -151,6 +163,7 @@ class Record:
     discarded: bool = False  # it was removed with work in it
     kept_until: datetime | None = None
     job: Job | None = None
+    meter: Meter = Meter()
 
     @property
     def task(self) -> str | None:

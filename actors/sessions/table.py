@@ -14,7 +14,10 @@ from protocol.errors import IcodeError
 from protocol.messages import converter, to_json
 from protocol.removal import MadeBranch
 
-FACTS = ("side", "turn", "remarks", "setup_failure", "setup_skipped", "removing", "discarded", "kept_until", "job")
+FACTS = (
+    *("side", "turn", "remarks", "setup_failure", "setup_skipped", "removing", "discarded", "kept_until", "job"),
+    "meter",
+)
 IN_USE = "SELECT checkout FROM sessions WHERE state != 'removed'"
 SELECT = """
     SELECT sessions.*, checkouts.path, branch, start_commit, base_branch, port, projects.path AS repository

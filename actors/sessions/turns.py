@@ -90,10 +90,8 @@ class Checkpointer:
         turn, problem = record.turn, None
         if turn.due is None:
             return record
-        for project, checkout in [
-            (record.project, record.checkout),
-            *((each.repository, each) for each in record.also),
-        ]:
+        further = [(checkout.repository, checkout) for checkout in record.also]
+        for project, checkout in [(record.project, record.checkout), *further]:
             try:
                 if (await self._projects.recipe(await self._projects.find(project))).checkpoints:
                     await self._target.call(TakeCheckpoint(checkout, turn.due, turn.due_prompt or None))

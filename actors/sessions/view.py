@@ -65,6 +65,7 @@ def session_view(
         task=record.task,
         supervisor=record.supervises,
         resets_at=agent.resets_at if known and agent.activity == "limited" else None,
+        usage=record.meter.total,
     )
 
 

@@ -12,6 +12,7 @@ from hostd.machine.login import read_environment
 from hostd.machine.ports import find_block
 from hostd.machine.probes import probe
 from hostd.machine.processes import end_tree, runs, strangers
+from hostd.machine.transcripts import read_usage
 from protocol.images import StoreImage
 from protocol.machine import (
     EndProcess,
@@ -28,12 +29,14 @@ from protocol.machine import (
     ProcessRuns,
     Ran,
     ReadEnvironment,
+    ReadUsage,
     RunHeadless,
     TrustForClaude,
     WatchListening,
 )
 from protocol.projects import Folder
 from protocol.server import Emit, Handlers
+from protocol.sessions import Usage
 
 
 class Machine:
@@ -44,6 +47,7 @@ class Machine:
             ReadEnvironment: lambda request: self.environment(request.refresh),
             ProbeProgram: self._probe,
             TrustForClaude: self._trust_for_claude,
+            ReadUsage: self._read_usage,
             ListFolders: self._list_folders,
             StoreImage: store_image,
             ProcessRuns: lambda request: trio.to_thread.run_sync(runs, request.pid, request.started_at),
@@ -72,6 +76,9 @@ class Machine:
 
     async def _trust_for_claude(self, request: TrustForClaude) -> None:
         await trio.to_thread.run_sync(trust_folder, request.folder, (await self.environment()).variables)
+
+    async def _read_usage(self, request: ReadUsage) -> Usage:
+        return await read_usage(request, await self.environment())
 
     async def _find_strangers(self, request: FindStrangers) -> list[int]:
         ours = [(root.pid, root.started_at) for root in request.ours]

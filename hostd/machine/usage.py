@@ -1,7 +1,5 @@
 """How each agent counts tokens and cost, in Usage's terms. What has another shape counts as nothing."""
 
-import math
-
 from protocol.sessions import Usage
 
 
@@ -27,4 +25,4 @@ def _sum(counts: object, *names: str) -> int:
 
 def _cost(value: object) -> float | None:
     """An agent that knows no price for its model says 0."""
-    return float(value) if isinstance(value, int | float) and 0 < value < math.inf else None
+    return float(value) if isinstance(value, int | float) and 0 < value < 2**48 else None

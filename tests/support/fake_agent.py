@@ -165,6 +165,15 @@ class Agent:
         with open(f"{os.getcwd()}.results", "a") as log:
             print(json.dumps(answer["result"]), file=log)
 
+    def spend(self):
+        transcript = self.conversations / "projects/any" / f"{self.ids['session_id']}.jsonl"
+        transcript.parent.mkdir(parents=True, exist_ok=True)
+        turns = sum(each["type"] == "cost-state" for each in _lines(transcript)) + 1
+        block = {"type": "assistant", "message": {"id": self.ids["prompt_id"], "usage": TOKENS}}
+        lines = block, block, {"type": "cost-state", "totalCostUSD": turns * COST}
+        with open(transcript, "a") as log:
+            log.write("".join(f"{json.dumps(line)}\n" for line in lines))
+
     def turn(self, prompt):
         with open(f"{os.getcwd()}.prompts", "a") as log:
             print(json.dumps(prompt), file=log)
@@ -180,6 +189,7 @@ class Agent:
         self.show("\n")
         self.status("working")
         self.hook("UserPromptSubmit", prompt=prompt)
+        self.spend()
         for verb, _, rest in (step.strip().partition(" ") for step in prompt.split(";")):
             if verb == "exit":
                 sys.exit(int(rest))

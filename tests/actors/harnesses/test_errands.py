@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import trio
-from attrs import evolve
+from attrs import evolve, frozen
 
 from actors.harnesses.catalog import Harnesses
 from actors.harnesses.errands import ERRAND_HARNESSES, Errand, run_errand
@@ -18,6 +18,8 @@ from protocol.connection import open_connection
 from protocol.endpoint import Endpoint
 from protocol.errors import IcodeError
 from protocol.framing import decode
+from protocol.host import Admitted
+from protocol.messages import Subscription
 from protocol.sessions import Usage
 from tests.support import fake_agent
 from tests.support.model_apis import TOKENS_IN, TOKENS_OUT
@@ -25,6 +27,11 @@ from tests.support.model_server import Read, Say, Shell, Use, Write
 
 TOKEN = "the errand's token"
 COMMANDS = {"claude": ".claude/commands/judge.md", "opencode": ".config/opencode/commands/judge.md"}
+
+
+@frozen
+class UnknownToTheHost(Subscription[Admitted]):
+    token: str
 
 
 class Bench:
@@ -90,10 +97,8 @@ async def test_a_real_agent_judges_without_changing_anything_and_then_finishes_a
         assert (answer.text, evolve(answer.usage, cost=None)) == ("Approved.", Usage(9 * TOKENS_IN, 9 * TOKENS_OUT))
         assert last.prompt.strip() == ('Expanded: the "diff"' if harness in COMMANDS else errand.prompt)
         assert json.dumps(errand.briefing)[1:-1] in json.dumps(last.body)
-        for wanted, result in zip(
-            ["text of other", "First commit", "+text of other", "Noted."], last.results, strict=False
-        ):
-            assert wanted in result
+        wanted = "text of other", "First commit", "+text of other", "Noted."
+        assert [words in result for words, result in zip(wanted, last.results[:4], strict=True)] == [True] * 4
         assert (TOKEN, "tools/call") in bench.calls
         assert "Looking." in bench.steps
         assert any("git log -1" in step for step in bench.steps)
@@ -109,7 +114,7 @@ async def test_a_real_agent_judges_without_changing_anything_and_then_finishes_a
     assert Path(other.path, "made").exists()
 
 
-async def test_failures_are_errors_and_neither_process_nor_token_outlives_the_errand(sandbox):
+async def test_failures_are_errors_and_neither_process_nor_token_outlives_the_errand(sandbox, monkeypatch):
     fake_agent.install(sandbox)
     own = checkout(sandbox, "own")
     errand = Errand("claude", None, [own], "Be strict.", "/review", True, 60, TOKEN)
@@ -131,5 +136,9 @@ async def test_failures_are_errors_and_neither_process_nor_token_outlives_the_er
                 async with open_connection("host", Endpoint.host(sandbox.profile).read_card()._replace(secret=TOKEN)):
                     pass
         assert json.loads((await bench.run(errand)).text)["verdict"] == "approve"
+
+        monkeypatch.setattr("actors.harnesses.errands.AdmitToken", UnknownToTheHost)
+        with pytest.raises(IcodeError, match="icode host restart"):
+            await bench.run(errand)
     asked = {(each["prompt"], each["briefing"], each["cwd"]) for each in fake_agent.errands(sandbox.home)}
     assert asked == {("/review", "Be strict.", own.path)}

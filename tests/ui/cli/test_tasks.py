@@ -28,7 +28,7 @@ def test_a_task_from_the_queue_to_the_archive(sandbox, workbench, project):
     assert task("archive", "--finished") == [id]
     assert (task("list"), task("list", "--history"), len(task("list", "--archived"))) == ([], [], 1)
     assert task("restore", id)["archived"] is False
-    assert task("log", id)[-1]["kind"] == "task.restored"
+    assert [event["kind"] for event in task("log", id) if not event["session"]][-1] == "task.restored"
 
 
 def test_waiting_outlasts_a_crash_of_the_core_and_can_end_at_a_need(sandbox, desk, terminal):
