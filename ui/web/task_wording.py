@@ -28,7 +28,7 @@ EVENTS = {
     "session.asleep": "Agent put to sleep",
     "session.exited": "Agent exited",
 }
-TOLD_BY_THE_ATTEMPT = ("session.activity", "session.setup_failed", "message.sent")
+TOLD_BY_THE_ATTEMPT = ("session.activity", "session.setup_failed", "session.usage", "message.sent")
 
 
 def harness_title(name: str) -> str:
