@@ -21,6 +21,27 @@ class FindRepository(Request[Repository]):
 
 
 @frozen
+class Scan:
+    path: str  # symlinks resolved
+    repositories: list[Repository]  # each once, however many links and worktrees lead to it
+    warnings: list[str]
+
+
+@frozen
+class ScanFolder(Request[Scan]):
+    """The repositories one level down. It starts no process."""
+
+    path: str
+
+
+@frozen
+class FindMissingRepositories(Request[list[str]]):
+    """The paths at which there is no repository. It starts no process."""
+
+    paths: list[str]
+
+
+@frozen
 class InitRepository(Request[Repository]):
     """Makes the folder a repository whose first commit holds its files. One that has a commit is left as it is."""
 

@@ -19,11 +19,13 @@ class Project:
     created_at: datetime
     last_active: datetime | None  # when an agent last worked, or the person last typed or committed
     slots: int | None = None  # the most that its tasks hold at once
+    managed: bool = True  # the person has opted it in, and has neither opted it out nor removed it since
+    available: bool = True  # its repository is at its path
 
 
 @frozen
 class AddProject(Request[Project]):
-    """Registers the repository around `path`, and so trusts it for agents. Adding it again gives the same project.
+    """Opts in the repository around `path`, and so trusts it for agents. Adding it again gives the same project.
 
     A folder outside any repository gives NOT_A_REPOSITORY, unless `init` makes it one, with a first commit.
     """
@@ -35,7 +37,7 @@ class AddProject(Request[Project]):
 
 @frozen
 class ListProjects(Request[list[Project]]):
-    removed_too: bool = False
+    everything: bool = False  # also the removed, and the unmanaged after a scan of the base folders
 
 
 @frozen
@@ -45,7 +47,7 @@ class ShowProject(Request[Project]):
 
 @frozen
 class SetProject(Request[Project]):
-    """`key` is name, path, pinned, bypass_permissions, slots or a key of the recipe; `value` is as typed."""
+    """`key` is name, path, managed, pinned, bypass_permissions, slots or a key of the recipe; `value` is as typed."""
 
     project: str
     key: str
@@ -65,6 +67,50 @@ class RemoveProject(Request[Project]):
     """Takes the project off the lists and deletes nothing. Adding it again brings back its sessions."""
 
     project: str
+
+
+@frozen
+class BaseFolder:
+    """A folder whose repositories, one level down, are listed as unmanaged projects."""
+
+    path: str
+    available: bool
+    repositories: int
+    warnings: list[str]
+
+
+@frozen
+class AddedBase(BaseFolder):
+    projects: list[Project]  # those in it, managed or not
+
+
+@frozen
+class AddBase(Request[AddedBase]):
+    path: str  # absolute, or beginning with ~
+
+
+@frozen
+class RemovedBase:
+    path: str
+    forgotten: int  # repositories
+
+
+@frozen
+class RemoveBase(Request[RemovedBase]):
+    """Forgets it, and those of its repositories that were never opted in."""
+
+    path: str
+
+
+@frozen
+class Registry:
+    bases: list[BaseFolder]
+    projects: list[Project]  # managed or not, without the removed
+
+
+@frozen
+class ShowRegistry(Request[Registry]):
+    """Scans the base folders again."""
 
 
 @frozen

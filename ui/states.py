@@ -44,8 +44,8 @@ NEEDS = {
 NEWS = NEEDS | {"done": ACTIVITIES["done"], "schedule": Look("✕", "Did not run", "bad")}
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def is_agent(session: "Session") -> bool:

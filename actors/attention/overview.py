@@ -44,6 +44,7 @@ class Attention:
 
     async def overview(self, _: GetOverview) -> Overview:
         await self._roster.look_afresh()
+        await self._projects.listed(ListProjects())  # looks for their repositories
         return await self._current()
 
     async def watch(self, _: WatchOverview, emit: Emit[Overview]) -> None:

@@ -1,16 +1,51 @@
-"""What may be set on a project."""
+"""What a project begins as, and what may be set on it."""
+
+import shlex
+from datetime import UTC, datetime
 
 from attrs import evolve
 
 from actors.projects.recipe import KEYS, find_rule
 from actors.settings.rules import SLOTS, SWITCH
 from actors.settings.toml import unknown_key
+from actors.toolkit.ids import new_id
 from actors.toolkit.text import one_line
+from protocol.checkout import Repository
 from protocol.errors import IcodeError
 from protocol.projects import Project
 
 MAX_NAME = 100
-OWN_KEYS = ("name", "path", "pinned", "bypass_permissions")
+OWN_KEYS = ("name", "path", "managed", "pinned", "bypass_permissions")
+
+
+def new_project(repository: Repository, target: str) -> Project:
+    return Project(
+        id=new_id("prj"),
+        name=one_line(repository.name, MAX_NAME),
+        path=repository.path,
+        target=target,
+        pinned=False,
+        bypass_permissions=False,
+        removed=False,
+        created_at=datetime.now(UTC),
+        last_active=None,
+        managed=False,
+    )
+
+
+def not_found(text: str) -> IcodeError:
+    return IcodeError("PROJECT_NOT_FOUND", f"There is no project {text[:200]!r}.", "See `icode project list`.")
+
+
+def require_managed(project: Project) -> Project:
+    if not project.managed:
+        raise IcodeError(
+            "PROJECT_UNMANAGED",
+            f"{project.name} is unmanaged, so iCode does not trust it and runs nothing in it.",
+            f"Opt it in with `icode project add {shlex.quote(project.path)}`, or in Settings.",
+            project=project.id,
+        )
+    return project
 
 
 def with_value(project: Project, key: str, value: str) -> Project:

@@ -7,13 +7,14 @@ import trio
 from attrs import evolve
 
 from actors.projects import recipe, table
-from actors.projects.rules import MAX_NAME, require_unsettable, with_value
+from actors.projects.availability import Availability
+from actors.projects.bases import Bases
+from actors.projects.rules import new_project, not_found, require_managed, require_unsettable, with_value
 from actors.projects.suggestions import suggest
 from actors.store.store import Db, Store
 from actors.targets.target import Target, require_local
 from actors.toolkit.ids import matching, new_id
 from actors.toolkit.pulse import Pulse
-from actors.toolkit.text import one_line
 from protocol.checkout import (
     FetchBase,
     FindRepository,
@@ -35,13 +36,16 @@ from protocol.projects import (
     ListBranches,
     ListProjects,
     Project,
+    Registry,
     SetProject,
     ShowProject,
+    ShowRegistry,
     UnsetProject,
 )
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, Suggestion, SuggestRecipe
 
 MAX_BASE = 1000
+MAX_CHOICES = 10
 
 
 class Projects:
@@ -49,6 +53,8 @@ class Projects:
         self._store = store
         self._target = target
         self._changed = changed
+        self._availability = Availability(target, changed)
+        self.bases = Bases(store, target)
 
     async def add(self, request: AddProject) -> Project:
         require_local(request.target)
@@ -56,14 +62,33 @@ class Projects:
         repository = await self._target.call(locate(request.path))
         project = await self._store.write(_register, repository, request.target)
         self._changed.notify()
-        return project
+        return await self._looked_at(project)
+
+    async def opt_in(self, text: str) -> Project:
+        id = (await self.find_listed(text, prefer_managed=False)).id
+        project = await self._store.write(lambda db: _opt_in(db, table.load(db, id)))
+        self._changed.notify()
+        return await self._looked_at(project)
 
     async def all(self, request: ListProjects) -> list[Project]:
-        projects = await self._store.read(table.load_all)
-        return [project for project in projects if request.removed_too or not project.removed]
+        """For the core's own frequent use: whether they are available may be a few seconds old."""
+        if request.everything:
+            return await self.listed(request)
+        return await self._availability.recent(await self._store.read(table.load_managed))
+
+    async def listed(self, request: ListProjects) -> list[Project]:
+        if request.everything:
+            await self.bases.scan_all()
+        projects = await self._store.read(table.load_all if request.everything else table.load_managed)
+        return await self._availability.afresh(projects)
+
+    async def registry(self, _: ShowRegistry) -> Registry:
+        bases = await self.bases.scan_all()
+        projects = [project for project in await self._store.read(table.load_all) if not project.removed]
+        return Registry(bases, await self._availability.afresh(projects))
 
     async def show(self, request: ShowProject) -> Project:
-        return await self.find(request.project)
+        return await self._looked_at(await self.find_listed(request.project))
 
     async def set(self, request: SetProject) -> Project:
         if rule := recipe.KEYS.get(request.key):
@@ -74,13 +99,14 @@ class Projects:
 
         def change(db: Db) -> Project:
             project = with_value(table.load(db, id), request.key, value)
-            if any(each.path == project.path and each.id != id for each in table.load_all(db)):
+            table.forget_offer(db, project.target, project.path)  # a scan may have found it at its new place
+            if (other := table.at_path(db, project.target, project.path)) and other.id != id:
                 raise IcodeError("BAD_VALUE", f"Another project, perhaps a removed one, is at {project.path}.")
             return table.save(db, project, "project.changed", **{request.key: getattr(project, request.key)})
 
         project = await self._store.write(change)
         self._changed.notify()
-        return project
+        return await self._looked_at(project)
 
     async def unset(self, request: UnsetProject) -> Project:
         if request.key == "slots":
@@ -147,21 +173,36 @@ class Projects:
         return await self._target.call(ListFolders(request.text))
 
     async def find(self, text: str) -> Project:
-        """By name, id or path."""
-        projects = await self.all(ListProjects())
+        """A managed one, by name, id or path."""
+        return require_managed(await self.find_listed(text))
+
+    async def find_listed(self, text: str, *, prefer_managed: bool = True) -> Project:
+        """Managed or not. With `prefer_managed`, a namesake that a scan has found makes no name ambiguous."""
+        found = _named(text, await self._store.read(table.load_managed)) if prefer_managed else []
+        found = found or await self._fitting(text)
+        if not found and await self.bases.scan_all():  # it may have been cloned since the last scan
+            found = await self._fitting(text)
+        if not found:
+            raise not_found(text)
+        if prefer_managed:
+            found = [project for project in found if project.managed] or found
+        if len(found) > 1:
+            choices = ", ".join(f"{project.id} ({project.path})" for project in found[:MAX_CHOICES])
+            raise IcodeError("AMBIGUOUS", f"{text!r} fits several projects: {choices}.", "Use an id or a path.")
+        return self._availability.last_known(found)[0]
+
+    async def _fitting(self, text: str) -> list[Project]:
+        projects = [project for project in await self._store.read(table.load_all) if not project.removed]
         ids = matching(text, (project.id for project in projects))
-        found = [project for project in projects if text in (project.name, project.path)]
-        found = found or [project for project in projects if project.id in ids]
+        found = _named(text, projects) or [project for project in projects if project.id in ids]
         if not found and text.startswith(("/", "~")):
             with suppress(IcodeError):
                 repository = await self._target.call(FindRepository(text))
                 found = [project for project in projects if project.path == repository.path]
-        if not found:
-            raise IcodeError("PROJECT_NOT_FOUND", f"There is no project {text[:200]!r}.", "See `icode project list`.")
-        if len(found) > 1:
-            choices = ", ".join(f"{project.id} ({project.path})" for project in found)
-            raise IcodeError("AMBIGUOUS", f"{text!r} fits several projects: {choices}.", "Use an id or a path.")
-        return found[0]
+        return found
+
+    async def _looked_at(self, project: Project) -> Project:
+        return (await self._availability.afresh([project]))[0]
 
     async def _set_in_recipe(self, name: str, key: str, value: object) -> Project:
         project = await self.find(name)
@@ -170,19 +211,17 @@ class Projects:
         return project
 
 
+def _named(text: str, projects: list[Project]) -> list[Project]:
+    return [project for project in projects if text in (project.name, project.path, project.id)]
+
+
 def _register(db: Db, repository: Repository, target: str) -> Project:
-    known = next((each for each in table.load_all(db) if (each.target, each.path) == (target, repository.path)), None)
-    if known and not known.removed:
-        return known
-    project = known or Project(
-        id=new_id("prj"),
-        name=one_line(repository.name, MAX_NAME),
-        path=repository.path,
-        target=target,
-        pinned=False,
-        bypass_permissions=False,
-        removed=False,
-        created_at=datetime.now(UTC),
-        last_active=None,
-    )
-    return table.save(db, evolve(project, removed=False), "project.added", path=project.path)
+    return _opt_in(db, table.at_path(db, target, repository.path) or new_project(repository, target))
+
+
+def _opt_in(db: Db, project: Project) -> Project:
+    if project.managed:
+        return project
+    added = project.created_at if project.last_active else datetime.now(UTC)  # the wall goes by it
+    project = evolve(project, managed=True, removed=False, created_at=added)
+    return table.save(db, project, "project.added", path=project.path)

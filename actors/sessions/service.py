@@ -12,13 +12,14 @@ from actors.sessions.commands import Amend, Cancel, Command, Release
 from actors.sessions.lifecycle import title_from
 from actors.sessions.record import Record
 from actors.sessions.roster import Roster
+from actors.settings.rules import SWITCH
 from actors.store.store import Db, Store
 from actors.targets.target import Target
 from actors.toolkit.ids import matching
 from actors.toolkit.pulse import Pulse
 from protocol import sessions
 from protocol.errors import IcodeError
-from protocol.projects import AddProject, Project, RemoveProject, SetProject
+from protocol.projects import AddProject, Project, RemoveProject, SetProject, ShowProject
 from protocol.sessions import Message, Session
 
 
@@ -60,6 +61,8 @@ class Sessions:
         return project
 
     async def set_project(self, request: SetProject) -> Project:
+        if request.key == "managed":
+            return await self._set_managed(request.project, SWITCH.typed(request.key, request.value))
         project = await self._projects.set(request)
 
         def follow(record: Record) -> Record:
@@ -71,22 +74,35 @@ class Sessions:
         return project
 
     async def remove_project(self, request: RemoveProject) -> Project:
-        project = await self._projects.find(request.project)
-        running = {terminal.session for terminal in await self._target.host.terminals() if terminal.running}
-        await self.all(sessions.ListSessions(project.id))
+        return await self._set_aside(await self._projects.find_listed(request.project), removed=True)
+
+    async def _set_managed(self, name: str, managed: bool) -> Project:
+        if managed:
+            project = await self._projects.opt_in(name)
+            await self._roster.load_project(project.id)
+            return project
+        project = await self._projects.show(ShowProject(name))
+        return await self._set_aside(project, removed=False) if project.managed else project
+
+    async def _set_aside(self, project: Project, *, removed: bool) -> Project:
+        running = set()
+        if project.managed:
+            running = {terminal.session for terminal in await self._target.host.terminals() if terminal.running}
+            await self.all(sessions.ListSessions(project.id))
         ids = [actor.record.id for actor in self._roster.actors if actor.record.project == project.id]
 
         def remove(db: Db) -> Project:
             if live := sorted({*table.active(db, project.id), *running.intersection(ids)}):
                 message = f"{project.name} has live sessions: {', '.join(live)}."
                 raise IcodeError("SESSION_LIVE", message, "Stop them first.", sessions=live)
-            return project_table.save(db, evolve(project_table.load(db, project.id), removed=True), "project.removed")
+            aside = evolve(project_table.load(db, project.id), managed=False, removed=removed)
+            return project_table.save(db, aside, "project.removed" if removed else "project.opted_out")
 
         with trio.CancelScope(shield=True):
-            removed = await self._store.write(remove)
+            saved = await self._store.write(remove)
         self._roster.drop_project(project.id)
         self._changed.notify()
-        return removed
+        return evolve(saved, available=project.available)
 
     async def _ask(self, session: str, command: Command) -> Session:
         actor = self._roster.find(session)

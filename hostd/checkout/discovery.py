@@ -42,7 +42,7 @@ async def find_primary(git: Git, folder: Path) -> Path | None:
     One that holds the whole home folder, as for dotfiles, counts only when it is named itself.
     """
     try:
-        primary = await trio.to_thread.run_sync(_with_dulwich, folder)
+        primary = await trio.to_thread.run_sync(primary_by_dulwich, folder)
     except NotGitRepository:
         return None
     except Exception:  # dulwich has no one error for a repository that it cannot read
@@ -57,7 +57,7 @@ def describe(primary: Path) -> Repository:
     return Repository(str(primary), name or str(primary))
 
 
-def _with_dulwich(folder: Path) -> Path:
+def primary_by_dulwich(folder: Path) -> Path:
     with Repo.discover(folder) as found:
         common = Path(found.commondir()).resolve()
         if found.get_config().get_boolean("core", "bare", False):

@@ -16,6 +16,7 @@ from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
 from hostd.checkout.removal.service import Removals
+from hostd.checkout.scanning import missing_repositories, scan_folder
 from hostd.checkout.steps.service import SourceControl
 from hostd.checkout.worktree import locate
 from hostd.machine.service import Machine
@@ -33,6 +34,8 @@ class Checkouts:
         handlers: Handlers = {
             **Furnishing(self._access).handlers,
             requests.FindRepository: self._find,
+            requests.ScanFolder: self._scan,
+            requests.FindMissingRepositories: self._find_missing_repositories,
             requests.InitRepository: self._init,
             requests.ReadBranches: self._branches,
             requests.PlanCheckout: self._plan,
@@ -51,6 +54,12 @@ class Checkouts:
 
     async def _find(self, request: requests.FindRepository) -> Repository:
         return await find_repository(await self._access.git(), request.path)
+
+    async def _scan(self, request: requests.ScanFolder) -> requests.Scan:
+        return await trio.to_thread.run_sync(scan_folder, request.path, abandon_on_cancel=True)
+
+    async def _find_missing_repositories(self, request: requests.FindMissingRepositories) -> list[str]:
+        return await trio.to_thread.run_sync(missing_repositories, request.paths, abandon_on_cancel=True)
 
     async def _init(self, request: requests.InitRepository) -> Repository:
         async with self._initialising:

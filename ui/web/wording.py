@@ -13,6 +13,7 @@ from ui.web.spans import Span, dotted
 
 NOTHING = Span("–", "dim")
 BYPASS = Span("Bypass", "mark", "△")
+UNAVAILABLE = Span("Unavailable", "bad", "✕")
 NAMED_BY_A_NOUN = ("permission", "question", "plan", "auth", "stalled")
 RUNNING = ("preparing", "starting", "live", "unavailable")
 

@@ -46,6 +46,8 @@ def events(follow: bool, limit: int) -> None:
 
 def _show_overview(overview: Overview) -> None:
     output.warn(overview.warnings)
+    gone = [row.project for row in overview.projects if not row.project.available]
+    output.warn(f"{each.name} is unavailable: there is no repository at {each.path}." for each in gone)
     if hung := overview.hung_host:
         output.warn([f"{hung.problem} Wait for it, or run `icode host restart --yes`. {hung.cost}"])
     if interrupted := sum(session.interrupted for session in overview.sessions):

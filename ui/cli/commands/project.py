@@ -5,7 +5,19 @@ import click
 
 from protocol.errors import IcodeError
 from protocol.messages import to_json
-from protocol.projects import AddProject, ListProjects, Project, RemoveProject, SetProject, ShowProject, UnsetProject
+from protocol.projects import (
+    AddBase,
+    AddedBase,
+    AddProject,
+    ListProjects,
+    Project,
+    RemoveBase,
+    RemoveProject,
+    SetProject,
+    ShowProject,
+    ShowRegistry,
+    UnsetProject,
+)
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, SuggestRecipe
 from ui.cli import output, recipes
 from ui.cli.arguments import (
@@ -21,6 +33,10 @@ from ui.cli.commands.mcp import mcp
 from ui.cli.core import ask
 from ui.cli.output import Coloured
 from ui.cli.wording import age, clock
+from ui.states import count
+
+OPT_IN = "An unmanaged repository runs nothing. Opt it in, and trust it, with `icode project set PROJECT managed true`."
+GONE = "There is no repository at its path. Bring it back, or run `icode project set PROJECT path PATH`."
 
 
 @click.group(cls=Group)
@@ -51,17 +67,48 @@ def add(path: str, init: bool, target: str) -> None:
     output.answer(ask(request, "Adding the project"), describe)
 
 
-@project.command("list")
-@click.option("--all", "removed_too", is_flag=True, help="Include removed projects.")
-def list_projects(removed_too: bool) -> None:
-    """List the projects."""
-    projects = ask(ListProjects(removed_too))
+@project.command("add-base")
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False))
+def add_base(folder: str) -> None:
+    """Find the repositories one level below DIR, now and from now on. They stay unmanaged until you opt them in."""
+
+    def describe(base: AddedBase) -> None:
+        output.say(f"Found {count(base.repositories, 'repository', 'repositories')} in {base.path}.")
+        _table(base.projects, "Only the folders directly inside it are looked at.")
+
+    added = ask(AddBase(absolute(folder)), "Scanning")
+    output.answer(added, describe)
+    output.warn(added.warnings)
+
+
+@project.command()
+def bases() -> None:
+    """Scan the base folders again, and list them."""
+    found = ask(ShowRegistry(), "Scanning").bases
     rows = [
-        (each.id, " · ".join([each.name, *_marks(each)]), age(each.last_active) if each.last_active else "–", each.path)
-        for each in projects
+        (str(base.repositories) if base.available else "unavailable", base.path, " ".join(base.warnings))
+        for base in found
     ]
+    empty = "No base folders. Add one with `icode project add-base DIR`."
+    output.answer(found, lambda _: output.table(["Repositories", "Folder", "Warnings"], rows, empty=empty))
+
+
+@project.command("remove-base")
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False))
+def remove_base(folder: str) -> None:
+    """Forget a base folder, and those of its repositories that were never opted in. Nothing is deleted."""
+    removed = ask(RemoveBase(absolute(folder)))
+    forgotten = count(removed.forgotten, "unmanaged repository", "unmanaged repositories")
+    output.answer(removed, lambda _: output.say(f"Forgot {removed.path} and {forgotten}."))
+
+
+@project.command("list")
+@click.option("--all", "everything", is_flag=True, help="Include unmanaged and removed projects.")
+def list_projects(everything: bool) -> None:
+    """List the managed projects."""
     empty = "No projects. Add one with `icode project add PATH`."
-    output.answer(projects, lambda _: output.table(["Project", "Name", "Last active", "Path"], rows, empty=empty))
+    empty += "" if everything else " `--all` lists the unmanaged too."
+    output.answer(ask(ListProjects(everything), "Scanning"), lambda projects: _table(projects, empty))
 
 
 @project.command()
@@ -102,9 +149,9 @@ def clean(name: str, stop: bool, dry_run: bool) -> None:
 def set_project(name: str, key: str, value: str) -> None:
     """Change a setting of the project.
 
-    KEY is name, path (after moving the repository), pinned, bypass_permissions, slots, or one of the recipe: setup,
-    teardown, run, check, base, copy, submodules or checkpoints. A setting wins over the repository's .icode.toml.
-    A VALUE of - is read from stdin.
+    KEY is name, path (after moving the repository), managed, pinned, bypass_permissions, slots, or one of the recipe:
+    setup, teardown, run, check, base, copy, submodules or checkpoints. A setting wins over the repository's
+    .icode.toml. A VALUE of - is read from stdin.
     """
     value = absolute(value) if key == "path" else value
     _answer(ask_about_project(name, lambda found: SetProject(found, key, value)))
@@ -164,32 +211,51 @@ def supervise(name: str, harness: str | None, model: str | None, prompt: str | N
 
 
 def _answer(found: Project) -> None:
-    recipe = ask(ShowRecipe(found.id))
+    recipe = ask(ShowRecipe(found.id)) if found.managed else None
     output.answer(_record(found, recipe), lambda _: _show(found, recipe))
-    recipes.warn(found, recipe)
+    if recipe and found.available:
+        recipes.warn(found, recipe)
 
 
-def _record(found: Project, recipe: Recipe) -> dict[str, object]:
+def _table(projects: list[Project], empty: str) -> None:
+    rows = [
+        (each.id, " · ".join([each.name, *_marks(each)]), age(each.last_active) if each.last_active else "–", each.path)
+        for each in projects
+    ]
+    output.table(["Project", "Name", "Last active", "Path"], rows, empty=empty)
+    if any("unmanaged" in _marks(each) for each in projects):
+        output.note(OPT_IN)
+
+
+def _record(found: Project, recipe: Recipe | None) -> dict[str, object]:
     return {**to_json(found), "recipe": to_json(recipe)}
 
 
 def _marks(shown: Project) -> list[str]:
-    marks = {"pinned": shown.pinned, "△ bypass": shown.bypass_permissions, "removed": shown.removed}
+    marks = {
+        "pinned": shown.pinned,
+        "△ bypass": shown.bypass_permissions,
+        "removed": shown.removed,
+        "unmanaged": not (shown.managed or shown.removed),
+        "unavailable": not shown.available,
+    }
     return [mark for mark, applies in marks.items() if applies]
 
 
-def _show(shown: Project, recipe: Recipe) -> None:
+def _show(shown: Project, recipe: Recipe | None) -> None:
     output.fields(
         {
             "Project": f"{shown.id} (removed)" if shown.removed else shown.id,
             "Name": shown.name,
             "Path": shown.path,
+            "Unavailable": None if shown.available else Coloured(GONE.replace("PROJECT", shown.id), "red"),
+            "Managed": "yes" if shown.managed else f"no. {OPT_IN.replace('PROJECT', shown.id)}",
             "Target": shown.target,
             "Pinned": "yes" if shown.pinned else "no",
             "Permission prompts": Coloured("△ bypassed", "red") if shown.bypass_permissions else "on",
             "Task slots": str(shown.slots) if shown.slots else None,
             "Added": clock(shown.created_at),
             "Last active": clock(shown.last_active) if shown.last_active else None,
-            **recipes.fields(recipe),
+            **(recipes.fields(recipe) if recipe else {}),
         }
     )

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from protocol.errors import IcodeError
-from protocol.projects import AddProject, CompleteFolder
+from protocol.projects import AddProject
 from ui.web.components.basics import Box, Toast
-from ui.web.components.forms import Picker, Values
+from ui.web.components.forms import Values
 from ui.web.components.modal import FormDialog
+from ui.web.dialogs.folder_picker import FolderPicker
 from ui.web.dialogs.suggestions import offer_recipe
 from ui.web.window import Window
 
@@ -21,25 +22,15 @@ class AddProjectDialog(FormDialog):
     def __init__(self, window: Window) -> None:
         super().__init__("Add project", self._add)
         self._core = window.core
-        self._typed = ""
         self._plain_folder: str | None = None  # known not to be a repository, and so offered for initialising
         with self.body("Add project"):
-            with Box("labelled"):
-                Box("caption", "Folder")
-                self._picker = Picker("Folder", self._complete, name="path", placeholder="~/code/my-repository")
+            FolderPicker(self._core, "~/code/my-repository", self._take_typed)
             Box("dim", TRUST, tag="p")
-        self.start(lambda: self._complete(""))
 
-    async def _complete(self, text: str) -> None:
-        self._typed = text
+    def _take_typed(self, text: str) -> None:
         if self._plain_folder not in (None, text.strip()):
             self._offer_to_initialise(None)
             self.form.clear_failure()
-        folders = []
-        with suppress(IcodeError):  # adding will say what is wrong
-            folders = await self._core.call(CompleteFolder(text or "~/"))
-        if text == self._typed:
-            self._picker.show([(f"{f.path.rstrip('/')}/", "repository" if f.repository else "") for f in folders])
 
     async def _add(self, values: Values) -> None:
         path = values["path"].strip()

@@ -24,6 +24,7 @@ from ui.web.window import View, Window, need_address
 
 FIRST_NEEDS = 8  # so that the projects stay in view
 NEXT_STEPS = {"review": "Review", "proposal": "Decide"}
+GONE = "There is no repository at {path}. Bring it back, or run: icode project set {id} path PATH"
 WELCOME = (
     "Add a git repository, then start an agent on it. Each session gets a worktree and a branch of its own, and "
     "keeps running when you close this window."
@@ -110,6 +111,7 @@ class ProjectsView(View):
         if first_run:
             with empty("Run coding agents side by side", WELCOME).classes("welcome"):
                 Button("Add project", partial(AddProjectDialog, self.window), "primary")
+                Box("button link", "Or find those in a folder", tag="a", href="/settings")
 
     def _need_row(self, need: Need, *, first: bool) -> Row:
         project, session = self.core.project(need.project), self.core.session(need.session or "")
@@ -146,12 +148,18 @@ class ProjectsView(View):
             project.id,
             [
                 [Span(project.name, "strong cut"), *marks, Span(project.path, "dim path path-start path-end")],
-                wording.in_flight(row),
+                wording.in_flight(row) if project.available else _unavailable(row),
                 wording.needs_in_brief([n for n in self.core.overview.needs if n.project == project.id], row.unread),
                 [Span("", "dim", since=project.last_active, ago=True) if project.last_active else wording.NOTHING],
             ],
             partial(open_project, self.window, row),
             project_actions(self.window, project),
             name=project.name,
-            hint=project.path,
+            hint=project.path if project.available else GONE.format(path=project.path, id=project.id),
         )
+
+
+def _unavailable(row: ProjectSummary) -> list[Span]:
+    rest = wording.in_flight(row)
+    rest = [Span("repository not found", "dim")] if rest == [wording.NOTHING] else rest
+    return [wording.UNAVAILABLE, Span(" · ", "dim"), *rest]

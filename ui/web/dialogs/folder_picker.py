@@ -1,0 +1,31 @@
+"""A form's `path`: a folder, completed as it is typed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from protocol.errors import IcodeError
+from protocol.projects import CompleteFolder
+from ui.web.components.basics import Box
+from ui.web.components.forms import Picker
+from ui.web.core_link import CoreLink
+
+
+class FolderPicker(Box):
+    def __init__(self, core: CoreLink, placeholder: str, on_typed: Callable[[str], object] = lambda _: None) -> None:
+        super().__init__("labelled")
+        self._core = core
+        self._on_typed = on_typed
+        self._typed = ""
+        with self:
+            Box("caption", "Folder")
+            self._picker = Picker("Folder", self._complete, name="path", placeholder=placeholder)
+        self.start(lambda: self._complete(""))
+
+    async def _complete(self, text: str) -> None:
+        self._typed = text
+        self._on_typed(text)
+        folders = []
+        with suppress(IcodeError):  # submitting will say what is wrong
+            folders = await self._core.call(CompleteFolder(text or "~/"))
+        if text == self._typed:
+            self._picker.show([(f"{f.path.rstrip('/')}/", "repository" if f.repository else "") for f in folders])
