@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from protocol.projects import SetProject
+from protocol.projects import AddBase, SetProject
 from protocol.schedules import Cadence, NewSchedule, RunSchedule
 from protocol.sessions import NewSession, RenameSession, SendMessage
 from protocol.settings import SetSetting
 from protocol.tasks import AcceptTask, RetryTask
 from protocol.undo import SaveCheckpoint
+from tests.support.history import days_ago, history
 from tests.support.mira import act, answer
 from tests.support.requirements import npm_folder
 
@@ -232,4 +233,23 @@ def test_mira(desk, mira, room, check):
     room.page.keyboard.press("Escape")
     room.go("Mira")
     expect(room.page.get_by_role("log")).to_contain_text("Wait")
+    check()
+
+
+def test_the_dashboard_and_the_registry(sandbox, bench, room, check):
+    project, long = bench.project("a-project-whose-name-goes-on-and-on-and-on-and-on"), "very-long-" * 12
+    with history(sandbox) as past:
+        past.task(project.id, "tsk_1", ("attempt.queued", days_ago(3)), ("task.merged", days_ago(2)))
+        past.usage(project.id, "claude", days_ago(2), 1_234_567, 89_000, 1234.5)
+        past.usage(project.id, "codex", days_ago(1), 1500, 20, None)
+        past.failed_task(project.id, long, days_ago(5))
+    room.go("Dashboard")
+    room.button("Table of Tokens").click()
+    room.page.get_by_role("slider", name="Cost").focus()
+    check()
+    sandbox.repo(long)
+    bench.call(AddBase(str(Path(project.path).parent)))
+    Path(project.path, ".git/HEAD").unlink()
+    room.go("Settings")
+    expect(room.rows("Repositories")).to_contain_text(["Unavailable", "Unmanaged"])
     check()

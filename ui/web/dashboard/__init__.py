@@ -1,0 +1,1 @@
+"""The dashboard: its view, its charts, and what they plot."""
