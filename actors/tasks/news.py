@@ -39,7 +39,9 @@ def _decisions(before: TaskRecord, after: TaskRecord) -> Found:
     if after.delete_request not in (None, before.delete_request):
         yield "task.delete_requested", {"reason": after.delete_request}
     if (judgment := after.judgment) and judgment != before.judgment:
-        yield f"task.{judgment.verdict}", {"tree": judgment.tree, "reason": shorten(judgment.reason, MAX_DETAIL)}
+        details: dict[str, object] = {"tree": judgment.tree, "reason": shorten(judgment.reason, MAX_DETAIL)}
+        rework = judgment.verdict == "rejected" and not after.outcome
+        yield f"task.{judgment.verdict}", details | ({"rework": True} if rework else {})
     if after.archived != before.archived:
         yield "task.archived" if after.archived else "task.restored", {}
 
