@@ -220,4 +220,11 @@ MIGRATIONS = (
     ) STRICT;
     INSERT INTO mira VALUES (1, 0);
     """,
+    """
+    CREATE TABLE bases (path TEXT PRIMARY KEY) STRICT;
+
+    -- `removed` is set for every project that is out of use. Of those, the `offered` are listed as unmanaged.
+    ALTER TABLE projects ADD COLUMN offered INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE projects ADD COLUMN found_in TEXT REFERENCES bases;  -- until it is first opted in
+    """,
 )
