@@ -21,6 +21,7 @@ from actors.files.browsing import Browsing
 from actors.files.desks import Desks
 from actors.files.editing import Editing
 from actors.harnesses.catalog import Harnesses
+from actors.metrics.service import Dashboard
 from actors.mira.dispatch import Dispatching
 from actors.mira.service import Mira
 from actors.notifications.notifier import Notifier
@@ -65,6 +66,7 @@ class Parts:
         self.target = target = LocalTarget(profile)
         self.settings = SettingsFile(profile.config, changed)
         self.events = Events(store)
+        self.dashboard = Dashboard(store)
         self.harnesses = Harnesses(self.settings, target)
         self.projects = Projects(store, target, changed)
         self.mcp_servers = McpServers(store, self.projects)

@@ -15,6 +15,7 @@ SUBJECTS = {
     "needs": "attention",
     "notifications": "notifications",
     "events": "attention",
+    "metrics": "metrics",
     "project": "project",
     "session": "session",
     "git": "git",

@@ -12,6 +12,7 @@ from ui.web.commands import Command, on_key
 from ui.web.components.basics import Badge, Box, Toast, act, empty
 from ui.web.components.browser import Browser
 from ui.web.core_link import CoreLink
+from ui.web.dashboard.view import DashboardView
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.keys import show_keys
 from ui.web.dialogs.new_session import new_session
@@ -50,6 +51,7 @@ RAIL = (
     HOME,
     TASKS,
     SCHEDULES,
+    Place("Dashboard", "/dashboard", "dashboard", DashboardView),
     Place("Sessions", "/sessions", "sessions", WorkspaceView),
     Place("Settings", "/settings", "settings", SettingsView),
 )

@@ -6,6 +6,7 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo
 from protocol.settings import ListSettings, SetSetting, Settings
+from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.forms import Select, labelled
 from ui.web.components.setting import SettingRow
@@ -13,6 +14,7 @@ from ui.web.harness_list import HarnessList, takes_tasks
 from ui.web.mira.preferences import Preferences
 from ui.web.recipe_wording import SWITCH, Key, as_typed
 from ui.web.task_wording import HARNESS_TITLES
+from ui.web.views.registry import RegistrySection
 from ui.web.window import View, Window
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
@@ -102,6 +104,7 @@ class SettingsView(View):
                             theme: Button(title, partial(self.core.set_theme, theme), "tab")
                             for theme, title in THEMES.items()
                         }
+                self._registry = RegistrySection(window)
                 Box("", "Sessions", tag="h2")
                 self._add_harness_choice("sessions.harness", "Default harness")
                 self._add_rows(OF_SESSIONS)
@@ -131,6 +134,10 @@ class SettingsView(View):
             self._read_at = moment
             self.start(self._read)
         self._preferences.refresh(self.window.mira.run is None)
+        self._registry.refresh()
+
+    def commands(self) -> list[Command]:
+        return self._registry.commands()
 
     def _add_harness_choice(self, key: str, title: str) -> None:
         with labelled(title).classes("setting"):
