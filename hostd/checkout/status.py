@@ -29,9 +29,10 @@ class Status:
         return self.staged | self.unstaged | self.conflicted | {path.rstrip("/") for path in self.untracked}
 
 
-async def read_status(git: Git, *, ignored: bool = False) -> Status:
+async def read_status(git: Git, *, ignored: bool = False, inside_submodules: bool = True) -> Status:
     """Beyond some hundred thousand files the runner's limit cuts it short, the untracked ones first."""
-    finished = await git.run(*_STATUS, f"--ignored={'matching' if ignored else 'no'}")
+    options = [] if inside_submodules else ["--ignore-submodules=dirty"]
+    finished = await git.run(*_STATUS, f"--ignored={'matching' if ignored else 'no'}", *options)
     return await trio.to_thread.run_sync(lambda: _parse(records(finished.output)))
 
 

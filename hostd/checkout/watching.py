@@ -17,6 +17,7 @@ from hostd.checkout.upstreams import as_configured, read_branch_config
 from hostd.checkout.worktree import Worktree
 
 MAX_FOLDERS = 10_000  # the shallowest ones
+SURVEY_EVERY = 25  # touches, or an ignored log that was begun since the last survey would count for ever
 
 
 @frozen
@@ -47,25 +48,34 @@ class Coverage:
 class Watch:
     """Call `arm`, read the checkout, then call `touched`, and again. No touch falls between them unseen."""
 
-    def __init__(self, worktree: Worktree) -> None:
+    def __init__(self, worktree: Worktree, share: float = 1.0) -> None:
+        """See Notifier for `share`."""
         self._worktree = worktree
+        self._share = share
+        self._touches = 0
         self._coverage = Coverage("", frozenset(), frozenset())
         self._folders: set[str] = set()
         self._notifier: Notifier | None = None
-        self._outdated = True  # folders or ignore rules have changed since the notifier was made
+        self.outdated = True  # folders or ignore rules have changed since the notifier was made
+
+    @property
+    def whole(self) -> bool:
+        return len(self._folders - self._coverage.git_files) < MAX_FOLDERS
 
     async def arm(self) -> None:
-        if self._outdated:
+        if self.outdated:
             self._coverage = await survey(self._worktree)
             await trio.to_thread.run_sync(self._replace_notifier)
 
     async def touched(self) -> None:
-        if self._outdated:
+        if self.outdated:
             await trio.sleep(QUIET_MS / 1000)
             return
         while not (paths := set(filter(self._coverage.matters, await self._next_events()))):
             pass
-        self._outdated = await trio.to_thread.run_sync(any, map(self._changes_coverage, paths))
+        self._touches += 1
+        due = self._touches % SURVEY_EVERY == 0
+        self.outdated = due or await trio.to_thread.run_sync(any, map(self._changes_coverage, paths))
 
     def close(self) -> None:
         if self._notifier:
@@ -76,11 +86,12 @@ class Watch:
         return names_others or path in self._folders or os.path.basename(path) == ".gitignore" or os.path.isdir(path)
 
     def _replace_notifier(self) -> None:
-        self.close()
         self._folders = self._coverage.folders()
         with suppress(FileNotFoundError):  # a folder went while we looked, so we are still outdated
-            self._notifier = Notifier(self._worktree.path, self._folders)
-            self._outdated = self._coverage.folders() != self._folders
+            notifier = Notifier(self._worktree.path, self._folders, self._share)
+            self.close()  # only now, so that the kernel keeps the watches that both have
+            self._notifier = notifier
+            self.outdated = self._coverage.folders() != self._folders
 
     async def _next_events(self) -> set[str]:
         assert self._notifier
@@ -89,7 +100,7 @@ class Watch:
 
 
 async def survey(worktree: Worktree) -> Coverage:
-    status = await read_status(worktree.git, ignored=True)
+    status = await read_status(worktree.git, ignored=True, inside_submodules=False)
     top = await trio.Path(worktree.path).resolve()
     own, common = worktree.folders.own, worktree.folders.common
     refs = [f"refs/heads/{status.branch or worktree.checkout.branch}", worktree.checkout.base.branch]
