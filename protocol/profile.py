@@ -40,6 +40,10 @@ class Profile:
         return self.home / "scratch"
 
     @property
+    def trials(self) -> Path:
+        return self.home / "trials"
+
+    @property
     def logs(self) -> Path:
         return self.home / "logs"
 

@@ -21,6 +21,7 @@ class Target(Protocol):
     worktrees: str  # the folder for its checkouts
     trash: str
     scratch: str  # an empty folder that stays, for agents without tools to run in
+    trials: str  # the folder for the radar's trial merges
 
     async def call(self, request: Request[T]) -> T:
         """A request of `protocol.checkout` or `protocol.machine`."""
@@ -36,6 +37,7 @@ class LocalTarget:
         self.worktrees = str(profile.worktrees)
         self.trash = str(profile.trash)
         self.scratch = str(profile.scratch)
+        self.trials = str(profile.trials)
         machine = Machine()
         self._handlers = {**machine.handlers, **Checkouts(machine).handlers}
 

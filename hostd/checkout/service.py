@@ -14,6 +14,7 @@ from hostd.checkout.files.service import Files
 from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.layout import worktree_folders
+from hostd.checkout.radar.service import Radar
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
 from hostd.checkout.removal.service import Removals
 from hostd.checkout.scanning import missing_repositories, scan_folder
@@ -49,6 +50,7 @@ class Checkouts:
             **SourceControl(self._access).handlers,
             **Checkpoints(self._access).handlers,
             **Removals(self._access).handlers,
+            **Radar(self._access).handlers,
         }
         self.handlers: Handlers = {kind: _explaining_os_errors(handler) for kind, handler in handlers.items()}
 

@@ -1,0 +1,1 @@
+"""Trial merges between checkouts, which touch no worktree, index or repository."""
