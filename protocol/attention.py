@@ -8,6 +8,7 @@ from attrs import Factory, frozen
 from protocol.messages import Request, Subscription
 from protocol.projects import Project
 from protocol.queue import Queue
+from protocol.radar import BlindSpot, Entry
 from protocol.sessions import Session
 
 MAX_NEEDS = 500
@@ -90,6 +91,8 @@ class Overview:
     hung_host: HungHost | None = None
     queue: Queue = Factory(Queue)
     more_needs: int = 0  # past MAX_NEEDS
+    conflicts: list[Entry] = Factory(list)  # the radar's, each with its first few files
+    blind_spots: list[BlindSpot] = Factory(list)
 
 
 @frozen

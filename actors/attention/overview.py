@@ -7,6 +7,7 @@ import trio
 from actors.attention.needs import Needs, needs
 from actors.checkouts.lifetime import restart_cost
 from actors.projects.service import Projects
+from actors.radar.service import Radar
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.targets.target import Target
@@ -24,11 +25,19 @@ PAUSE_SECONDS = 0.03  # after each overview, so that a burst of changes makes on
 
 class Attention:
     def __init__(
-        self, projects: Projects, roster: Roster, board: Board, settings: SettingsFile, target: Target, changed: Pulse
+        self,
+        projects: Projects,
+        roster: Roster,
+        board: Board,
+        radar: Radar,
+        settings: SettingsFile,
+        target: Target,
+        changed: Pulse,
     ) -> None:
         self._projects = projects
         self._roster = roster
         self._board = board
+        self._radar = radar
         self._settings = settings
         self._host = target.host
         self._changed = changed
@@ -51,7 +60,7 @@ class Attention:
         await self._roster.look_afresh()
         sent = None
         while True:
-            changes = self._changed.next().wait, self._host.changed.next().wait
+            changes = self._changed.next().wait, self._host.changed.next().wait, self._radar.changed.next().wait
             if (overview := await self._current()) != sent:
                 await emit(sent := overview)
                 await trio.sleep(PAUSE_SECONDS)
@@ -74,7 +83,8 @@ class Attention:
         found = needs(sessions, outlook)
         rows = wall(projects, sessions, found, outlook.standing.open_by_project)
         more = found.by_project.total() - len(found.first)
-        return Overview(rows, sessions, found.first, [*problems, *warnings], hung, outlook.queue, more)
+        radar = self._radar.in_brief, self._radar.blind_spots
+        return Overview(rows, sessions, found.first, [*problems, *warnings], hung, outlook.queue, more, *radar)
 
 
 def wall(projects: list[Project], sessions: list[Session], found: Needs, tasks: Counter[str]) -> list[ProjectSummary]:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from attrs import frozen
 
 from actors.mira.means import Means
+from actors.radar.rules import for_a_model
 from actors.toolkit.text import last_lines, one_line, shorten
 from protocol.attention import Event, ListEvents, ReadTaskLog
 from protocol.changes import ListChanges, ReadPatch
@@ -14,6 +15,7 @@ from protocol.editor import ReadText
 from protocol.errors import IcodeError
 from protocol.files import ListFolder, Query, SearchFiles
 from protocol.projects import ListBranches
+from protocol.radar import ReadRadar
 from protocol.tasks import ListTasks, Selection, Shelf, ShowTask
 from protocol.terminal import ReadScreen
 
@@ -211,9 +213,25 @@ class ReadHistory(Read):
         return {"total": page.total, "tasks": listed}
 
 
+@frozen
+class ReadConflicts(Read):
+    """The merge conflicts that sessions and tasks would have now, with their base or with each other, and the order in
+    which to land them. Without a project, in all.
+    """
+
+    type = "read_conflicts"
+    project: str | None = None
+
+    def summary(self) -> str:
+        return f"Read the radar of {self.project}" if self.project else "Read the radar"
+
+    async def run(self, means: Means) -> object:
+        return for_a_model(await means.call(ReadRadar(self.project)))
+
+
 READS: tuple[type[Read], ...] = (
     *(ReadTask, ReadLog, ReadDiff, ReadRecentScreen),
-    *(ReadRepository, ReadFile, Search, ReadHistory),
+    *(ReadRepository, ReadFile, Search, ReadHistory, ReadConflicts),
 )
 
 

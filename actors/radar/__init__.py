@@ -1,0 +1,1 @@
+"""The conflict radar: follows the active checkouts, and knows which would not merge."""
