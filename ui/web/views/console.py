@@ -8,6 +8,7 @@ from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region
 from ui.web.components.phrase import Phrase
+from ui.web.radar.banner import ConflictBanners
 from ui.web.views.ports import PortLinks
 from ui.web.views.session_actions import SessionActions
 from ui.web.views.terminals import Terminals
@@ -25,6 +26,7 @@ class Console(Box):
         with self:
             self.bar = Box("bar low")
             self._notices = Region("banners", role="status")
+            self._conflicts = ConflictBanners(window)
             self.terminals = Terminals(window, session, self.bar, lambda: self.actions.open_terminal("shell"))
             with self.bar:
                 self._new_terminal = Menu("New terminal", "plus").move(target_index=1)
@@ -47,12 +49,18 @@ class Console(Box):
         self._new_terminal.set_visibility("New shell" in offered)
         self._state.show(wording.session_state(session))
         self._notices.show(notices.session_notices(session), self._show_notices)
+        self._conflicts.refresh(session)
         self._ports.refresh(session)
         self.terminals.refresh(session)
 
     def commands(self) -> list[Command]:
         own = [Command(action.name, action.run, "This session") for action in self.actions.on_offer().values()]
-        return [*own, *self.terminals.commands(), *self._ports.commands(self._window.browser)]
+        return [
+            *own,
+            *self._conflicts.commands(),
+            *self.terminals.commands(),
+            *self._ports.commands(self._window.browser),
+        ]
 
     def _show_notices(self, shown: list[notices.Notice]) -> None:
         offered = self.actions.on_offer()

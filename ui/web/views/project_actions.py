@@ -52,6 +52,7 @@ def project_actions(window: Window, project: Project) -> list[Action]:
         Action(supervisor, f"{supervisor} of {name}", partial(supervise, window, project), "menu"),
         Action("Tasks", f"Tasks of {name}", partial(window.go, project_address(project.id, "tasks")), "menu"),
         Action("Sessions", f"Sessions of {name}", partial(open_sessions, window, project), "menu"),
+        Action("Radar", f"Conflict radar of {name}", partial(window.go, project_address(project.id, "radar")), "menu"),
         Action("Project settings", f"Project settings of {name}", partial(window.go, settings), "menu"),
         Action("Clean up landed", f"Clean up landed in {name}", partial(clean_up_landed, core, project), "menu"),
         Action(LEFTOVERS, f"{LEFTOVERS} of {name}", partial(window.go, cleanup), "menu"),

@@ -11,6 +11,7 @@ from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.columns import Columns
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.new_session import new_session
+from ui.web.radar.marks import conflict_marks
 from ui.web.review.pane import ReviewPane
 from ui.web.spans import Span
 from ui.web.views.absent import AbsentSession
@@ -82,20 +83,23 @@ class WorkspaceView(View):
 
     def _rows(self) -> Iterator[Row]:
         overview = self.core.overview
+        marks = conflict_marks(overview)
         # Not by activity, as on the wall: rows would move under the pointer.
         for project in sorted((row.project for row in overview.projects), key=lambda p: (not p.pinned, p.name.lower())):
             if sessions := [session for session in overview.sessions if session.project == project.id]:
                 start = partial(new_session, self.window, project.id)
                 action = Action("New session", f"New session in {project.name}", start, icon="plus")
                 yield Row(project.id, [[Span(project.name)]], actions=[action], style="group")
-                yield from map(self._row, reversed(sessions))
+                yield from (self._row(session, marks.get(session.id)) for session in reversed(sessions))
 
-    def _row(self, session: Session) -> Row:
+    def _row(self, session: Session, mark: Span | None) -> Row:
         title = [Span(session.title, "cut"), *([Span("unread", "unread")] if session.unread else [])]
         harness = [Span(session.harness_title, "dim harness-name")] if session.harness_title != session.title else []
         cells = [title, wording.session_state(session) + harness]
         if detail := wording.session_detail(session):
             cells.append([Span(detail, "question" if session.activity == "waiting" else "dim cut")])
+        if mark:
+            cells.append([mark])
         return Row(
             session.id,
             cells,

@@ -1,0 +1,1 @@
+"""The conflict radar on the pages."""
