@@ -4,6 +4,7 @@ from attrs import frozen
 
 from actors.agent_tools.supervisors import Supervisors
 from actors.projects.service import Projects
+from actors.radar.service import Radar
 from actors.store.store import Store
 from actors.targets.target import Target
 from actors.tasks.service import Tasks
@@ -16,3 +17,4 @@ class ToolMeans:
     projects: Projects
     tasks: Tasks
     supervisors: Supervisors
+    radar: Radar

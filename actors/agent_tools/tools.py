@@ -171,6 +171,16 @@ class RequestDelete(Tool):
         return "The person is asked. End your turn."
 
 
+class GetConflicts(Tool):
+    """The merge conflicts that your work, committed or not, has now with its base branch and with other agents'."""
+
+    name = "get_conflicts"
+    reads_only = True
+
+    async def run(self, caller: Caller, means: ToolMeans) -> object:
+        return await means.radar.for_agent(caller.record)
+
+
 class ListProjectTasks(Tool):
     """The project's tasks, with long texts cut short. History holds the accepted, rejected and declined ones."""
 
@@ -222,6 +232,7 @@ WITH_A_TASK: tuple[type[Tool], ...] = (
     SetStatus,
     ProposeTask,
     RequestDelete,
+    GetConflicts,
 )
 FOR_SUPERVISORS: tuple[type[Tool], ...] = (ListProjectTasks, RepoInfo, ProposeTask, LogEvent)
 

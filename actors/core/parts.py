@@ -27,6 +27,7 @@ from actors.mira.service import Mira
 from actors.notifications.notifier import Notifier
 from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
+from actors.radar.service import Radar
 from actors.review.drafting import Drafting
 from actors.review.notes import Notes
 from actors.review.reading import Reading
@@ -86,6 +87,7 @@ class Parts:
         self.sessions = Sessions(store, target, self.projects, self.roster, changed)
         self.terminals = Terminals(target, self.roster)
         self.sockets = TerminalSockets(self.terminals)
+        self.radar = radar = Radar(target, self.projects, roster, changed, supervisor)
         self.book = book = Book(store, changed, marks)
         self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, changed)
         self.review = Review(book, target, self.projects, roster, self.removals)
@@ -99,12 +101,12 @@ class Parts:
         self.board = Board(book, self.projects, self.settings)
         self.dispatcher = Dispatcher(book, self.settings, changed)
         self.runners = Runners(Means(book, roster, self.creator, self.setups, self.lifetime), supervisor)
-        self.attention = Attention(self.projects, roster, self.board, self.settings, target, changed)
+        self.attention = Attention(self.projects, roster, self.board, radar, self.settings, target, changed)
         self.scheduler = Scheduler(book, self.tasks)
         self.schedules = Schedules(book, self.projects, self.harnesses, self.tasks, self.scheduler)
         self.notifier = Notifier(store, self.projects, roster, self.attention, self.settings, changed, supervisor)
         self.supervisors = Supervisors(target, self.harnesses, self.projects, roster, self.creator)
-        self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors))
+        self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors, radar))
         self.mira = Mira(store, self.settings, self.harnesses, self.projects, target, supervisor, changed)
         self.dispatching = Dispatching(book, self.tasks, reading, self.settings)
 
@@ -123,6 +125,7 @@ class Parts:
         self.supervisor.start("scheduler", self.scheduler.run)
         self.supervisor.start("notifier", self.notifier.run)
         self.supervisor.start("cut rewinds", self.checkpoints.settle_interrupted)
+        self.supervisor.start("radar", self.radar.run)
         self.supervisor.start("auto-sleep", self.sleeper.run)
         self.supervisor.start("protected paths", self.dispatching.flag_diffs)
         self.supervisor.start("auto-save", self.editing.save_when_due)

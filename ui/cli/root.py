@@ -23,6 +23,7 @@ SUBJECTS = {
     "file": "file",
     "task": "task",
     "queue": "queue",
+    "radar": "radar",
     "schedule": "schedule",
     "mira": "mira",
     "branch": "branch",

@@ -68,7 +68,7 @@ def supervising(supervisor):
 
 
 def test_a_role_lists_and_calls_only_its_own_tools(tools, supervising):
-    own = {"set_activity", "set_title", "get_plan", "set_plan", "set_status", "request_delete"}
+    own = {"set_activity", "set_title", "get_plan", "set_plan", "set_status", "request_delete", "get_conflicts"}
     assert tools.names() == FOR_ALL | own
     assert supervising.names() == FOR_ALL | {"list_tasks", "repo_info"}
     assert tools.refusal("list_tasks").startswith("FORBIDDEN")

@@ -8,15 +8,17 @@ from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.tabs import Tabs
 from ui.web.dialogs.supervisor import supervise, supervisor_label
 from ui.web.dialogs.task_forms import new_task
+from ui.web.radar.tab import RadarTab
 from ui.web.spans import Span
 from ui.web.views.leftovers import Leftovers
 from ui.web.views.open_tasks import ProjectTasks
 from ui.web.views.project_settings import ProjectSettings
 from ui.web.window import View, Window, project_address
 
-Part = ProjectTasks | ProjectSettings | Leftovers
+Part = ProjectTasks | RadarTab | ProjectSettings | Leftovers
 PARTS: dict[str, tuple[str, type[Part]]] = {
     "tasks": ("Tasks", ProjectTasks),
+    "radar": ("Radar", RadarTab),
     "settings": ("Settings", ProjectSettings),
     "cleanup": ("Clean-up", Leftovers),
 }
