@@ -21,6 +21,7 @@ MAX_REASON = 400
 class Lookout:
     def __init__(self, project: str, target: Target, found: Pulse) -> None:
         self.findings = Findings()  # of the last sweep, whose members may have gone since
+        self.swept: set[str] = set()  # those members
         self.members: dict[str, Member] = {}
         self._project = project
         self._target = target
@@ -31,7 +32,7 @@ class Lookout:
         self._unwatched: dict[str, str] = {}
         self._due = False
         self._questions = self._answers = 0  # so far
-        self._regrouped, self._stirred, self._asked, self._swept = Pulse(), Pulse(), Pulse(), Pulse()
+        self._regrouped, self._stirred, self._asked, self._answered = Pulse(), Pulse(), Pulse(), Pulse()
 
     def follow(self, members: list[Member], missing: set[str]) -> None:
         """`missing` are those whose worktree is known to be gone."""
@@ -46,7 +47,7 @@ class Lookout:
         self._asked.notify()
         self._stir()
         while self._answers < question:
-            await self._swept.next().wait()
+            await self._answered.next().wait()
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -78,11 +79,12 @@ class Lookout:
     def _publish(self, findings: Findings, answers: int) -> None:
         reasons = self._unwatched | {spot.session: spot.reason for spot in reversed(findings.blind_spots)}
         spots = [BlindSpot(session, one_line(reason, MAX_REASON)) for session, reason in sorted(reasons.items())]
-        if (findings := Findings(findings.entries, spots, findings.with_work)) != self.findings:
-            self.findings = findings
+        findings = Findings(findings.entries, spots, findings.with_work)
+        if (findings, self._ready) != (self.findings, self.swept):
+            self.findings, self.swept = findings, self._ready
             self._found.notify()
         self._answers = answers
-        self._swept.notify()
+        self._answered.notify()
 
     async def _keep_watches(self) -> None:
         """A watch begins anew when its worktree goes or comes back."""

@@ -20,6 +20,7 @@ from protocol.server import Emit
 PAUSE_SECONDS = 0.05  # so that a burst of changes to sessions is looked at once
 REPORT_BYTES, BRIEF_BYTES = 2 * 2**20, 512 * 2**10
 BRIEF_FILES = 3
+NOT_READ = "It has not been read yet."
 
 
 class Radar:
@@ -99,7 +100,8 @@ class Radar:
         sessions = [self._roster.find(session).view() for lookout in lookouts for session in lookout.members]
         parties = [Party(it.id, it.project, it.title, it.branch, it.task) for it in sessions]
         listed = fitted(entries, MAX_FILES, REPORT_BYTES)
-        return Report(listed, _blind_spots(lookouts), parties, order, len(entries) - len(listed))
+        unread = [BlindSpot(session, NOT_READ) for it in lookouts for session in it.members if session not in it.swept]
+        return Report(listed, _blind_spots(lookouts) + unread, parties, order, len(entries) - len(listed))
 
     def _regroup(self) -> None:
         # Where sessions share a checkout, the newest speaks for it.
