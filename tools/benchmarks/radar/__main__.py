@@ -121,13 +121,9 @@ def main() -> None:
         shown, cleared = delays(first, second, RUNS)
         rows = [row("An edit, until its conflict shows (target 2 s)", shown), row("Until it has gone", cleared)]
         with writing(others, every=5):
-            rows.append(
-                row("Until it shows, as the others each write every 5 s", delays(first, second, BUSY_RUNS)[0])
-            )
+            rows.append(row("Until it shows, as the others each write every 5 s", delays(first, second, BUSY_RUNS)[0]))
         with writing(others, every=0.2):
-            rows.append(
-                row("Until it shows, as the others write without pause", delays(first, second, BUSY_RUNS)[0])
-            )
+            rows.append(row("Until it shows, as the others write without pause", delays(first, second, BUSY_RUNS)[0]))
         core.call(ReadRadar(project))
         asked = [seconds(partial(core.call, ReadRadar(project))) for _ in range(5)]
         rows.append(row("`icode radar`, which reads every checkout afresh", asked))
