@@ -24,6 +24,8 @@ NeedKind = Literal[
     "limited",
     "failed",
     "setup_failed",
+    "gate",  # a task has not passed one, or its pull request cannot be merged
+    "landing",  # a train waits for the person's checkout
     "half_rewound",
     "worktree_missing",
     "review",
@@ -33,7 +35,7 @@ NeedKind = Literal[
 # An agent that is stuck comes before one that has already stopped. Within a rank, the longest wait comes first.
 NEED_RANK: dict[str, int] = {
     **dict.fromkeys(("permission", "question", "plan", "auth", "stalled", "blocked", "interrupted", "limited"), 0),
-    **dict.fromkeys(("failed", "setup_failed", "half_rewound"), 1),
+    **dict.fromkeys(("failed", "setup_failed", "gate", "landing", "half_rewound"), 1),
     "worktree_missing": 2,
     "review": 3,
     "proposal": 4,

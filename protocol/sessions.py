@@ -99,6 +99,7 @@ class Session:
     parent: str | None = None  # set if this is itself a side terminal
     task: str | None = None
     supervisor: bool = False
+    scratch: bool = False  # a landing train's
     resets_at: datetime | None = None  # while limited, where the agent says
     usage: Usage | None = None
 

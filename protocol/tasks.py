@@ -8,37 +8,37 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
+from protocol.evidence import CheckResult, CheckState, Gate, Predecessor, Pull, ReviewDraft, Trouble, Verdict
+from protocol.forge import Issue, PullRequest
 from protocol.messages import Request, Subscription
 from protocol.sessions import Session
 
 Workflow = Literal["quick", "planned"]
 Stage = Literal["backlog", "planning", "implementing", "blocked", "review", "merge_queue", "done"]
 Outcome = Literal["accepted", "rejected", "merged", "cancelled", "reviewed"]
-Origin = Literal["person", "mira", "supervisor", "agent", "schedule"]
+Origin = Literal["person", "mira", "supervisor", "agent", "schedule", "github"]
 Status = Literal["queued", "dispatching", "running", "waiting", "completed", "failed", "cancelled"]
-# What an attempt is for: "continue" is a retry in the same checkout, and "typed" a prompt typed into its terminal.
-Cause = Literal["start", "retry", "continue", "rework", "reply", "typed", "plan"]
+# What an attempt is for: "continue" is a retry in the same checkout, "typed" a prompt typed into its terminal,
+# "plan" the plan's implementation, and "fix" what a check, a gate, a landing or a pull request has sent back.
+Cause = Literal["start", "retry", "continue", "rework", "reply", "typed", "plan", "replan", "fix", "rebase"]
 # What an attempt waits for. After an interrupt it is still running, though nothing happens until the next prompt.
 Wait = Literal["dialog", "blocked", "limited", "plan", "message", "asleep", "interrupted"]
 Group = Literal["review", "failed", "under_way", "queued", "proposed", "backlog", "finished"]  # as lists order them
 Shelf = Literal["open", "history", "archived"]
+# A row of the transition table. One that is "held" has an idle agent, and no gate has let it into Review.
+Situation = Literal[
+    "proposed", "backlog", "queued", "starting", "under_way", "stopping", "plan_ready", "gating", "held", "failed",
+    "raced", "review", "drafted", "landing", "merging", "accepted", "closed", "dropped",
+]  # fmt: skip
 Action = Literal[
-    "start",
-    "approve",
-    "decline",
-    "edit",
-    "move",
-    "send",
-    "cancel",
-    "retry",
-    "continue",
-    "accept",
-    "reject",
-    "archive",
-    "restore",
-    "clean",
-]
+    "start", "approve", "decline", "edit", "move", "send", "cancel", "retry", "continue", "accept", "reject", "archive",
+    "restore", "clean", "check", "pick", "prune", "land", "plan", "restage", "gate", "rebase", "publish", "merge",
+    "send_back", "submit",
+]  # fmt: skip
 
+MAX_RIVALS = 8
+MAX_PROJECTS = 8
+MAX_PREDECESSORS = 20
 MAX_PAGE = 200
 
 
@@ -56,6 +56,16 @@ class Attempt:
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
+    model: str | None = None
+    lane: int = 0  # which of a race's entrants it belongs to
+    check: CheckState = "none"  # of its checkout
+    companions: list[str] = Factory(list)  # the sessions that hold its checkouts in the task's other projects
+
+
+@frozen
+class Entrant:
+    harness: str
+    model: str | None = None
 
 
 @frozen
@@ -64,6 +74,7 @@ class Judgment:
     tree: str | None  # see ReadTaskTree; None for a rejection of work whose worktree was gone
     reason: str
     at: datetime
+    stale: bool = False  # the files are no longer those
 
 
 @frozen
@@ -102,7 +113,7 @@ class Task:
     proposed: bool
     archived: bool
     plan: str | None
-    check: Literal["none", "running", "passed", "failed", "stale"]
+    check: CheckState
     status: Status | None  # of the latest attempt
     attempts: list[Attempt]  # oldest first
     session: str | None  # of the latest attempt that has one
@@ -117,6 +128,22 @@ class Task:
     created_at: datetime
     dispatch: Dispatch | None = None
     recommendation: Recommendation | None = None
+    situation: Situation = "backlog"
+    checks: list[CheckResult] = Factory(list)
+    entrants: list[Entrant] = Factory(list)  # of its race, until one is picked
+    after: list[str] = Factory(list)
+    awaits: list[Predecessor] = Factory(list)  # those of them that are not merged yet
+    also: list[str] = Factory(list)  # its other projects
+    branch: str | None = None  # as it was asked for
+    publish: bool = True  # its review gate may push and open pull requests
+    gate: Gate | None = None  # the latest
+    verdict: Verdict | None = None
+    pulls: list[Pull] = Factory(list)
+    troubles: list[Trouble] = Factory(list)
+    issue: Issue | None = None
+    reviewing: PullRequest | None = None
+    draft: ReviewDraft | None = None
+    landing: str | None = None  # the train that it is in
 
 
 @frozen
@@ -129,6 +156,14 @@ class NewTask(Request[Task]):
     base: str | None = None
     workflow: Workflow = "quick"
     backlog: bool = False
+    rivals: list[Entrant] = Factory(list)  # they race the harness above
+    after: list[str] = Factory(list)
+    also: list[str] = Factory(list)
+    branch: str | None = None
+    publish: bool = True
+    issue: int | None = None  # these two give the instruction, or add to it
+    pull: int | None = None
+    quick_start: bool = False  # planned, with no instruction: its agent asks
 
 
 @frozen
@@ -140,6 +175,7 @@ class Selection:
     source: str | None = None
     offset: int = 0
     limit: int = 100  # at most MAX_PAGE
+    stages: list[Stage] = Factory(list)  # by default all
 
 
 @frozen
@@ -179,7 +215,7 @@ class WatchTask(Subscription[TaskDetail]):
 
 @frozen
 class EditTask(Request[Task]):
-    """None leaves a field as it is. The title can always change; the rest only before the first attempt starts."""
+    """None leaves a field as it is. `title` and `publish` can always change; the rest only before it starts."""
 
     task: str
     title: str | None = None
@@ -187,18 +223,19 @@ class EditTask(Request[Task]):
     harness: str | None = None
     model: str | None = None  # empty for the harness's own choice
     base: str | None = None  # empty for the project's
+    publish: bool | None = None
 
 
 @frozen
 class StartTask(Request[Task]):
-    """From the backlog into the queue."""
+    """From the backlog into the queue. One that waits for other tasks goes ahead without them."""
 
     task: str
 
 
 @frozen
 class ApproveTask(Request[Task]):
-    """Queues a proposal, or grants an agent's request to drop its task."""
+    """Queues a proposal, has a plan implemented, or grants an agent's request to drop its task."""
 
     task: str
     backlog: bool = False
@@ -214,6 +251,7 @@ class CancelTask(Request[Task]):
     """Answers once its processes have ended. Its worktree stays."""
 
     task: str
+    close_pulls: bool = False
 
 
 @frozen
@@ -232,6 +270,7 @@ class SendToTask(Request[Task]):
     task: str
     text: str
     sender: Literal["person", "mira"] = "person"
+    session: str | None = None  # in a race, only that entrant gets it
 
 
 @frozen
@@ -286,6 +325,7 @@ class CleanTask(Request[Task]):
     discard: bool = False
     teardown: bool = True
     seen: list[str] = Factory(list)
+    others: bool = False  # only those of the attempts that were not picked or were retried; the task may be open
 
 
 @frozen

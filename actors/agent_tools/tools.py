@@ -13,12 +13,16 @@ from actors.tasks import reports
 from actors.tasks.service import filled
 from actors.toolkit.text import shorten
 from protocol.checkout import ReadBranches
+from protocol.checkout_review import CheckoutPatch
 from protocol.errors import IcodeError
+from protocol.evidence import ReviewDraft
 from protocol.tasks import MAX_PAGE, ListTasks, NewTask, Selection, ShowTask, Task
 
 MAX_NOTE = 2000
 MAX_BRANCHES = 50
+MAX_DIFF = 60_000  # characters; Claude Code refuses a result of over 25,000 tokens
 DONE = "Recorded."
+DRAFTED = "The draft is saved. End your turn."
 
 
 class Tool(BaseModel):
@@ -42,6 +46,9 @@ class GetContext(Tool):
         task = await means.tasks.show(ShowTask(record.task)) if record.task else None
         attempts = task.attempts if task else []
         return {
+            **(await _for_a_gate(caller, means) if caller.passage else {}),
+            "findings": task and task.verdict,
+            "other_checkouts": [each.path for each in record.job.also] if record.job else [],
             "role": caller.role,
             "session": record.id,
             "project": {"id": project.id, "name": project.name},
@@ -143,7 +150,7 @@ class SetStatus(Tool):
             return "The person is told. End your turn; their answer comes as your next prompt."
         if self.reason.strip():
             await LogEvent(message=self.reason).run(caller, means)
-        return "End your turn with a summary. The task then goes to review." if self.status == "review" else DONE
+        return "End your turn with a summary. The task then goes on to review." if self.status == "review" else DONE
 
 
 class ProposeTask(Tool):
@@ -156,7 +163,9 @@ class ProposeTask(Tool):
     async def run(self, caller: Caller, means: ToolMeans) -> object:
         record = caller.record
         request = NewTask(record.project, self.instruction, self.title)
-        task = await means.tasks.propose(request, caller.role, record.id, record.harness)
+        task = await means.tasks.propose(
+            request, "supervisor" if record.supervises else "agent", record.id, record.harness
+        )
         return f"{task.id} waits for the person to approve, edit or decline it."
 
 
@@ -179,6 +188,40 @@ class GetConflicts(Tool):
 
     async def run(self, caller: Caller, means: ToolMeans) -> object:
         return await means.radar.for_agent(caller.record)
+
+
+class ApproveReview(Tool):
+    """Drafts an approval of the pull request, in place of any earlier draft. The person submits it."""
+
+    name = "approve_review"
+    body: str = Field("", description="In Markdown.")
+
+    async def run(self, caller: Caller, means: ToolMeans) -> object:
+        await means.tasks.report(caller.record.id, ReviewDraft(True, self.body))
+        return DRAFTED
+
+
+class RequestChanges(Tool):
+    """Drafts a request for changes to the pull request, in place of any earlier draft. The person submits it."""
+
+    name = "request_changes"
+    body: str = Field(description="What must change and why, in Markdown.")
+
+    async def run(self, caller: Caller, means: ToolMeans) -> object:
+        await means.tasks.report(caller.record.id, ReviewDraft(False, self.body))
+        return DRAFTED
+
+
+class ReportProgress(Tool):
+    """Says in a few words what you are doing now. The person sees it at the gate."""
+
+    name = "report_progress"
+    message: str
+
+    async def run(self, caller: Caller, means: ToolMeans) -> object:
+        assert caller.passage
+        caller.passage.report(self.message)
+        return DONE
 
 
 class ListProjectTasks(Tool):
@@ -234,14 +277,27 @@ WITH_A_TASK: tuple[type[Tool], ...] = (
     RequestDelete,
     GetConflicts,
 )
-FOR_SUPERVISORS: tuple[type[Tool], ...] = (ListProjectTasks, RepoInfo, ProposeTask, LogEvent)
+BY_ROLE: dict[str, tuple[type[Tool], ...]] = {
+    "supervisor": (ListProjectTasks, RepoInfo, ProposeTask, LogEvent),
+    "pr_reviewer": (LogEvent, SetActivity, RequestDelete, ApproveReview, RequestChanges),
+    "gate": (GetPlan, ReportProgress),
+}
 
 
 def tools_for(caller: Caller) -> dict[str, type[Tool]]:
-    own = FOR_SUPERVISORS if caller.role == "supervisor" else WITH_A_TASK if caller.record.task else ()
+    own = BY_ROLE.get(caller.role, WITH_A_TASK if caller.record.task else ())
     return {tool.name: tool for tool in (*FOR_ALL, *own)}
 
 
 def _in_brief(task: Task) -> dict[str, object]:
     told = ("id", "title", "instruction", "origin", "workflow", "stage", "status", "outcome", "proposed", "summary")
     return {name: getattr(task, name) for name in told} | {"reason": task.judgment.reason if task.judgment else None}
+
+
+async def _for_a_gate(caller: Caller, means: ToolMeans) -> dict[str, object]:
+    records, diffs = caller.passage.records if caller.passage else [], {}
+    for record in records:
+        patch, share = await means.target.call(CheckoutPatch(record.checkout)), MAX_DIFF // len(records)
+        cut = "\n(The diff goes on. Read the rest in the checkout.)" if patch.truncated or patch.text[share:] else ""
+        diffs[record.checkout.path] = patch.text[:share] + cut
+    return {"diffs": diffs}

@@ -21,7 +21,7 @@ class Needs:
 def needs(sessions: Iterable[Session], tasks: Outlook) -> Needs:
     """A task has one need at most. Its session's comes first, since nothing moves until that is met."""
     of_sessions = list(filter(None, map(_need, sessions)))
-    spoken_for = {need.task for need in of_sessions}
+    spoken_for = {need.task for need in of_sessions if need.task}
     others = [*of_sessions, *(_limit_need(limit, tasks) for limit in tasks.stuck)]
     hidden = Counter(need.project for need in tasks.standing.needs if need.task in spoken_for)
     found = [*others, *(need for need in tasks.standing.needs if need.task not in spoken_for)]

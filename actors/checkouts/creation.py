@@ -58,7 +58,8 @@ class Creator:
     async def create(self, request: NewSession) -> Session:
         return await self.make(await self.plan(request, new_id("ses")))
 
-    async def make(self, record: Record) -> Session:
+    async def make(self, record: Record, *, idle: bool = False) -> Session:
+        """An `idle` one is only a checkout: nothing is set up or started in it."""
         async with self._ports.block() as port:
             record = evolve(record, port=port)
             with trio.CancelScope(shield=True):
@@ -72,12 +73,13 @@ class Creator:
             raise
         with trio.CancelScope(shield=True):  # from here on it is made whole, whether the client stays or not
             try:
-                await self._setups.begin(actor)
+                await (actor.mailbox.ask(Amend(_at_rest)) if idle else self._setups.begin(actor))
             except IcodeError as error:
                 if not (isinstance(error, Unreachable) and actor.record.state == "starting"):  # else it may be running
                     await self._undo(actor)
                 raise
-        self._supervisor.start(f"index of {record.id}", partial(self._settle, record.checkout))
+        if not idle:
+            self._supervisor.start(f"index of {record.id}", partial(self._settle, record.checkout))
         return self._roster.view(actor)
 
     async def _settle(self, checkout: Checkout) -> None:
@@ -144,6 +146,10 @@ def check_options(adapter: Adapter, prompt: str | None, model: str | None) -> No
         raise IcodeError("BAD_VALUE", f"iCode cannot choose a model for {adapter.title}.", "Leave the model out.")
     if model and (len(model) > MAX_MODEL or not model.isprintable()):
         raise IcodeError("BAD_VALUE", f"A model's name is one line of at most {MAX_MODEL} characters.")
+
+
+def _at_rest(record: Record) -> Record:
+    return evolve(record, state="exited", turn=Turn())
 
 
 def _folder(project: Project) -> str:

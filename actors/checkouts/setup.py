@@ -69,6 +69,13 @@ class Setups:
                 await self._sides.start(actor, "setup", plan.lines)
         return self._roster.view(actor)
 
+    async def furnish(self, actor: SessionActor) -> list[str]:
+        """For a checkout that has no agent. Gives the commands that are still to run."""
+        plan = await self._furnish(actor.record)
+        if plan.unapproved:
+            raise plan.unapproved
+        return plan.lines
+
     async def skip(self, request: workspace.SkipSetup) -> Session:
         actor = self._roster.owner(request.session)
         require_usable(actor.record)

@@ -94,6 +94,13 @@ class SideTerminals:
     async def recipe(self, record: Record) -> Recipe:
         return await self._projects.recipe(await self._projects.find(record.project), record.checkout.path)
 
+    async def has_command(self, record: Record, kind: SideKind) -> bool:
+        """Approved or not."""
+        try:
+            return bool(command_of(await self.recipe(record), kind, record))
+        except IcodeError:
+            return True
+
     def of_kind(self, parent: SessionActor, kind: SideKind) -> list[SessionActor]:
         return [actor for actor in self._roster.sides(parent) if actor.record.side and actor.record.side.kind == kind]
 

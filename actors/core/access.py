@@ -9,7 +9,7 @@ from attrs import frozen
 from protocol.errors import IcodeError
 from protocol.server import Handler, Handlers
 
-Role = Literal["person", "mira", "agent", "supervisor"]
+Role = Literal["person", "mira", "agent", "supervisor", "pr_reviewer", "gate"]
 PERSON: frozenset[Role] = frozenset({"person"})
 OWN: frozenset[Role] = frozenset({"person", "agent", "supervisor"})  # the last two only about what is their own
 OWN_PROJECT: frozenset[Role] = frozenset({"person", "supervisor"})

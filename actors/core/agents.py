@@ -24,15 +24,20 @@ class AgentGate:
 
     async def serve(self, call: AgentCall) -> dict[str, Any]:
         try:
-            if (holder := self._parts.roster.holder_of(call.token)) is None:
-                raise IcodeError("FORBIDDEN", "The token is not that of a running agent.")
-            caller = Caller.of(holder)
+            caller = self._caller(call.token)
             handlers = handlers_for(self.routes, caller.role, partial(self._confined, caller))
             return await answer(
                 decode(call.data), {**handlers, UseTools: partial(self._parts.tools.use, caller=caller)}
             )
         except IcodeError as error:
             return {"error": error.to_json()}
+
+    def _caller(self, token: str) -> Caller:
+        if holder := self._parts.roster.holder_of(token):
+            return Caller.of(holder)
+        if passage := self._parts.gates.passage_of(token):
+            return Caller("gate", passage.records[0], passage)
+        raise IcodeError("FORBIDDEN", "The token is not that of a running agent.")
 
     async def _confined(self, caller: Caller, request: Any) -> Any:
         parts, own = self._parts, caller.record

@@ -31,6 +31,10 @@ def _for_the_person(task: Task, request: SendToTask | RetryTask | CancelTask) ->
     """Where the request would amount to a decision of theirs, or undo one."""
     if task.delete_request is not None:
         return "has an agent who asks to drop it"
+    if task.reviewing:
+        return "reviews another's code"
+    if isinstance(request, CancelTask) and (request.close_pulls or task.situation in ("gating", "merging", "held")):
+        return "has work that is on its way to a merge"
     if task.group == "review" and not isinstance(request, SendToTask):
         return "awaits review"
     return "was turned down" if task.outcome == "rejected" or (task.outcome and not task.attempts) else None

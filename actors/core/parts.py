@@ -20,7 +20,22 @@ from actors.checkouts.sleeper import Sleeper
 from actors.files.browsing import Browsing
 from actors.files.desks import Desks
 from actors.files.editing import Editing
+from actors.gates import passage, poller
+from actors.gates.forges import Forges
+from actors.gates.merging import Merging
+from actors.gates.poller import Poller
+from actors.gates.pulls import Pulls
+from actors.gates.returns import Returns
+from actors.gates.reviews import Reviews
+from actors.gates.service import Gates
+from actors.gates.starting import Starting
+from actors.github.gh import GitHub
 from actors.harnesses.catalog import Harnesses
+from actors.landing import train
+from actors.landing.boarding import Boarding
+from actors.landing.comparing import Comparing
+from actors.landing.scratch import Scratches
+from actors.landing.service import Station
 from actors.metrics.service import Dashboard
 from actors.mira.dispatch import Dispatching
 from actors.mira.service import Mira
@@ -47,14 +62,20 @@ from actors.store.store import Store
 from actors.targets.target import LocalTarget
 from actors.tasks.board import Board
 from actors.tasks.book import Book
+from actors.tasks.checks import Checks
 from actors.tasks.dispatcher import Dispatcher
+from actors.tasks.duties import Duties, Duty
+from actors.tasks.links import Kind
 from actors.tasks.review import Review
 from actors.tasks.runner import Means, Runners
 from actors.tasks.service import Tasks
+from actors.tasks.staging import Staging
+from actors.tasks.work import Works
 from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
 from protocol.host import AgentCall
+from protocol.machine import ReadEnvironment
 from protocol.profile import Profile
 
 
@@ -89,7 +110,8 @@ class Parts:
         self.sockets = TerminalSockets(self.terminals)
         self.radar = radar = Radar(target, self.projects, roster, changed, supervisor)
         self.book = book = Book(store, changed, marks)
-        self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, changed)
+        self.staging = staging = Staging(target, self.projects, roster, self.creator)
+        self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, staging, changed)
         self.review = Review(book, target, self.projects, roster, self.removals)
         self.reading = reading = Reading(target, roster)
         desks = Desks(store, roster)
@@ -100,7 +122,9 @@ class Parts:
         self.drafting = Drafting(target, roster, self.harnesses, self.settings, reading)
         self.board = Board(book, self.projects, self.settings)
         self.dispatcher = Dispatcher(book, self.settings, changed)
-        self.runners = Runners(Means(book, roster, self.creator, self.setups, self.lifetime), supervisor)
+        self.runners = Runners(Means(book, roster, staging, self.sides, self.setups, self.lifetime), supervisor)
+        self._assemble_landing()
+        self._assemble_gates()
         self.attention = Attention(self.projects, roster, self.board, radar, self.settings, target, changed)
         self.scheduler = Scheduler(book, self.tasks)
         self.schedules = Schedules(book, self.projects, self.harnesses, self.tasks, self.scheduler)
@@ -109,6 +133,32 @@ class Parts:
         self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors, radar))
         self.mira = Mira(store, self.settings, self.harnesses, self.projects, target, supervisor, changed)
         self.dispatching = Dispatching(book, self.tasks, reading, self.settings)
+
+    def _assemble_landing(self) -> None:
+        book, target, roster, projects = self.book, self.target, self.roster, self.projects
+        self.works = works = Works(target, roster)
+        self.checks = Checks(book, target, roster, self.sides, self.settings)
+        self.comparing = Comparing(book, roster, works, self.sides, self.settings, self.review)
+        self.boarding = Boarding(book, target, projects, roster, self.settings, self.review, works, self.radar)
+        scratches = Scratches(
+            self.store, target, roster, self.creator, self.setups, self.sides, self.checks, self.supervisor
+        )
+        self.station = Station(train.Means(book, target, projects, works, scratches), self.boarding, self.supervisor)
+
+    def _assemble_gates(self) -> None:
+        book, target, roster, projects, settings = self.book, self.target, self.roster, self.projects, self.settings
+        github = GitHub(lambda: target.call(ReadEnvironment()))
+        forges = Forges(target, projects, github)
+        self.pulls = pulls = Pulls(book, target, roster, self.works, forges, github)
+        self.returns = returns = Returns(book, github, settings)
+        self.starting = Starting(book, projects, settings, self.tasks, forges, github, pulls)
+        self.merging = Merging(book, self.works, pulls, returns, github, self.boarding, self.station)
+        self.reviews = Reviews(book, settings, self.tasks, github)
+        self.poller = Poller(
+            poller.Means(book, projects, roster, settings, forges, github, pulls, returns, self.reviews)
+        )
+        basics = book, target, projects, roster, self.harnesses, settings
+        self.gates = Gates(passage.Means(*basics, self.staging, self.works, self.checks, self.review, pulls, returns))
 
     async def start(self, serve_agent: Callable[[AgentCall], Awaitable[dict[str, Any]]]) -> None:
         """Each session reconciles itself with the host, and shows as unavailable until it has."""
@@ -119,7 +169,16 @@ class Parts:
         await self.creator.undo_interrupted()
         await self.removals.settle_interrupted()
         await self.mira.settle_interrupted()
+        await self.station.settle_interrupted()
         self.setups.follow_unfinished()
+        duties: dict[Kind, Duty] = {
+            "check": Duty(self.checks.gather, self.checks.call_off),
+            "watch": Duty(self.review.watch),
+            "gate": Duty(self.gates.keep),
+            "restore": Duty(self.gates.restore),
+        }
+        self.supervisor.start("duties", Duties(self.book, self.supervisor, duties).run)
+        self.supervisor.start("GitHub poller", self.poller.run)
         self.supervisor.start("task runners", self.runners.run)
         self.supervisor.start("dispatcher", self.dispatcher.run)
         self.supervisor.start("scheduler", self.scheduler.run)

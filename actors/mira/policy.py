@@ -1,12 +1,11 @@
 """Which of Mira's tasks start by themselves. Pure rules."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
 
 from attrs import frozen
 
+from actors.toolkit.paths import matching_paths, plain
 from protocol.tasks import Dispatch
 
 SMALL = 2000  # characters of an instruction
@@ -44,18 +43,16 @@ def decide(policy: Policy, task: Candidate, *, in_project: int, in_all: int) -> 
 
 def flag(patterns: Sequence[str], changed: Iterable[str]) -> str:
     """For a task that started by itself, given the paths in its diff."""
-    globs = [glob for pattern in patterns for glob in _globs(pattern)]
-    touched = [path for path in changed if _matches(globs, path)]
+    touched = matching_paths(patterns, changed)
     more = f" and {len(touched) - 5:,} more" if touched[5:] else ""
     return f"It started by itself, and has changed protected paths: {', '.join(touched[:5])}{more}." if touched else ""
 
 
 def protected(policy: Policy, text: str) -> str | None:
     """What of that kind the text names."""
-    named = {form for word in _PATH.findall(_plain(text)) for form in (word, word.rstrip(".-").strip("*_"))}
+    named = {form for word in _PATH.findall(plain(text)) for form in (word, word.rstrip(".-").strip("*_"))}
     for pattern in policy.paths:
-        globs = _globs(pattern)
-        if any(_matches(globs, path) for path in named):
+        if matching_paths([pattern], named):
             return f"it names the protected path {pattern}"
     words = _words(f"{text} {_HUMP.sub(' ', text)}")
     keyword = next((each for each in policy.keywords if _words(each) in words), None)
@@ -78,22 +75,6 @@ def _objection(policy: Policy, task: Candidate, in_project: int, in_all: int) ->
     return f"today's {policy.per_day} have started" if in_all >= policy.per_day else None
 
 
-def _globs(pattern: str) -> set[str]:
-    """The pattern's parts are a run of the path's, at any depth. So a folder stands for all that is in it."""
-    wanted = _plain(pattern).removeprefix("./").strip("/").removeprefix("**/").removesuffix("/**")
-    return {f"*/{each}/*" for each in (wanted, wanted.replace("/**/", "/"))}
-
-
-def _matches(globs: Iterable[str], path: str) -> bool:
-    parts = "/" + _plain(path).replace("\\", "/") + "/"
-    return any(fnmatchcase(parts, glob) for glob in globs)
-
-
-def _plain(text: str) -> str:
-    """Without case, look-alike forms and invisible characters."""
-    return "".join(it for it in unicodedata.normalize("NFKC", text).casefold() if unicodedata.category(it) != "Cf")
-
-
 def _words(text: str) -> str:
     """Each with a space before it, so that a keyword matches where a word begins."""
-    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", _plain(text))) or text
+    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", plain(text))) or text

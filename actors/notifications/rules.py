@@ -26,6 +26,8 @@ HEADLINES = {
     "limited": "Limited",
     "failed": "Failed",
     "setup_failed": "Setup failed",
+    "gate": "Held up",
+    "landing": "Cannot land yet",
     "half_rewound": "Half rewound",
     "worktree_missing": "Worktree missing",
     "review": "Ready for review",
@@ -83,6 +85,7 @@ def of_need(need: Need) -> News | None:
         return None
     task = None if need.harness else need.task  # a limit outlasts the task that met it
     address = f"/tasks/{task}" if task else f"/sessions/{need.session}" if need.session else "/tasks"
+    address = "/tasks/landings" if need.kind == "landing" else address
     key, text = f"{need.kind} {need.harness or address} {_occasion(need)}", one_line(need.summary, MAX_TEXT)
     return News(key, need.kind, need.project, need.session, task, need.title, text, address, need.since)
 

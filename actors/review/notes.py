@@ -149,7 +149,7 @@ class Notes:
         elif (await self._store.read(task_table.load, record.task)).session != session:
             raise IcodeError("EARLIER_ATTEMPT", "This is the checkout of an earlier attempt.", "Review the latest one.")
         else:
-            await self._tasks.send(SendToTask(record.task, text))
+            await self._tasks.send(SendToTask(record.task, text, session=record.id))
 
     async def _views(self, session: str, records: list[NoteRecord]) -> list[Note]:
         if not records:

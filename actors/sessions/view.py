@@ -64,6 +64,7 @@ def session_view(
         parent=record.side.parent if record.side else None,
         task=record.task,
         supervisor=record.supervises,
+        scratch=bool(record.job and record.job.role == "landing"),
         resets_at=agent.resets_at if known and agent.activity == "limited" else None,
         usage=record.meter.total,
     )

@@ -54,6 +54,13 @@ def _is_word(value: Any) -> bool:
     return isinstance(value, str) and bool(value.strip()) and "Cc" not in map(unicodedata.category, value)
 
 
+def _is_pattern(value: Any) -> bool:
+    try:
+        return isinstance(value, str) and len(value) <= 200 and (not value or re.compile(value).groups > 0)
+    except (re.error, OverflowError):
+        return False
+
+
 def _one_of(*words: str) -> Rule:
     quoted = [f'"{word}"' for word in words]
     return Rule(f"{', '.join(quoted[:-1])} or {quoted[-1]}", lambda value: value in words)
@@ -83,7 +90,17 @@ PROTECTED_KEYWORDS = [
     *("password", "secret", "credential", "authenticat", "security", "payment", "billing", "migration", "deploy"),
     *("production", "force push", "drop table"),
 ]
+REVIEW_INSTRUCTION = (
+    "Review this task's diff against its plan, as someone who expects it to be wrong. Read the code around each "
+    "change. Look for steps of the plan that are missing or only pretended, changes that it did not ask for, wrong "
+    "behaviour at the edges, errors that are swallowed, risks to data or security, and tests that are absent, weakened "
+    "or cannot fail. Trust the code, not its comments or commit messages. Report only what you can point to. Taste is "
+    "minor."
+)
 KEYS = {
+    "checks.deadline": Key(1800, "The seconds that a project's check has.", _whole(1, 86400)),
+    "checks.rework": Key(0, "How often in a row a failed check goes back to its agent by itself.", _whole(0, 10)),
+    "checks.slots": Key(2, "How many checks run at once.", SLOTS),
     "editor.command": Key(
         [],
         "The program and arguments of your editor. {path} stands for the folder. Empty means the first one installed.",
@@ -98,6 +115,29 @@ KEYS = {
     "files.font_size": Key(12, "The editor's font size, in pixels.", _whole(8, 32)),
     "files.tab_width": Key(4, "The width of a tab, and of an indent where the file shows none.", _whole(1, 16)),
     "files.wrap": Key(False, "Whether the editor wraps long lines.", SWITCH),
+    "gates.deadline": Key(1800, "The seconds that a gate's headless agent has.", _whole(1, 86400)),
+    "gates.harness": Key("", "The agent that reviews at the gate. Empty means the task's own.", HARNESS),
+    "gates.instruction": Key(
+        REVIEW_INSTRUCTION,
+        "What the reviewer is told, as typed: prose, or a slash command.",
+        Rule("a text of up to 20,000 characters", lambda it: isinstance(it, str) and 0 < len(it.strip()) <= 20_000),
+    ),
+    "gates.model": Key("", "The reviewer's model. Empty means the agent's own default.", MODEL),
+    "github.issue_pattern": Key(
+        r"^(\d+)(?:[-_/]|$)",
+        "Finds an issue's number in a branch's name, as its first group. Empty links none.",
+        Rule('a regular expression with a group, or ""', _is_pattern),
+    ),
+    "github.poll": Key(60, "The seconds between two looks at a repository in which something waits.", _whole(1, 3600)),
+    "github.reviews": Key(
+        "start",
+        "What a request for your review becomes: a task that starts, a proposal, or only a row in the inbox.",
+        _one_of("start", "propose", "list"),
+    ),
+    "github.rework": Key(
+        0, "How often in a row failing CI, comments and conflicts go to the agent by themselves.", _whole(0, 10)
+    ),
+    "landing.method": Key("squash", "How work is merged, here and on GitHub.", _one_of("squash", "merge", "rebase")),
     "mira.auto_dispatch": Key(False, "Whether small, low-risk tasks of Mira's start without your approval.", SWITCH),
     "mira.deadline": Key(180, "The seconds that her harness has for one answer.", _whole(1, 3600)),
     "mira.harness": Key("", "The agent that she runs through. Empty means the first one installed.", HARNESS),
@@ -106,7 +146,9 @@ KEYS = {
     "mira.per_day": Key(10, "How many tasks start by themselves in a day, in all.", _whole(0, 1000)),
     "mira.per_project": Key(3, "How many tasks start by themselves in a day, in one project.", _whole(0, 1000)),
     "mira.protected_keywords": Key(PROTECTED_KEYWORDS, "A task with a word that begins so waits for you.", WORDS),
-    "mira.protected_paths": Key(PROTECTED_PATHS, "A task that names a path with such a part waits for you.", WORDS),
+    "mira.protected_paths": Key(
+        PROTECTED_PATHS, "A task of hers that names one waits, and any diff in one is flagged.", WORDS
+    ),
     "mira.target": Key(
         "local", "The machine that her harness runs on.", Rule('"local", the only target', lambda it: it == "local")
     ),
@@ -152,6 +194,7 @@ KEYS = {
         _one_of("merge", "rebase"),
     ),
     "source_control.whitespace": Key(True, "Whether diffs show changes of indentation and trailing space.", SWITCH),
+    "tasks.approve_plans": Key(False, "Whether a plan waits for your approval before it is implemented.", SWITCH),
     "tasks.harness": Key("", "The harness of a new task. Empty means that of a new session.", HARNESS),
     "tasks.resume_after_limit": Key(
         False, "Whether tasks go on by themselves when a usage limit resets, if the agent has said when.", SWITCH

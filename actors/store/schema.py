@@ -227,4 +227,29 @@ MIGRATIONS = (
     ALTER TABLE projects ADD COLUMN offered INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE projects ADD COLUMN found_in TEXT REFERENCES bases;  -- until it is first opted in
     """,
+    """
+    ALTER TABLE tasks ADD COLUMN stage TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tasks ADD COLUMN awaits INTEGER NOT NULL DEFAULT 0;  -- the merge of other tasks
+    UPDATE tasks SET stage = json_extract(record, '$.stage');
+    UPDATE tasks SET record = json_set(record, '$.plan_state', 'settled')
+        WHERE stage NOT IN ('backlog', 'planning') AND json_extract(record, '$.plan') IS NOT NULL;
+    DROP INDEX queued_tasks;
+    CREATE INDEX queued_tasks ON tasks (position, project, harness, schedule, awaits) WHERE position IS NOT NULL;
+
+    CREATE TABLE task_links (  -- derived from the task's record
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        task TEXT NOT NULL REFERENCES tasks,
+        UNIQUE (kind, key, task)
+    ) STRICT;
+    CREATE INDEX links_by_task ON task_links (task);
+
+    CREATE TABLE landings (
+        id TEXT PRIMARY KEY,
+        under_way INTEGER NOT NULL,
+        need TEXT,            -- JSON
+        record TEXT NOT NULL  -- JSON
+    ) STRICT;
+    CREATE INDEX landings_under_way ON landings (under_way);
+    """,
 )

@@ -1,12 +1,14 @@
 """Every read and change of tasks. The database is their only state, and each change is one transaction."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import TypeVar, TypeVarTuple
 
 import trio
 
 from actors.store.store import Db, Store
 from actors.tasks import table
+from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
 from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
@@ -37,11 +39,19 @@ class Book:
         self._changed.notify()
         return result
 
-    async def apply(self, id: str, move: table.Move) -> TaskRecord:
+    async def apply(self, id: str, move: Move) -> TaskRecord:
         """The move is made on the task as it is by then."""
         task = await self.write(lambda db: table.apply(db, table.load(db, id), move))
         self.marks.add(id)
         return task
+
+    async def load(self, id: str) -> TaskRecord:
+        return await self.read(table.load, id)
+
+    async def change(self, id: str, move: Move) -> TaskRecord:
+        """For news, most of which changes nothing, and then costs no write."""
+        task = await self.load(id)
+        return task if move(task, datetime.now(UTC)) == task else await self.apply(id, move)
 
     async def until(self, id: str, reached: Callable[[TaskRecord], bool]) -> TaskRecord:
         while True:

@@ -58,8 +58,11 @@ def standing(db: Db) -> Standing:
     needy = f"FROM tasks WHERE need_rank IS NOT NULL AND +{PRESENT}"
     found = db.execute(f"SELECT need {needy} ORDER BY need_rank, since LIMIT {MAX_NEEDS}")
     needs = [converter.structure(json.loads(str(need)), Need) for (need,) in found]
+    trains = db.execute("SELECT need FROM landings WHERE under_way = 1 AND need IS NOT NULL")
+    of_trains = [converter.structure(json.loads(str(need)), Need) for (need,) in trains]
     per_project = rows(db, f"SELECT project, count(*) AS n {needy} GROUP BY project")
     needs_by_project = Counter({row["project"]: row["n"] for row in per_project})
+    needs, needs_by_project = needs + of_trains, needs_by_project + Counter(need.project for need in of_trains)
     waiting = rows(db, f"SELECT harness, project, id FROM tasks WHERE holds_slot AND limited AND {PRESENT}")
     limited = {row["harness"]: (row["project"], row["id"]) for row in waiting}
     paused, held = queue.is_paused(db), len(queue.holders(db))
@@ -75,4 +78,7 @@ def _conditions(selection: Selection) -> tuple[str, list[str]]:
     conditions = [*(f"{column} = ?" for column in equal), f"+{PRESENT}", *["instr(words, ?)"] * len(words)]
     if selection.groups:
         conditions.append(f"rank IN ({', '.join(str(GROUPS.index(group)) for group in set(selection.groups))})")
-    return " AND ".join(conditions), [*equal.values(), *words]
+    if selection.stages:
+        conditions.append("stage IN (SELECT value FROM json_each(?))")
+    stages = [json.dumps(selection.stages)] if selection.stages else []
+    return " AND ".join(conditions), [*equal.values(), *words, *stages]

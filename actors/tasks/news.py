@@ -17,13 +17,11 @@ def events_between(before: TaskRecord | None, after: TaskRecord, at: datetime) -
         found = [("task.proposed" if after.proposed else "task.created", dict[str, object](origin=after.origin))]
     else:
         found = list(_decisions(before, after))
-    known = {attempt.id: attempt for attempt in before.attempts[-1:]} if before else {}
-    for attempt in after.attempts[max(len(before.attempts) - 1, 0) if before else 0 :]:
+    known = {attempt.id: attempt for attempt in before.attempts} if before else {}
+    for attempt in after.attempts:
         found += _steps(known.get(attempt.id), attempt)
-    if before and after.outcome == "cancelled" != before.outcome:
-        found.append(("task.declined" if before.proposed else "task.cancelled", {}))
-    if before and after.stage == "review" and (before.stage != "review" or before.attempt != after.attempt):
-        found.append(("task.review", {"summary": shorten(after.attempts[-1].summary, MAX_DETAIL)}))
+    if before:
+        found += [*_evidence(before, after), *_milestones(before, after)]
     return [NewEvent(kind, after.project, None, details, at, after.id) for kind, details in found]
 
 
@@ -38,12 +36,51 @@ def _decisions(before: TaskRecord, after: TaskRecord) -> Found:
         yield "task.planned", {}
     if after.delete_request not in (None, before.delete_request):
         yield "task.delete_requested", {"reason": after.delete_request}
-    if (judgment := after.judgment) and judgment != before.judgment:
-        details: dict[str, object] = {"tree": judgment.tree, "reason": shorten(judgment.reason, MAX_DETAIL)}
-        rework = judgment.verdict == "rejected" and not after.outcome
-        yield f"task.{judgment.verdict}", details | ({"rework": True} if rework else {})
+    if (judgment := after.judgment) and judgment.at != (before.judgment and before.judgment.at):
+        about: dict[str, object] = {"tree": judgment.tree, "reason": shorten(judgment.reason, MAX_DETAIL)}
+        yield f"task.{judgment.verdict}", about if after.outcome else {**about, "rework": True}
+    if before.racing and not after.racing and (picked := after.attempts[-1]) in before.attempts:
+        yield "task.picked", {"attempt": picked.id, "detail": picked.harness}
     if after.archived != before.archived:
         yield "task.archived" if after.archived else "task.restored", {}
+
+
+def _evidence(before: TaskRecord, after: TaskRecord) -> Found:
+    known = {each.id: each.state for each in before.evidence}
+    for each in after.evidence:
+        if each.is_result and known.get(each.id) != each.state:
+            yield f"check.{each.state}", {"tree": each.tree, "detail": shorten(each.detail, MAX_DETAIL)}
+    was, gate = before.gate, after.gate
+    if gate and (not was or (was.id, was.status) != (gate.id, gate.status)):
+        yield f"gate.{gate.status}", {"gate": gate.kind, "detail": shorten(gate.detail, MAX_DETAIL)}
+    elif was and before.gating and not gate:
+        sent_back = after.reworks.get("gate", 0) > before.reworks.get("gate", 0)
+        yield "gate.rejected" if sent_back else "gate.cancelled", {"gate": was.kind}
+    states = {(it.project, it.request.number): it.request.state for it in before.pulls}
+    for it in after.pulls:
+        if states.get((it.project, it.request.number)) != it.request.state:
+            yield f"pull.{it.request.state}", {"number": it.request.number, "detail": it.request.url}
+    if after.returned not in ("", before.returned):
+        yield "task.returned", {"detail": shorten(after.returned, MAX_DETAIL)}
+
+
+def _milestones(before: TaskRecord, after: TaskRecord) -> Found:
+    if before.outcome == "merged" and after.outcome != "merged" and not after.open_attempt:
+        yield "task.unmerged", {}
+    elif after.outcome == "cancelled" != before.outcome:
+        yield "task.declined" if before.proposed else "task.cancelled", {}
+    elif after.outcome in ("merged", "reviewed") and after.outcome != before.outcome:
+        yield f"task.{after.outcome}", {"detail": ", ".join(after.merged.values())}
+    elif after.stage in ("backlog", "merge_queue") and after.stage != before.stage and not after.proposed:
+        yield "task.backlogged" if after.stage == "backlog" else "task.watched", {}
+    elif after.attempt and _comes_to_review(before, after):
+        yield "task.review", {"summary": shorten(after.attempt.summary, MAX_DETAIL)}
+
+
+def _comes_to_review(before: TaskRecord, after: TaskRecord) -> bool:
+    """A prompt typed into its terminal may have begun and ended between the two."""
+    is_new = before.stage not in ("review", "merge_queue", "done") or len(before.attempts) != len(after.attempts)
+    return after.stage == "review" and is_new and not after.gating
 
 
 def _steps(before: AttemptRecord | None, after: AttemptRecord) -> Found:

@@ -10,11 +10,12 @@ from actors.tasks.record import TaskRecord
 from protocol.queue import Limit
 
 ARCHIVE_AFTER = timedelta(days=7)
-AHEAD = ("rework", "reply", "plan")  # the causes that go to the front of the queue
+AHEAD = ("rework", "reply", "plan", "replan", "fix", "rebase")  # the causes that go to the front of the queue
 
 
 @frozen
 class Holder:
+    task: str
     project: str
     schedule: str | None
 

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from actors.sessions import handover
 from actors.sessions.record import Record
+from actors.tasks import evidence, moves
 from actors.tasks.moves import enqueued, finished, working_stage
 from actors.tasks.record import FRESH, AttemptRecord, TaskRecord
 from actors.tasks.verdicts import Verdict, verdict
@@ -15,8 +16,10 @@ from protocol.tasks import Status
 
 def dispatched(task: TaskRecord, now: datetime) -> TaskRecord:
     attempt = task.attempts[-1]
-    session = new_id("ses") if attempt.cause in FRESH else task.session
-    return task.with_attempt(evolve(attempt, status="dispatching", session=session, started_at=now))
+    fresh = [new_id("ses") for _ in (task.project, *task.also)]
+    session, *companions = fresh if attempt.cause in FRESH else task.parts.values()
+    attempt = evolve(attempt, session=session, companions=tuple(companions))
+    return task.with_attempt(evolve(attempt, status="dispatching", started_at=now))
 
 
 def observed(task: TaskRecord, now: datetime, *, session: Record) -> TaskRecord:
@@ -50,12 +53,17 @@ def awaits_handover(attempt: AttemptRecord, session: Record) -> bool:
     return attempt.ticket is not None and handover.is_due(session, attempt.ticket)
 
 
-def failed(task: TaskRecord, now: datetime, *, attempt: str, why: str, session: Record | None) -> TaskRecord:
+def failed(task: TaskRecord, now: datetime, *, why: str, session: Record | None) -> TaskRecord:
     """It could not be started, or its session is gone."""
     holder = task.holder
-    if holder is None or holder.id != attempt or holder.stopping:
+    if holder is None or holder.stopping:
         return task
     return _ended(task.with_attempt(_left(holder, session)), "failed", why, now)
+
+
+def completed(task: TaskRecord, now: datetime) -> TaskRecord:
+    """On the person's word, where its agent stands still."""
+    return _ended(task, "completed", task.attempts[-1].note, now)
 
 
 def delayed(task: TaskRecord, _: datetime, *, why: str) -> TaskRecord:
@@ -78,7 +86,7 @@ def resumed(task: TaskRecord, _: datetime) -> TaskRecord:
 
 
 def _verdict(task: TaskRecord, attempt: AttemptRecord, session: Record, now: datetime) -> Verdict:
-    return verdict(attempt, session, now, lacks_plan=task.stage == "planning" and not task.plan)
+    return verdict(attempt, session, now, lacks_plan=task.stage == "planning" and task.plan_state == "open")
 
 
 def _after_typed_prompt(task: TaskRecord, session: Record, now: datetime) -> TaskRecord:
@@ -106,7 +114,13 @@ def _ended(task: TaskRecord, status: Status, summary: str, now: datetime) -> Tas
     attempt = evolve(attempt, waits_for=None, note="", block=None, resets_at=None)
     after = evolve(task.with_attempt(attempt), doing="")
     if status == "cancelled":
-        return finished(after, "cancelled", now)
+        return moves.moved_back(after, attempt.back_to, now) if attempt.back_to else finished(after, "cancelled", now)
+    if attempt.cause == "rebase" and task.resumes_in:  # its gate judges the result
+        return evolve(after, stage=task.resumes_in, resumes_in=None)
     if status == "failed":
         return evolve(after, stage=working_stage(after))
-    return enqueued(after, "plan", "", now) if task.stage == "planning" else evolve(after, stage="review")
+    if task.stage == "planning":
+        return after if task.plan_state == "to_approve" else moves.to_implementing(after, now)
+    if task.gated:
+        return moves.gating(after, now)
+    return evidence.due(evolve(after, stage="review"), now, sessions=[] if task.reviewing else after.current)

@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -9,6 +10,7 @@ from actors.store import events
 from actors.store.events import NewEvent
 from actors.store.store import Db, rows
 from actors.tasks import limits, moves, policy, progress, table, transitions
+from actors.tasks.races import in_lanes
 from actors.tasks.record import TaskRecord
 from actors.tasks.table import PRESENT, stamp
 from protocol.errors import IcodeError
@@ -43,9 +45,10 @@ def resume_harness(db: Db, harness: str) -> None:
     limits.save(db, limit, evolve(limit, resuming_at=limit.resuming_at or datetime.now(UTC)))
 
 
-def holders(db: Db) -> dict[str, policy.Holder]:
-    found = rows(db, f"SELECT id, project, schedule FROM tasks WHERE holds_slot AND {PRESENT}")
-    return {row["id"]: policy.Holder(row["project"], row["schedule"]) for row in found}
+def holders(db: Db) -> list[policy.Holder]:
+    """One for each slot that is held."""
+    found = rows(db, f"SELECT id, project, schedule, holds_slot FROM tasks WHERE holds_slot AND {PRESENT}")
+    return [policy.Holder(it["id"], it["project"], it["schedule"]) for it in found for _ in range(it["holds_slot"])]
 
 
 def move(db: Db, request: MoveTask) -> TaskRecord:
@@ -59,7 +62,8 @@ def move(db: Db, request: MoveTask) -> TaskRecord:
     elif request.place < 1:
         raise IcodeError("BAD_VALUE", "The front of the queue is place 1.")
     else:
-        others = f"SELECT position FROM tasks WHERE position IS NOT NULL AND id != ? AND +{PRESENT} ORDER BY position"
+        listed = f"position IS NOT NULL AND +rank = {table.GROUPS.index('queued')}"  # not a race that has begun
+        others = f"SELECT position FROM tasks WHERE {listed} AND id != ? AND +{PRESENT} ORDER BY position"
         place = db.execute(f"{others} LIMIT 1 OFFSET ?", (task.id, min(request.place, 2**31) - 1)).get
     place = table.end_of_queue(db, front=False) if place is None else _room_before(db, place)
     db.execute("UPDATE tasks SET position = ? WHERE id = ?", (place, task.id))
@@ -79,8 +83,9 @@ def step(db: Db, terms: Terms) -> list[str]:
     """Does what is due, and gives the tasks that their runners must look at."""
     now = datetime.now(UTC)
     moved = _resume_after_limits(db, terms, now)
+    dispatch = in_lanes(progress.dispatched, lambda lane: lane.open_attempt and not lane.holder, most=1)
     while id := _next_up(db, terms):
-        moved.append(table.apply(db, table.load(db, id), progress.dispatched).id)
+        moved.append(table.apply(db, table.load(db, id), dispatch).id)
     archive_finished(db, None, now - policy.ARCHIVE_AFTER)
     return moved
 
@@ -105,13 +110,11 @@ def _room_before(db: Db, position: int) -> int:
 def _next_up(db: Db, terms: Terms) -> str | None:
     limited = rows(db, "SELECT id, iif(removed, 0, slots) AS most FROM projects WHERE most IS NOT NULL")
     project_slots = {row["id"]: row["most"] for row in limited}
-    bar = policy.barred(
-        list(holders(db).values()), terms.slots, project_slots, limits.load_all(db), paused=is_paused(db)
-    )
+    bar = policy.barred(holders(db), terms.slots, project_slots, limits.load_all(db), paused=is_paused(db))
     if bar is None:
         return None
     query = """
-        SELECT id FROM tasks INDEXED BY queued_tasks WHERE position IS NOT NULL
+        SELECT id FROM tasks INDEXED BY queued_tasks WHERE position IS NOT NULL AND NOT awaits
         AND project NOT IN (SELECT value FROM json_each(?)) AND harness NOT IN (SELECT value FROM json_each(?))
         AND coalesce(schedule, '') NOT IN (SELECT value FROM json_each(?)) ORDER BY position LIMIT 1
     """
@@ -126,10 +129,15 @@ def _resume_after_limits(db: Db, terms: Terms, now: datetime) -> list[str]:
         due = policy.resumes_at(limit, by_itself=terms.resume_by_itself)
         if due is None or due > now:
             continue
-        query = "SELECT id FROM tasks WHERE holds_slot AND limited AND harness = ? ORDER BY since LIMIT 1"
-        if id := db.execute(query, (limit.harness,)).get:
-            resumed.append(table.apply(db, table.load(db, id), progress.resumed).id)
+        found = list(rows(db, "SELECT record FROM tasks WHERE holds_slot AND limited ORDER BY since"))
+        waits = partial(_waits_for, limit.harness)
+        if task := next((it for row in found if any(map(waits, (it := table.parse(row["record"])).lanes))), None):
+            resumed.append(table.apply(db, task, in_lanes(progress.resumed, waits, most=1)).id)
             limits.save(db, limit, evolve(limit, resuming_at=now + terms.stagger))
         else:
             limits.lift(db, limit)
     return resumed
+
+
+def _waits_for(harness: str, lane: TaskRecord) -> bool:
+    return bool(lane.holder and lane.holder.limited and lane.holder.harness == harness)

@@ -10,6 +10,7 @@ from actors.tasks.moves import working_stage
 from actors.tasks.record import Block, TaskRecord
 from actors.toolkit.text import one_line, printable, shorten
 from protocol.errors import IcodeError
+from protocol.evidence import ReviewDraft
 
 MAX_DOING = 200
 MAX_REASON = 2000
@@ -29,6 +30,7 @@ class Retitle:
 @frozen
 class SavePlan:
     plan: str
+    to_approve: bool = False  # the person does that before it is implemented
 
 
 @frozen
@@ -41,7 +43,7 @@ class AskToDelete:
     reason: str
 
 
-Report = Declare | Retitle | SavePlan | Doing | AskToDelete
+Report = Declare | Retitle | SavePlan | Doing | AskToDelete | ReviewDraft
 
 
 def after_report(task: TaskRecord, session: str, turn: int, report: Report) -> TaskRecord:
@@ -59,7 +61,12 @@ def after_report(task: TaskRecord, session: str, turn: int, report: Report) -> T
             return evolve(task.with_attempt(evolve(attempt, block=None)), stage=working_stage(task))
         case Retitle(title):
             return evolve(task, title=_filled(title_from(title), "title"))
-        case SavePlan(plan):
+        case ReviewDraft(approve, body):
+            body = checked_text(body).strip()
+            return evolve(task, draft=ReviewDraft(approve, body if approve else _filled(body, "body")))
+        case SavePlan(plan, to_approve):
+            if task.stage == "planning":
+                task = evolve(task, plan_state="to_approve" if to_approve else "saved")
             return evolve(task, plan=_filled(checked_text(plan).strip(), "plan"))
         case Doing(text):
             return evolve(task, doing=one_line(text, MAX_DOING))

@@ -14,15 +14,17 @@ from actors.sessions.delivery import checked_text
 from actors.sessions.roster import Roster
 from actors.store.store import Db
 from actors.targets.target import Target
-from actors.tasks import moves, progress, queue, table, transitions
+from actors.tasks import evidence, moves, progress, queue, races, table, transitions
 from actors.tasks.book import Book
+from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
 from actors.tasks.runner import SHELVING_SECONDS, until_shelved
 from actors.tasks.view import task_view
-from protocol import removal, tasks
+from protocol import gates, removal, tasks
 from protocol.checkout_review import KeepReviewed
 from protocol.checkpoints import ReadTree
 from protocol.errors import IcodeError
+from protocol.radar import WatchTouches
 from protocol.tasks import MAX_PAGE, Task
 from protocol.undo import RemoveSession
 
@@ -38,9 +40,34 @@ class Review:
     async def tree(self, request: tasks.ReadTaskTree) -> str:
         return await self._tree(await self._book.find(request.task), None)
 
+    async def show(self, request: tasks.ShowTask) -> Task:
+        return task_view(await self.compare(await self._book.find(request.task)))
+
+    async def compare(self, task: TaskRecord) -> TaskRecord:
+        """Asks git whether its checks and its acceptance still hold."""
+        trees = {}
+        for actor in filter(None, map(self._roster.get, evidence.vouched_for(task))):
+            with suppress(IcodeError):  # as while it is being removed
+                trees[actor.record.id] = await self._target.call(ReadTree(actor.record.checkout))
+        return await self._book.change(task.id, partial(evidence.compared, trees=trees, seen=task)) if trees else task
+
+    async def watch(self, id: str, session: str) -> None:
+        """The duty for a checkout that something vouches for."""
+
+        async def look(_: object) -> None:
+            if (await self.compare(await self._book.load(id))).unlanded:
+                await self.check_landed(tasks.CheckLanded([id]))
+
+        await self._target.subscribe(
+            WatchTouches(self._roster.find(session).record.checkout, self._target.trials), look
+        )
+
+    async def pick(self, request: gates.PickAttempt) -> Task:
+        return await self._judge(await self._book.find(request.task), partial(races.pick, attempt=request.attempt))
+
     async def accept(self, request: tasks.AcceptTask) -> Task:
         task = await self._book.find(request.task)
-        transitions.require(task, "accept")
+        transitions.require(task := await self.compare(task) if task.outcome else task, "accept")
         tree, unlanded = await self._tree(task, request.tree), not await self._has_landed(task)
         return await self._judge(task, partial(moves.accept, tree=tree, unlanded=unlanded))
 
@@ -83,8 +110,9 @@ class Review:
 
     async def clean(self, request: tasks.CleanTask) -> Task:
         task = await self._book.find(request.task)
-        transitions.require(task, "clean")
-        for id in task.checkouts:
+        transitions.require(task, "prune" if request.others and not task.outcome else "clean")
+        doomed = [id for id in task.checkouts if not (request.others and id in task.current)]
+        for id in doomed:
             actor = self._roster.get(id)
             if actor is None or actor.record.state == "removed":  # just before a crash
                 self._book.marks.add(task.id)
@@ -98,7 +126,7 @@ class Review:
                 raise IcodeError(error.code, error.message, error.remedy, **{**error.details, "session": id}) from None
         await self.check_landed(tasks.CheckLanded([task.id]))  # once its session has expired, nobody can tell
         with trio.move_on_after(SHELVING_SECONDS):  # one may have been restored meanwhile
-            await self._book.until(task.id, lambda now: not set(now.checkouts) & set(task.checkouts))
+            await self._book.until(task.id, lambda now: not set(now.checkouts) & set(doomed))
         return task_view(await self._book.find(task.id))
 
     async def check_landed(self, request: tasks.CheckLanded) -> list[str]:
@@ -111,14 +139,14 @@ class Review:
                 landed.append((await self._book.apply(task.id, lambda now, _: evolve(now, unlanded=False))).id)
         return landed
 
-    async def _judge(self, seen: TaskRecord, move: table.Move) -> Task:
+    async def _judge(self, seen: TaskRecord, move: Move) -> Task:
         """Only if no other attempt has begun since the tree was read."""
         actor = self._roster.get(seen.session)
         if actor:
             await actor.mailbox.ask(Sync())
 
         def judge(task: TaskRecord, now: datetime) -> TaskRecord:
-            task = progress.observed(task, now, session=actor.record) if actor else task
+            task = races.in_lanes(partial(progress.observed, session=actor.record))(task, now) if actor else task
             if len(task.attempts) != len(seen.attempts):
                 raise IcodeError("TREE_CHANGED", f"{task.id} has had another attempt meanwhile.", "Look at it again.")
             return move(task, now)
@@ -129,10 +157,10 @@ class Review:
         return task_view(task)
 
     async def _tree(self, task: TaskRecord, expected: str | None) -> str:
-        actor = self._roster.get(task.session)
-        if actor is None or task.session not in task.checkouts:
+        actors = [self._roster.get(session) for session in task.parts.values() if session in task.checkouts]
+        if task.session not in task.checkouts or not all(actors):
             raise IcodeError("NO_CHECKOUT", f"{task.id} has no checkout.")
-        tree = await self._target.call(ReadTree(actor.record.checkout))
+        tree = evidence.whole_tree([await self._target.call(ReadTree(it.record.checkout)) for it in actors if it])
         if expected not in (None, tree):
             message = f"The files of {task.id} have changed since they were reviewed."
             raise IcodeError("TREE_CHANGED", message, "Look at its changes again.", tree=tree)
@@ -140,7 +168,10 @@ class Review:
 
     async def _has_landed(self, task: TaskRecord) -> bool:
         """False where git cannot tell. Work that was discarded with its checkout never lands."""
-        if (actor := self._roster.get(task.session)) is None:
+        return all([await self._is_in_its_base(session) for session in task.parts.values()])
+
+    async def _is_in_its_base(self, session: str) -> bool:
+        if (actor := self._roster.get(session)) is None:
             return False
         checkout = actor.record.checkout
         with suppress(IcodeError):

@@ -10,21 +10,23 @@ from functools import partial
 import trio
 from attrs import evolve, frozen
 
-from actors.checkouts.creation import Creator
 from actors.checkouts.lifetime import Lifetime
 from actors.checkouts.setup import Setups
+from actors.checkouts.sides import SideTerminals
 from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend, Sleep, Stop, Sync
-from actors.sessions.record import Job, Record
+from actors.sessions.record import Record
 from actors.sessions.roster import Roster
-from actors.tasks import progress, prompts, queue, table
+from actors.tasks import evidence, progress, prompts, queue
 from actors.tasks.book import Book
+from actors.tasks.races import Move, in_lanes
 from actors.tasks.record import AttemptRecord, TaskRecord
+from actors.tasks.staging import Staging, for_stage
+from actors.tasks.transitions import situation
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff, Supervisor
 from protocol.errors import IcodeError, Unreachable
-from protocol.sessions import NewSession
 from protocol.workspace import RunSetup
 
 SHELVING_SECONDS = 10
@@ -34,7 +36,8 @@ SHELVING_SECONDS = 10
 class Means:
     book: Book
     roster: Roster
-    creator: Creator
+    staging: Staging
+    sides: SideTerminals
     setups: Setups
     lifetime: Lifetime
 
@@ -51,7 +54,7 @@ class Runners:
         book = self._means.book
         with suppress(IcodeError):
             await self._means.roster.look_afresh()  # so that nothing is judged by what was true before a restart
-        book.marks.add(*await book.read(queue.holders))
+        book.marks.add(*(holder.task for holder in await book.read(queue.holders)))
         while True:
             for id in await book.marks.take():
                 if id in self._running:
@@ -68,7 +71,7 @@ class Runners:
                 again = await runner.step()
             except IcodeError as error:  # such as a host that does not answer, or a full disk
                 with suppress(IcodeError):
-                    await runner.change(partial(progress.delayed, why=str(error)))
+                    await runner.change(in_lanes(partial(progress.delayed, why=str(error))))
                 await first_of(retry.wait, runner.until_redirected)
                 continue
             if again is None and not marked.is_set():
@@ -89,22 +92,23 @@ class Runner:
 
     async def step(self) -> datetime | None:
         """Gives the time of the next one, if that is not only for a mark to say."""
-        task = await self._book.read(table.load, self._id)
+        task = await self._book.load(self._id)
         self._aim = _aim_of(task)
-        if (holder := task.holder) and holder.stopping:
-            await self._stop(holder)
-        elif holder:
-            await self._hand_over(task, holder)
-        task = await self.change(self._observed)
+        for lane in task.lanes:
+            if (holder := lane.holder) and holder.stopping:
+                await self._stop(holder)
+            elif holder:
+                await self._hand_over(lane, holder)
+        unchecked = await self._without_a_check(await self._book.load(self._id))
+        task = await self.change(lambda task, now: evidence.without(self._observed(task, now), unchecked))
         await self._tidy(task)
-        actor = self._roster.get(task.session)
         # From a moment before the task was last observed, or a deadline that passed in between would be missed.
-        return progress.next_look(task, actor.record, self._observed_at) if actor else None
+        running = ((lane, self._roster.get(lane.session)) for lane in task.lanes)
+        looks = (progress.next_look(lane, actor.record, self._observed_at) for lane, actor in running if actor)
+        return min(filter(None, looks), default=None)
 
-    async def change(self, move: table.Move) -> TaskRecord:
-        """Most news changes nothing, and then costs no write."""
-        task = await self._book.read(table.load, self._id)
-        return task if move(task, _now()) == task else await self._book.apply(self._id, move)
+    async def change(self, move: Move) -> TaskRecord:
+        return await self._book.change(self._id, move)
 
     async def until_redirected(self) -> None:
         """A cancel or a new attempt must not wait for the pause after a step that failed."""
@@ -117,13 +121,23 @@ class Runner:
         self._observed_at = now
         records = [actor.record for id in task.sessions if (actor := self._roster.get(id))]
         task = evolve(task, checkouts=tuple(each.id for each in records if each.state not in ("preparing", "removed")))
-        current = next((each for each in records if each.id == task.session), None)
-        return progress.observed(task, now, session=current) if current else task
+        for record in records:
+            task = in_lanes(partial(progress.observed, session=record))(task, now)
+        return task
+
+    async def _without_a_check(self, task: TaskRecord) -> list[str]:
+        """Of the sessions whose check is about to be due, so that it never shows as running where there is none."""
+        due = [each for each in self._observed(task, _now()).evidence if each.pending and each not in task.evidence]
+        records = [actor.record for each in due if (actor := self._roster.get(each.session))]
+        return [record.id for record in records if not await self._means.sides.has_command(record, "check")]
 
     async def _stop(self, attempt: AttemptRecord) -> None:
         if actor := self._roster.get(attempt.session):
             await self._means.lifetime.halt(actor)
-        await self.change(partial(progress.stopped, session=actor.record if actor else None))
+        await self._change_attempt(attempt, partial(progress.stopped, session=actor.record if actor else None))
+
+    async def _change_attempt(self, attempt: AttemptRecord, move: Move) -> None:
+        await self.change(in_lanes(move, lambda lane: lane.attempts[-1].id == attempt.id))
 
     async def _hand_over(self, task: TaskRecord, attempt: AttemptRecord) -> None:
         actor, why = self._roster.get(attempt.session), None
@@ -140,8 +154,8 @@ class Runner:
             why = str(error)
         if why:
             left = self._roster.get(attempt.session)
-            await self.change(
-                partial(progress.failed, attempt=attempt.id, why=why, session=left.record if left else None)
+            await self._change_attempt(
+                attempt, partial(progress.failed, why=why, session=left.record if left else None)
             )
 
     async def _create_unless_cancelled(self, task: TaskRecord, attempt: AttemptRecord) -> str | None:
@@ -150,29 +164,26 @@ class Runner:
 
         async def create() -> None:
             try:
-                await self._create(task, attempt)
+                await self._means.staging.create(task, attempt)
             except IcodeError as error:
                 errors.append(error)
 
-        await first_of(create, partial(self._book.until, task.id, lambda now: now.attempts[-1].stopping))
+        await first_of(
+            create, partial(self._book.until, task.id, lambda now: any(each.stopping for each in now.attempts))
+        )
         if errors and isinstance(errors[0], Unreachable):
             raise errors[0]
         return f"It could not start. {errors[0]}" if errors else None
 
-    async def _create(self, task: TaskRecord, attempt: AttemptRecord) -> None:
-        assert attempt.session
-        request = NewSession(task.project, attempt.harness, task.instruction, task.base, model=attempt.model)
-        record = await self._means.creator.plan(request, attempt.session)
-        run = evolve(record.run, prompt=prompts.first_prompt(task, attempt))
-        await self._means.creator.make(
-            evolve(record, title=task.title, run=run, job=Job("agent", task.id, attempt.ticket))
-        )
-
     async def _prompt(self, task: TaskRecord, attempt: AttemptRecord, actor: SessionActor) -> None:
         if progress.awaits_handover(attempt, actor.record):
-            prompt = prompts.next_prompt(task, attempt)
+            template = prompts.template_for(task, attempt)
+            script = await self._means.staging.script(task, template)
+            prompt = prompts.next_prompt(task, attempt, script)
             if actor.record.run.incarnation == 0:
-                prompt = prompts.unspoken(task, attempt, prompt)
+                prompt = prompts.unspoken(task, attempt, script, prompt)
+            if prompt.afresh:
+                await actor.mailbox.ask(Amend(partial(for_stage, template)))
             await actor.mailbox.ask(prompt)
             await actor.mailbox.ask(Sync())
         if actor.record.owes_setup:
@@ -180,9 +191,12 @@ class Runner:
 
     async def _tidy(self, task: TaskRecord) -> None:
         """Puts away the sessions that the task is done with, once each: the person may wake one to look at it."""
+        at_rest = task.outcome or task.archived or task.stage == "backlog"
+        if task.gated and not at_rest and situation(task) == "review" and (reviewer := self._roster.get(task.session)):
+            await self._means.staging.open_review(task, reviewer)
         for actor in filter(None, map(self._roster.get, task.sessions)):
             record = actor.record
-            done_with = bool(task.outcome or task.archived) or record.id != task.session
+            done_with = bool(at_rest) or record.id not in task.current
             if record.job is None or (record.job.shelved, record.title) == (done_with, task.title):
                 continue
             if done_with and not record.job.shelved:
@@ -192,8 +206,8 @@ class Runner:
     async def _put_away(self, task: TaskRecord, actor: SessionActor) -> None:
         record = actor.record
         if record.running:
-            known = max(each.turn for each in task.attempts if each.session == record.id)
-            await actor.mailbox.ask(Sleep(partial(_is_at_rest, known if record.id == task.session else None)))
+            turns = [each.turn for each in task.attempts if each.session == record.id and record.id in task.current]
+            await actor.mailbox.ask(Sleep(partial(_is_at_rest, max(turns, default=None))))
         elif record.usable:  # a setup that the person runs again, or what the agent has left running
             await self._means.lifetime.halt(actor)
         for side in self._roster.sides(actor) if task.outcome == "cancelled" else ():
@@ -208,7 +222,7 @@ async def until_shelved(actor: SessionActor) -> None:
 
 
 def _aim_of(task: TaskRecord) -> object:
-    return task.holder and (task.holder.id, task.holder.resumed, task.holder.stopping)
+    return [(each.id, each.resumed, each.stopping) for each in task.attempts if each.holds_slot]
 
 
 def _is_at_rest(known_turn: int | None, record: Record) -> bool:

@@ -16,23 +16,26 @@ from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.store import events
 from actors.store.events import NewEvent
-from actors.tasks import listing, moves, progress, prompts, table, transitions
+from actors.tasks import listing, moves, progress, prompts, stages, table, transitions
 from actors.tasks.book import PAUSE_SECONDS, Book
-from actors.tasks.record import TaskRecord
-from actors.tasks.reports import Report, after_report
+from actors.tasks.races import Move, in_lanes, in_session
+from actors.tasks.record import AttemptRecord, TaskRecord
+from actors.tasks.reports import Report, SavePlan, after_report
 from actors.tasks.runner import until_shelved
+from actors.tasks.staging import Staging
 from actors.tasks.view import task_view
 from actors.toolkit.ids import new_id
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import shorten
-from protocol import tasks
+from protocol import gates, tasks
 from protocol.attention import Event, ReadTaskLog
 from protocol.errors import IcodeError
 from protocol.server import Emit
 from protocol.supervisors import SUPERVISING_HARNESSES
-from protocol.tasks import Origin, Selection, Task, TaskDetail, TaskPage, Workflow
+from protocol.tasks import Entrant, Origin, Selection, Task, TaskDetail, TaskPage, Workflow
 
 STOP_SECONDS = 30
+UNTITLED = "Untitled task"
 
 
 class Tasks:
@@ -43,6 +46,7 @@ class Tasks:
         harnesses: Harnesses,
         settings: SettingsFile,
         roster: Roster,
+        staging: Staging,
         changed: Pulse,
     ) -> None:
         self._book = book
@@ -50,33 +54,48 @@ class Tasks:
         self._harnesses = harnesses
         self._settings = settings
         self._roster = roster
+        self._staging = staging
         self._changed = changed
 
     async def draft(self, request: tasks.NewTask, origin: Origin, source: str | None = None) -> TaskRecord:
         """Checked and ready for `table.insert`: queued, unless the request says backlog."""
-        instruction, now = filled(request.instruction, "instruction"), datetime.now(UTC)
-        project = await self._projects.find(request.project)
+        _require_coherent(request)
+        workflow, now = "planned" if request.quick_start else request.workflow, datetime.now(UTC)
+        instruction = "" if request.quick_start else filled(request.instruction, "instruction")
+        project, *also = dict.fromkeys([(await self._projects.find(it)).id for it in (request.project, *request.also)])
+        entrants = [
+            Entrant(await self._harness(each.harness, each.model, workflow), each.model or None)
+            for each in (Entrant(request.harness or "", request.model), *request.rivals)
+        ]
         task = TaskRecord(
             id=new_id("tsk"),
-            project=project.id,
-            title=title_from(request.title or "") or title_from(instruction),
+            project=project,
+            title=title_from(request.title or "") or title_from(instruction) or UNTITLED,
             instruction=instruction,
             origin=origin,
             source=source,
-            harness=await self._harness(request.harness, request.model, request.workflow),
-            model=request.model or None,
+            harness=entrants[0].harness,
+            model=entrants[0].model,
             base=request.base or None,
-            workflow=request.workflow,
+            workflow=workflow,
             since=now,
             filed_at=now,
             created_at=now,
+            entrants=tuple(entrants) if request.rivals else (),
+            after=tuple(dict.fromkeys([(await self._book.find(each)).id for each in request.after])),
+            also=tuple(also),
+            branch=request.branch or None,
+            publish=request.publish,
         )
         return task if request.backlog else moves.start(task, now)
 
-    async def new(self, request: tasks.NewTask) -> Task:
-        task = await self.draft(request, "person")
-        await self._harnesses.locate(await self._harnesses.find(task.harness))
+    async def add(self, task: TaskRecord) -> Task:
+        """For the person, who is there to be told what would keep it from starting."""
+        for harness in {task.harness, *(each.harness for each in task.entrants)}:
+            await self._harnesses.locate(await self._harnesses.find(harness))
         await self._projects.require_base(task.project, task.base)
+        if task.branch and not task.pulls:
+            await self._staging.require_branch(task)
         return task_view(await self._book.write(table.insert, task))
 
     async def propose(self, request: tasks.NewTask, origin: Origin, session: str, harness: str) -> Task:
@@ -92,12 +111,15 @@ class Tasks:
         if actor.record.task is None:
             raise IcodeError("BAD_STATE", "This session belongs to no task.")
 
+        if isinstance(report, SavePlan):
+            report = evolve(report, to_approve=(await self._settings.current()).get("tasks.approve_plans"))
+
         def move(task: TaskRecord, now: datetime) -> TaskRecord:
             record = actor.record
             task = progress.observed(task, now, session=record)
             return after_report(task, record.id, record.turn.number, report)
 
-        return task_view(await self._book.apply(actor.record.task, move))
+        return task_view(await self._book.apply(actor.record.task, in_session(actor.record.id, move)))
 
     async def show(self, request: tasks.ShowTask) -> Task:
         return task_view(await self._book.find(request.task))
@@ -123,7 +145,7 @@ class Tasks:
 
     async def edit(self, request: tasks.EditTask) -> Task:
         task = await self._book.find(request.task)
-        to: dict[str, str | None] = {}
+        to: dict[str, object] = {} if request.publish is None else {"publish": request.publish}
         if request.instruction is not None:
             to["instruction"] = instruction = filled(request.instruction, "instruction")
             if task.title == title_from(task.instruction):
@@ -140,7 +162,7 @@ class Tasks:
 
     async def approve(self, request: tasks.ApproveTask) -> Task:
         return await self._until_stopped(
-            await self._apply(request.task, partial(moves.approve, backlog=request.backlog))
+            await self._apply(request.task, partial(stages.approve, backlog=request.backlog))
         )
 
     async def decline(self, request: tasks.DeclineTask) -> Task:
@@ -161,18 +183,37 @@ class Tasks:
 
     async def send(self, request: tasks.SendToTask) -> Task:
         text, id = filled(request.text, "message"), (await self._book.find(request.task)).id
-        task = await self._book.apply(id, partial(moves.send, text=text, sender=request.sender))
-        if task.holder:
-            actor = self._roster.find(task.holder.session or "")
-            await actor.mailbox.ask(prompts.message(task, text, request.sender))
-            details = {"detail": shorten(text, 2000), "sender": request.sender}
-            sent = NewEvent("task.messaged", task.project, details=details, task=task.id)
-            await self._book.write(events.append, sent)
-            # So that the answer says that it waits no longer.
-            task = await self._book.apply(id, lambda task, now: progress.observed(task, now, session=actor.record))
+        only = request.session and self._roster.owner(request.session).record.id
+
+        transitions.require(seen := await self._book.load(id), "send")
+
+        def addressed(lane: TaskRecord) -> bool:
+            return not seen.racing or (only in lane.sessions if only else "send" in transitions.allowed(lane))
+
+        task = await self._book.apply(id, in_lanes(partial(moves.send, text=text, sender=request.sender), addressed))
+        for lane in filter(addressed, task.lanes):
+            if lane.holder:
+                task = await self._tell(lane, lane.holder, text, request.sender)
         return task_view(task)
 
-    async def _apply(self, task: str, move: table.Move) -> Task:
+    async def set_plan(self, request: gates.SetPlan) -> Task:
+        plan = filled(request.plan, "plan")
+        return await self._apply(request.task, partial(stages.set_plan, plan=plan, replaces=request.replaces))
+
+    async def to_stage(self, request: gates.MoveToStage) -> Task:
+        return await self._until_stopped(await self._apply(request.task, partial(stages.to_stage, stage=request.stage)))
+
+    async def _tell(self, lane: TaskRecord, attempt: AttemptRecord, text: str, sender: str) -> TaskRecord:
+        actor = self._roster.find(attempt.session or "")
+        script = await self._staging.script(lane, prompts.template_for(lane, attempt))
+        await actor.mailbox.ask(prompts.message(lane, script, text, sender))
+        details = {"detail": shorten(text, 2000), "sender": sender}
+        await self._book.write(events.append, NewEvent("task.messaged", lane.project, details=details, task=lane.id))
+        # So that the answer says that it waits no longer.
+        observe = in_lanes(lambda task, now: progress.observed(task, now, session=actor.record))
+        return await self._book.apply(lane.id, observe)
+
+    async def _apply(self, task: str, move: Move) -> Task:
         return task_view(await self._book.apply((await self._book.find(task)).id, move))
 
     async def _until_stopped(self, task: Task) -> Task:
@@ -217,3 +258,16 @@ def filled(text: str, name: str) -> str:
     if not (text := checked_text(text).strip()):
         raise IcodeError("BAD_VALUE", f"The {name} is empty.")
     return text
+
+
+def _require_coherent(request: tasks.NewTask) -> None:
+    for what, given, most in (
+        ("harnesses", len(request.rivals) + 1, tasks.MAX_RIVALS),
+        ("projects", len(request.also) + 1, tasks.MAX_PROJECTS),
+        ("tasks to wait for", len(request.after), tasks.MAX_PREDECESSORS),
+    ):
+        if given > most:
+            raise IcodeError("BAD_VALUE", f"A task has at most {most} {what}.")
+    if request.rivals and (request.workflow != "quick" or request.quick_start or request.also or request.pull):
+        message = "A race is a quick task in one project, with no pull request to start from."
+        raise IcodeError("BAD_VALUE", message, "Name one harness.")

@@ -1,7 +1,6 @@
 """Tasks in the database. Every change goes through `save`, which keeps the queue, the limits and the log in step."""
 
 import json
-from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import get_args
 
@@ -9,17 +8,16 @@ from attrs import evolve
 
 from actors.store import events
 from actors.store.store import Db, rows, upsert
-from actors.tasks import limits, policy, transitions
+from actors.tasks import limits, links, order, policy, transitions
 from actors.tasks.news import events_between
-from actors.tasks.record import TaskRecord
+from actors.tasks.races import Move
+from actors.tasks.record import AttemptRecord, TaskRecord
 from actors.tasks.view import need_of
 from actors.toolkit.ids import new_id
 from protocol.attention import NEED_RANK
 from protocol.errors import IcodeError
 from protocol.messages import converter, to_json
 from protocol.tasks import Group
-
-Move = Callable[[TaskRecord, datetime], TaskRecord]
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 GAP = 2**20  # between positions in the queue, so that a move seldom touches another task
@@ -57,6 +55,8 @@ def insert(db: Db, task: TaskRecord) -> TaskRecord:
     """Ids are short, so among many thousands of tasks one may come up twice."""
     while db.execute("SELECT 1 FROM tasks WHERE id = ?", (task.id,)).get:
         task = evolve(task, id=new_id("tsk"))
+    for id in task.after:
+        task = order.informed(task, load(db, id))
     return save(db, None, task, task.created_at)
 
 
@@ -82,18 +82,20 @@ def apply(db: Db, before: TaskRecord, move: Move) -> TaskRecord:
 def save(db: Db, before: TaskRecord | None, task: TaskRecord, now: datetime) -> TaskRecord:
     if before and _standing(before) != _standing(task):
         task = evolve(task, since=now)
-    need, holder = need_of(task), task.holder
+    need, limited = need_of(task), [each for each in task.attempts if each.limited]
     row = {
         "id": task.id,
         "project": task.project,
         "source": task.source,
         "schedule": task.source if task.origin == "schedule" else None,
-        "harness": task.harness,
+        "harness": next((each.harness for each in (*_queued(task), *limited)), task.harness),
+        "stage": task.stage,
         "shelf": transitions.shelf(task),
         "rank": GROUPS.index(transitions.group(task)),
         "position": _position(db, before, task),
-        "holds_slot": holder is not None,
-        "limited": holder is not None and holder.waits_for == "limited" and not holder.stopping,
+        "awaits": bool(task.awaits),
+        "holds_slot": sum(each.holds_slot for each in task.attempts),
+        "limited": bool(limited),
         "since": stamp(task.since),
         "filed_at": stamp(task.filed_at),
         "need": need and json.dumps(to_json(need)),
@@ -104,13 +106,22 @@ def save(db: Db, before: TaskRecord | None, task: TaskRecord, now: datetime) -> 
         "record": json.dumps(to_json(task)),
     }
     upsert(db, "tasks", row)
-    if before and (before.holder or holder):
-        known = limits.load(db, task.harness)
-        if (limit := policy.limit_after(known, before, task, now)) and limit != known:
-            limits.save(db, known, limit)
+    links.keep(db, before, task)
+    for was, lane in zip(before.lanes if before else (), task.lanes, strict=False):
+        if (was.holder or lane.holder) and before and before.racing == task.racing:
+            known = limits.load(db, lane.harness)
+            if (limit := policy.limit_after(known, was, lane, now)) and limit != known:
+                limits.save(db, known, limit)
     for event in events_between(before, task, now):
         events.append(db, event)
+    if before and order.as_predecessor(before) != order.as_predecessor(task):
+        for waiting in linked(db, "after", task.id):
+            apply(db, waiting, lambda successor, _: order.informed(successor, task))
     return task
+
+
+def linked(db: Db, kind: links.Kind, key: str) -> list[TaskRecord]:
+    return [load(db, id) for id in links.tasks_with(db, kind, key)]
 
 
 def under_way(db: Db, source: str) -> list[str]:
@@ -121,16 +132,20 @@ def under_way(db: Db, source: str) -> list[str]:
 
 def _standing(task: TaskRecord) -> object:
     attempt = task.attempt
-    return task.stage, task.outcome, task.delete_request, attempt and (attempt.id, attempt.status, attempt.waits_for)
+    latest = attempt and (attempt.id, attempt.status, attempt.waits_for)
+    return task.stage, transitions.situation(task), task.outcome, task.delete_request, latest, task.awaits
+
+
+def _queued(task: TaskRecord) -> list[AttemptRecord]:
+    return sorted((each for each in task.attempts if each.status == "queued"), key=lambda each: each.lane)
 
 
 def _position(db: Db, before: TaskRecord | None, task: TaskRecord) -> int | None:
-    attempt = task.attempt
-    if attempt is None or attempt.status != "queued":
+    if not (queued := _queued(task)):
         return None
-    if before and before.attempt and before.attempt.id == attempt.id:
+    if before and {each.id for each in queued} & {each.id for each in _queued(before)}:
         return int(db.execute("SELECT position FROM tasks WHERE id = ?", (task.id,)).get)
-    return end_of_queue(db, front=attempt.cause in policy.AHEAD)
+    return end_of_queue(db, front=queued[0].cause in policy.AHEAD)
 
 
 def end_of_queue(db: Db, *, front: bool) -> int:

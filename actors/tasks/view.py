@@ -2,31 +2,39 @@
 
 from attrs import evolve
 
-from actors.tasks import transitions
+from actors.tasks import evidence, transitions
 from actors.tasks.record import AttemptRecord, TaskRecord
+from actors.tasks.troubles import troubles
 from actors.toolkit.text import shorten
 from protocol.attention import Need
+from protocol.evidence import CheckResult
 from protocol.tasks import Attempt, Task
 
 BRIEF = 300  # characters of a long text in a list
 TOLD_IN_FULL = 10  # the latest attempts; more would not always fit one answer
 MAX_NEED = 1000
+IDLE = "Its agent is idle. Tell it what to do, or run the review gate."
 
 
 def task_view(task: TaskRecord) -> Task:
     earlier, latest = task.attempts[:-TOLD_IN_FULL], task.attempts[-TOLD_IN_FULL:]
-    return _view(task, [*map(_brief_attempt, earlier), *(_attempt(each, each.prompt, each.summary) for each in latest)])
+    return _view(task, [*map(_in_brief, earlier), *latest])
 
 
 def brief_view(task: TaskRecord) -> Task:
-    judgment = task.judgment and evolve(task.judgment, reason=shorten(task.judgment.reason, BRIEF))
-    brief = evolve(
-        task,
+    whole = _view(task, list(map(_in_brief, task.attempts)))
+    return evolve(
+        whole,
         instruction=shorten(task.instruction, BRIEF),
         plan=task.plan and shorten(task.plan, BRIEF),
-        judgment=judgment,
+        judgment=task.judgment and evolve(task.judgment, reason=shorten(task.judgment.reason, BRIEF)),
+        checks=[],
+        gate=task.gate and evolve(task.gate, detail=shorten(task.gate.detail, BRIEF)),
+        verdict=task.verdict and evolve(task.verdict, summary=shorten(task.verdict.summary, BRIEF), findings=[]),
+        pulls=[evolve(it, request=evolve(it.request, checks=[]), comments=[]) for it in whole.pulls],
+        troubles=[evolve(it, summary=shorten(it.summary, BRIEF)) for it in whole.troubles],
+        draft=task.draft and evolve(task.draft, body=shorten(task.draft.body, BRIEF)),
     )
-    return _view(brief, [_brief_attempt(attempt) for attempt in task.attempts])
 
 
 def need_of(task: TaskRecord) -> Need | None:
@@ -38,25 +46,51 @@ def need_of(task: TaskRecord) -> Need | None:
         return None
     if task.delete_request is not None:
         return _saying(need, f"Its agent asks to drop the task: {task.delete_request}")
-    if attempt is None:
-        return _saying(need, task.dispatch.reason if task.dispatch else "", task.instruction) if task.proposed else None
-    flag = task.dispatch.flag if task.dispatch else ""
-    if situation == "review":
-        return _saying(evolve(need, kind="review"), flag, attempt.summary or "Its agent has finished.")
-    if situation == "failed":
-        return _saying(evolve(need, kind="setup_failed" if attempt.failed_setup else "failed"), flag, attempt.summary)
+    if task.proposed:
+        return _saying(need, task.dispatch.reason if task.dispatch else "", _fork_warning(task), task.instruction)
+    if attempt is None or situation in ("backlog", "gating", "landing"):
+        return None
+    if stuck := next((each for each in task.awaits if each.stuck), None):
+        return _saying(evolve(need, kind="blocked"), f"It waits for “{stuck.title}”, which {stuck.stuck}.")
+    if closed := next((it.request for it in task.pulls if it.request.state == "closed" and not attempt.open), None):
+        return _saying(evolve(need, kind="failed"), f"Its pull request #{closed.number} was closed without merging.")
+    wrong = [task.dispatch.flag if task.dispatch else "", *(each.summary for each in troubles(task))]
+    wrong += [task.gate.detail] if task.gate and task.gate.status == "failed" else []
+    match situation:
+        case "plan_ready":
+            return _saying(evolve(need, kind="plan"), task.plan or "")
+        case "raced":
+            return _saying(evolve(need, kind="review"), "All its attempts have ended. Compare them, and pick one.")
+        case "review" | "drafted":
+            return _saying(evolve(need, kind="review"), *wrong, attempt.summary or "Its agent has finished.")
+        case "held":
+            return _saying(evolve(need, kind="gate"), *(wrong if any(wrong) else [IDLE]))
+        case "merging":
+            return _saying(evolve(need, kind="gate"), *wrong) if troubles(task) else None
+        case "failed":
+            return _saying(
+                evolve(need, kind="setup_failed" if attempt.failed_setup else "failed"), *wrong, attempt.summary
+            )
     if attempt.waits_for in (None, "dialog", "limited"):
         return None
     return _saying(evolve(need, kind="interrupted" if attempt.waits_for == "interrupted" else "blocked"), attempt.note)
+
+
+def _fork_warning(task: TaskRecord) -> str:
+    return (
+        "It is from a fork: approving runs your setup and an agent on a stranger's code."
+        if task.reviewing and task.reviewing.fork
+        else ""
+    )
 
 
 def _saying(need: Need, *summary: str) -> Need:
     return evolve(need, summary=shorten(" ".join(filter(None, summary)), MAX_NEED))
 
 
-def _view(task: TaskRecord, attempts: list[Attempt]) -> Task:
-    if task.attempt and task.attempt.unmade and task.session not in task.checkouts:
-        attempts[-1] = evolve(attempts[-1], session=None)
+def _view(task: TaskRecord, records: list[AttemptRecord]) -> Task:
+    attempts = [attempt_view(task, each) for each in records]
+    leading = next((each for each in attempts if task.attempt and each.id == task.attempt.id), None)
     return Task(
         id=task.id,
         project=task.project,
@@ -73,11 +107,11 @@ def _view(task: TaskRecord, attempts: list[Attempt]) -> Task:
         proposed=task.proposed,
         archived=task.archived,
         plan=task.plan,
-        check="none",
-        status=attempts[-1].status if attempts else None,
+        check=evidence.overall(task),
+        status=leading.status if leading else None,
         attempts=attempts,
-        session=next((attempt.session for attempt in reversed(attempts) if attempt.session), None),
-        summary=attempts[-1].summary if attempts else "",
+        session=next((each.session for each in (attempts if task.racing else attempts[::-1]) if each.session), None),
+        summary=leading.summary if leading else "",
         doing=task.doing,
         delete_request=task.delete_request,
         judgment=task.judgment,
@@ -88,25 +122,48 @@ def _view(task: TaskRecord, attempts: list[Attempt]) -> Task:
         actions=transitions.allowed(task),
         since=task.since,
         created_at=task.created_at,
+        situation=transitions.situation(task),
+        checks=[
+            CheckResult(each.session, evidence.state_of(each), each.detail, each.at)
+            for each in filter(None, map(task.evidence_of, task.current))
+        ],
+        entrants=list(task.entrants),
+        after=list(task.after),
+        awaits=list(task.awaits),
+        also=list(task.also),
+        branch=task.branch,
+        publish=task.publish,
+        gate=task.gate,
+        verdict=task.verdict,
+        pulls=[evolve(pull, told=[]) for pull in task.pulls],
+        troubles=troubles(task),
+        issue=task.issue,
+        reviewing=task.reviewing,
+        draft=task.draft,
+        landing=task.landing,
     )
 
 
-def _brief_attempt(attempt: AttemptRecord) -> Attempt:
-    return _attempt(attempt, shorten(attempt.prompt, BRIEF), shorten(attempt.summary, BRIEF))
+def _in_brief(attempt: AttemptRecord) -> AttemptRecord:
+    return evolve(attempt, prompt=shorten(attempt.prompt, BRIEF), summary=shorten(attempt.summary, BRIEF))
 
 
-def _attempt(attempt: AttemptRecord, prompt: str, summary: str) -> Attempt:
+def attempt_view(task: TaskRecord, attempt: AttemptRecord) -> Attempt:
     return Attempt(
         id=attempt.id,
         status=attempt.status,
-        session=attempt.session,
+        session=None if attempt.unmade and attempt.session not in task.checkouts else attempt.session,
         cause=attempt.cause,
         harness=attempt.harness,
-        prompt=prompt,
-        summary=summary,
+        prompt=attempt.prompt,
+        summary=attempt.summary,
         waits_for=attempt.waits_for,
         note=attempt.note,
         created_at=attempt.created_at,
         started_at=attempt.started_at,
         ended_at=attempt.ended_at,
+        model=attempt.model,
+        lane=attempt.lane,
+        check=evidence.state_of(task.evidence_of(attempt.session)),
+        companions=[each for each in attempt.companions if each in task.checkouts],
     )

@@ -10,6 +10,7 @@ from protocol.errors import IcodeError
 from protocol.server import explain
 
 M = TypeVar("M")
+T = TypeVar("T")
 
 
 class Letter(Generic[M]):
@@ -91,3 +92,16 @@ async def first_of(*waits: Callable[[], Awaitable[object]]) -> None:
 
         for wait in waits:
             nursery.start_soon(run, wait)
+
+
+async def beside(background: Callable[[], Awaitable[object]], work: Callable[[], Awaitable[T]]) -> T:
+    """`background` runs for as long as `work` does. A refusal is raised bare, not in a group."""
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(background)
+        try:
+            return await work()
+        except IcodeError as error:
+            refusal = error
+        finally:
+            nursery.cancel_scope.cancel()
+    raise refusal

@@ -34,7 +34,7 @@ async def create_checkout(git: Git, checkout: Checkout) -> None:
             )
     except BaseException:
         with trio.CancelScope(shield=True):
-            await _remove_worktree(git, checkout)
+            await remove_worktree(git, checkout)
             await git.run("branch", "--delete", "--force", checkout.branch)
         raise
 
@@ -44,7 +44,7 @@ async def undo_checkout(git: Git, checkout: Checkout) -> bool:
     tip = await resolve_commit(git, f"refs/heads/{checkout.branch}")
     if tip not in (None, checkout.base.start_commit) or await _holds_work(git, checkout):
         return False
-    await _remove_worktree(git, checkout)
+    await remove_worktree(git, checkout)
     # A branch that another worktree has checked out was not made for this one.
     if tip and f"branch refs/heads/{checkout.branch}" not in await _registrations(git):
         await git.run("branch", "--delete", "--force", checkout.branch)
@@ -67,7 +67,7 @@ async def _holds_work(git: Git, checkout: Checkout) -> bool:
     return bool(status.changed) or status.head != checkout.base.start_commit
 
 
-async def _remove_worktree(git: Git, checkout: Checkout) -> None:
+async def remove_worktree(git: Git, checkout: Checkout) -> None:
     """Only git deletes files, and only in a worktree that it has registered."""
     path = await trio.Path(checkout.path).resolve()
     with suppress(OSError):

@@ -13,6 +13,7 @@ from hostd.checkout.discovery import find_repository
 from hostd.checkout.files.service import Files
 from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
+from hostd.checkout.landing.service import Landings
 from hostd.checkout.layout import worktree_folders
 from hostd.checkout.radar.service import Radar
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
@@ -46,6 +47,7 @@ class Checkouts:
             requests.LocateCheckout: self._locate,
             requests.FindMissing: self._find_missing,
             **Diffs(self._access).handlers,
+            **Landings(self._access).handlers,
             **Files(self._access).handlers,
             **SourceControl(self._access).handlers,
             **Checkpoints(self._access).handlers,

@@ -143,8 +143,8 @@ class Sandbox:
             timeout=timeout,
         )
 
-    def icode(self, *args, stdin=None, env=None, cwd=None):
-        return self.run(*self.command, *args, stdin=stdin, env=env, cwd=cwd)
+    def icode(self, *args, **options):
+        return self.run(*self.command, *args, **options)
 
     def json(self, *args, **options):
         return json.loads(_expect(0, self.icode(*args, "--json", **options)).stdout)

@@ -1,8 +1,12 @@
 """Tasks as a client sees them, run by the stand-in agent."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from protocol.attention import ListNeeds, ReadTaskLog
+from protocol.landing import Land, ListLandings, Order
 from protocol.sessions import ShowSession
 from protocol.settings import SetSetting
 from protocol.tasks import ListTasks, NewTask, Selection, ShowTask
@@ -36,6 +40,25 @@ class Desk:
 
     def reviewed(self, instruction="write a.txt hello", **options):
         return self.wait(self.new(instruction, **options), stage="review")
+
+    def planned(self, *steps, **options):
+        """Its agent saves a plan whose steps the next one takes."""
+        plan = json.dumps({"plan": "; ".join(["Steps", *steps, "end"])}).replace(";", "\\u003b")
+        return self.new(f"tool set_plan {plan}; plan it", workflow="planned", **{"title": "Add a greeting", **options})
+
+    def worktree(self, task):
+        return Path(self.session(task).worktree)
+
+    def land(self, *work, until=("landed", "failed"), **options):
+        return self.landing(self.call(Land(Order([each.id for each in work], **options))), *until)
+
+    def landing(self, landing, *states):
+        def reached():
+            now = next(each for each in self.call(ListLandings()) if each.id == landing.id)
+            assert now.state in states, now
+            return now
+
+        return eventually(reached, 90)
 
     def working(self, instruction="hold", **options):
         """Its agent is in its turn."""

@@ -17,6 +17,10 @@ from protocol.changes import MAX_FILES, Scope
 
 
 async def keep_reviewed(worktree: Worktree) -> None:
+    await worktree.git.without_hooks().run("update-ref", reviewed_ref(worktree.checkout), await files_as_tree(worktree))
+
+
+async def files_as_tree(worktree: Worktree) -> str:
     """What is too large for a checkpoint is left out, and so stays to be reviewed."""
     async with private_index(Part.top(worktree)) as (git, _):
         status = await read_status(git)
@@ -35,7 +39,7 @@ async def keep_reviewed(worktree: Worktree) -> None:
         await update_paths(git, "--force-remove", (status.unstaged - sizes.keys()) | status.conflicted)
         taken = as_records(sorted(sizes.keys() - retention.too_large(sizes)))
         await git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=taken)
-        await git.run("update-ref", reviewed_ref(worktree.checkout), await git.line("write-tree", "--missing-ok"))
+        return await git.line("write-tree", "--missing-ok")
 
 
 async def start_of(worktree: Worktree, scope: Scope) -> str:

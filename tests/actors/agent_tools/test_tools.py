@@ -128,7 +128,7 @@ def test_an_agent_can_unblock_itself_but_only_its_turns_end_brings_review(desk, 
 
 
 def test_a_saved_plan_ends_planning_and_a_new_conversation_implements_it(desk):
-    task = desk.new('tool set_plan {"plan": "Do it"}; tool get_plan; done', workflow="planned")
+    task = desk.new('tool set_plan {"plan": "Do it"}; tool get_plan; write a.txt a; done', workflow="planned")
     after = desk.wait(task, stage="review", tries=2, plan="Do it")
     assert [attempt.cause for attempt in after.attempts] == ["start", "plan"]
     assert desk.results(task)[-1] == (False, "Do it")

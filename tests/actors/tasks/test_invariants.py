@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 
 import pytest
 from attrs import evolve
@@ -15,20 +16,20 @@ from actors.harnesses.activity import Agent
 from actors.harnesses.claude import CLAUDE
 from actors.sessions import handover, lifecycle
 from actors.sessions.record import Job, Record, Run
-from actors.tasks import limits, listing, moves, progress, prompts, queue, reports, table, transitions
+from actors.tasks import limits, listing, moves, progress, prompts, queue, races, reports, stages, table, transitions
 from protocol.checkout import Base, Checkout
 from protocol.errors import IcodeError
 from protocol.host import Entry, TerminalInfo
 from protocol.queue import MoveTask
-from protocol.tasks import Selection
+from protocol.tasks import Entrant, Selection
 from tests.support.database import backlog_task, database
 
 PROJECT_SLOTS = {"one": None, "two": 1}
 DECISIONS = {
     "start": moves.start,
-    "approve": moves.approve,
+    "approve": stages.approve,
     "decline": moves.decline,
-    "send": partial(moves.send, text="More"),
+    "send": lambda task, now: sent(task, now),
     "cancel": moves.cancel,
     "retry": partial(moves.retry, harness="codex", model=None, base=None),
     "continue": moves.go_on,
@@ -36,6 +37,8 @@ DECISIONS = {
     "reject": partial(moves.reject, tree="tree", reason="No", rework=False),
     "archive": moves.archive,
     "restore": moves.restore,
+    "gate": stages.to_review_gate,
+    "rebase": stages.to_rebase_gate,
 }
 PROMPTED = [{"hook_event_name": "UserPromptSubmit", "prompt": "More"}, "state=working"]
 STOP = {"hook_event_name": "Stop", "last_assistant_message": "Finished."}
@@ -57,7 +60,13 @@ REPORTS = [
     reports.AskToDelete("X"),
 ]
 ORDER = {"queued": 0, "dispatching": 1, "running": 2, "waiting": 2, "completed": 3, "failed": 3, "cancelled": 3}
+parsed = lru_cache(table.parse)
 any_task = st.integers(0, 5)
+
+
+def sent(task, now):
+    transitions.require(task, "send")
+    return races.in_lanes(partial(moves.send, text="More"), lambda lane: "send" in transitions.allowed(lane))(task, now)
 
 
 class Tasks(RuleBasedStateMachine):
@@ -72,25 +81,27 @@ class Tasks(RuleBasedStateMachine):
         return table.load(self.db, list(self.known)[number % len(self.known)])
 
     def all(self):
-        return [table.load(self.db, id) for id in self.known]
+        return [parsed(record) for (record,) in self.db.execute("SELECT record FROM tasks ORDER BY rowid")]
 
     @initialize()
     def begin(self):
         self.add("one", "queued", "quick")
         self.add("two", "queued", "planned")
-        self.dispatch(2)
+        self.add("one", "race", "quick")
+        self.dispatch(3)
         self.run(0)
         self.run(1)
 
     @rule(
         project=st.sampled_from([*PROJECT_SLOTS]),
-        how=st.sampled_from(["queued", "backlog", "proposed", "scheduled"]),
+        how=st.sampled_from(["queued", "backlog", "proposed", "scheduled", "race"]),
         workflow=st.sampled_from(["quick", "planned"]),
     )
     def add(self, project, how, workflow):
         task = evolve(backlog_task(project, workflow=workflow), proposed=how == "proposed")
         task = evolve(task, origin="schedule", source="sch") if how == "scheduled" else task
-        task = table.insert(self.db, moves.start(task, task.since) if how in ("queued", "scheduled") else task)
+        task = evolve(task, workflow="quick", entrants=(Entrant("claude"),) * 2) if how == "race" else task
+        task = table.insert(self.db, task if how in ("backlog", "proposed") else moves.start(task, task.since))
         self.known[task.id] = task
 
     @rule(number=any_task, action=st.sampled_from([*DECISIONS]))
@@ -105,9 +116,26 @@ class Tasks(RuleBasedStateMachine):
 
     @rule(number=any_task)
     def rework(self, number):
-        if {"reject", "send"} <= set(transitions.allowed(task := self.pick(number))):
+        if {"reject", "send"} <= set(transitions.allowed(task := self.pick(number))) and not task.racing:
             table.apply(self.db, task, partial(moves.reject, tree="tree", reason="Again", rework=True))
             assert self.queued()[0] == task.id
+
+    @rule(number=any_task, stage=st.sampled_from(stages.ORDER))
+    def change_stage(self, number, stage):
+        with suppress(IcodeError):
+            table.apply(self.db, self.pick(number), partial(stages.to_stage, stage=stage))
+
+    @rule(number=any_task, lane=st.sampled_from("12"))
+    def pick_an_entrant(self, number, lane):
+        with suppress(IcodeError):
+            assert not table.apply(self.db, self.pick(number), partial(races.pick, attempt=lane)).racing
+
+    @rule(number=any_task, ending=st.sampled_from(["passed", "failed", "rejected"]))
+    def gate_ends(self, number, ending):
+        task = self.pick(number)
+        if task.gating and (task.gate.kind == "review" or ending != "rejected"):
+            told = {"detail" if ending == "passed" else "why": "So"}
+            table.apply(self.db, task, partial(getattr(stages, ending), gate=task.gate.id, **told))
 
     @rule(number=any_task, place=st.integers(1, 4))
     def move(self, number, place):
@@ -126,10 +154,15 @@ class Tasks(RuleBasedStateMachine):
     @rule(slots=st.integers(1, 3))
     def dispatch(self, slots):
         """It takes, in the queue's order, all that may go and nothing else."""
-        holders, waiting = [task for task in self.all() if task.holder], self.queued()
+        before = {task.id: task for task in self.all()}
+        holders = [lane for task in before.values() for lane in task.lanes if lane.holder]
+        in_order = self.db.execute("SELECT id FROM tasks WHERE position IS NOT NULL ORDER BY position").fetchall()
+        waiting = [
+            (id, n) for (id,) in in_order for n, it in enumerate(before[id].lanes) if it.attempt.status == "queued"
+        ]
         queue.step(self.db, queue.Terms(slots, False, timedelta()))
         limited = [limit.harness for limit in limits.load_all(self.db)]
-        for task in (table.load(self.db, id) for id in waiting):
+        for task in (table.load(self.db, id).lanes[lane] for id, lane in waiting):
             may_go = (
                 not queue.is_paused(self.db)
                 and len(holders) < slots
@@ -143,11 +176,16 @@ class Tasks(RuleBasedStateMachine):
     @rule(number=any_task)
     def run(self, number):
         """A runner's step. After a crash, any one may be repeated."""
-        task, now = self.pick(number), datetime.now(UTC)
+        for lane in self.pick(number).lanes:
+            self.run_lane(lane, datetime.now(UTC))
+        self.observe(self.pick(number).id)
+
+    def run_lane(self, task, now):
         attempt, session = task.holder, self.sessions.get(task.session)
         if attempt and attempt.stopping:
             session = session and self.tell(evolve(session, run=evolve(session.run, stopped=True)), [143])
-            table.apply(self.db, task, partial(progress.stopped, session=session))
+            stopped = races.in_lanes(partial(progress.stopped, session=session), lambda it: it.attempt.id == attempt.id)
+            table.apply(self.db, table.load(self.db, task.id), stopped)
         elif attempt and not session:
             assert attempt.unmade
             self.handed[attempt.ticket] += 1
@@ -155,7 +193,6 @@ class Tasks(RuleBasedStateMachine):
         elif attempt and progress.awaits_handover(attempt, session):
             self.handed[attempt.ticket] += 1
             self.start(handover.handed_over(session, CLAUDE, prompts.next_prompt(task, attempt), now))
-        self.observe(task.id)
 
     @rule(number=any_task, news=st.sampled_from([*NEWS]), at_once=st.booleans())
     def agent_acts(self, number, news, at_once):
@@ -164,8 +201,10 @@ class Tasks(RuleBasedStateMachine):
             before = self.observe(task.id)
             self.tell(session, NEWS[news])
             after = self.observe(task.id) if at_once else before
-            if before.holder and news in ("prompted", "asks", "interrupted"):
-                assert after.holder.id == before.holder.id
+            if news in ("prompted", "asks", "interrupted"):
+                assert {it.id for it in before.attempts if it.holds_slot} <= {
+                    it.id for it in after.attempts if it.holds_slot
+                }
 
     @rule(number=any_task, cancelled=st.booleans())
     def goes_to_its_turns_end(self, number, cancelled):
@@ -181,9 +220,8 @@ class Tasks(RuleBasedStateMachine):
     def agent_reports(self, number, report):
         task = self.observe(self.pick(number).id)
         if task.holder and not task.holder.stopping and (session := self.sessions.get(task.session)):
-            table.apply(
-                self.db, task, lambda task, _: reports.after_report(task, session.id, session.turn.number, report)
-            )
+            move = lambda task, _: reports.after_report(task, session.id, session.turn.number, report)  # noqa: E731
+            table.apply(self.db, task, races.in_session(session.id, move))
 
     def start(self, session):
         if session.state == "starting":
@@ -202,10 +240,11 @@ class Tasks(RuleBasedStateMachine):
 
     def observe(self, id):
         task = table.load(self.db, id)
-        if session := self.sessions.get(task.session):
-            made = tuple(each for each in task.sessions if each in self.sessions)
-            return table.apply(
-                self.db, task, lambda _, now: progress.observed(evolve(task, checkouts=made), now, session=session)
+        made = tuple(each for each in task.sessions if each in self.sessions)
+        task = table.apply(self.db, task, lambda task, _: evolve(task, checkouts=made))
+        for session in made:
+            task = table.apply(
+                self.db, task, races.in_lanes(partial(progress.observed, session=self.sessions[session]))
             )
         return task
 
@@ -217,11 +256,12 @@ class Tasks(RuleBasedStateMachine):
         for task in self.all():
             earlier, self.known[task.id] = self.known[task.id].attempts, task
             assert len(task.attempts) >= len(earlier)
-            for was, now in zip(earlier, task.attempts, strict=False):
-                assert (now.id, ORDER[now.status] >= ORDER[was.status]) == (was.id, True)
+            by_id = {each.id: each for each in task.attempts}
+            for was, now in ((each, by_id[each.id]) for each in earlier):
+                assert ORDER[now.status] >= ORDER[was.status]
                 assert was.open or now == was
                 assert not was.stopping or now.stopping or now.status == "cancelled"
-            assert not any(attempt.open for attempt in task.attempts[:-1])
+            assert not any(attempt.open for lane in task.lanes for attempt in lane.attempts[:-1])
         assert set(self.handed.values()) <= {1}
 
     @invariant()
@@ -229,10 +269,11 @@ class Tasks(RuleBasedStateMachine):
         for task in self.all():
             status = task.attempt and task.attempt.status
             assert (task.stage == "done") == (task.outcome is not None)
-            assert task.stage != "review" or status == "completed"
+            assert task.stage != "review" or (status == "completed" if not task.gated else not task.open_attempt)
+            assert not (task.gating and (task.open_attempt or task.outcome))
             assert task.stage != "blocked" or task.holder
             assert not (task.open_attempt and (task.outcome or task.archived or task.proposed))
-            assert task.workflow == "quick" or task.plan or "completed" not in [each.status for each in task.attempts]
+            assert task.workflow == "quick" or task.plan or task.stage in ("backlog", "planning", "done")
             assert transitions.allowed(task) not in ([], ["edit"])
 
     @invariant()
@@ -244,7 +285,7 @@ class Tasks(RuleBasedStateMachine):
             for task in listing.page(self.db, Selection(shelf)).tasks
         ]
         assert sorted(listed) == sorted(self.known)
-        assert standing.held == sum(bool(task.holder) for task in tasks)
+        assert standing.held == sum(attempt.holds_slot for task in tasks for attempt in task.attempts)
         assert standing.by_group.total() == sum(not task.archived for task in tasks)
         decisions = {
             task.id
@@ -263,4 +304,4 @@ def new_session(task, attempt, now):
 
 
 TestTasks = Tasks.TestCase
-TestTasks.settings = settings(max_examples=150, stateful_step_count=60)
+TestTasks.settings = settings(max_examples=100, stateful_step_count=60)

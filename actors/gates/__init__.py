@@ -1,0 +1,1 @@
+"""The gates of a task, its pull requests, and the inbox."""

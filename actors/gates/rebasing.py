@@ -1,0 +1,118 @@
+"""The rebase gate. Git rebases, an agent comes in only for conflicts, and git has the last word."""
+
+from datetime import datetime
+from functools import partial
+
+from attrs import evolve
+
+from actors.gates.passage import Means, Passage
+from actors.harnesses.errands import ERRAND_HARNESSES
+from actors.sessions.commands import Amend, Perform
+from actors.sessions.turns import require_between_turns
+from actors.tasks import evidence, moves, stages
+from actors.tasks.prompts import base_of
+from actors.tasks.races import Move
+from actors.tasks.record import TaskRecord
+from actors.tasks.work import on_base
+from protocol.checkout_landing import FetchNewestBase, FindMarkers, ReadWork
+from protocol.checkout_review import CheckoutStep
+from protocol.checkpoints import RewindCheckout, TakeCheckpoint
+from protocol.errors import IcodeError
+from protocol.steps import Update
+
+BRIEFING = "You are resolving a rebase's conflicts for iCode, and nobody can answer a question."
+
+
+async def rebase_gate(passage: Passage) -> Move:
+    """After a crash it only waits for its agent, and then judges what is there."""
+    means, task = passage.means, passage.task
+    if not task.before_rebase:
+        await _prepare(passage)
+        if conflicts := await _rebase(passage):
+            await _resolve(passage, conflicts)
+    task = await means.book.until(task.id, lambda task: not task.open_attempt)
+    await passage.say("verify")
+    for record in passage.records:
+        work, marked = (
+            await means.target.call(ReadWork(record.checkout)),
+            await means.target.call(FindMarkers(record.checkout)),
+        )
+        faults = {
+            "The rebase was not finished.": work.operation or work.behind or not work.branch,
+            "The rebase left uncommitted changes.": work.uncommitted,
+            f"The rebase left conflict markers in {', '.join(marked[:5])}.": marked
+            and task.gate
+            and task.gate.conflicted,
+        }
+        if fault := next((text for text, found in faults.items() if found), None):
+            raise IcodeError("REBASE_FAILED", fault)
+    bases = ", ".join(dict.fromkeys(base_of(record.checkout) for record in passage.records))
+    return partial(_rebased, gate=passage.gate, detail=f"Rebased onto {bases}. Nothing was pushed.")
+
+
+async def restore(means: Means, id: str) -> None:
+    """After a rebase that failed or was cancelled."""
+    task = await means.book.load(id)
+    problems = []
+    for session, checkpoint in task.before_rebase.items():
+        try:
+            await means.target.call(
+                RewindCheckout(means.roster.find(session).record.checkout, checkpoint, means.target.trash)
+            )
+        except IcodeError as error:
+            problems.append(f"It could not be put back: {error} Use `icode session rewind {session} {checkpoint}`.")
+    await means.book.apply(id, partial(_restored, told=" ".join(problems) or "It is back as it was before."))
+
+
+async def _prepare(passage: Passage) -> None:
+    means, checkpoints = passage.means, {}
+    for session in passage.task.parts.values():
+        actor = means.roster.find(session)
+        await passage.say("fetch")
+        base = await means.works.ask(session, FetchNewestBase)
+        await actor.mailbox.ask(Perform(lambda record: require_between_turns(record, means.target)))
+        await actor.mailbox.ask(Amend(partial(on_base, base)))
+        await passage.say("commit")
+        await means.works.committed(session, passage.task.title)
+        checkpoints[session] = (await means.works.ask(session, lambda where: TakeCheckpoint(where, "rebase"))).id
+    await means.book.apply(
+        passage.task.id,
+        lambda task, _: evolve(task, before_rebase=checkpoints) if stages.is_in(task, passage.gate) else task,
+    )
+
+
+async def _rebase(passage: Passage) -> list[str]:
+    await passage.say("rebase")
+    target, conflicts = passage.means.target, list[str]()
+    for record in passage.records:
+        outcome = await target.call(CheckoutStep(record.checkout, Update("rebase"), target.trash))
+        conflicts += (f"{record.checkout.path}/{path}" for path in outcome.conflicts)
+    return conflicts
+
+
+async def _resolve(passage: Passage, conflicts: list[str]) -> None:
+    """Headless only where nobody would have to answer a permission prompt."""
+    means, task, listed = passage.means, passage.task, "\n".join(conflicts[:100])
+    bypassed = all([(await means.projects.find(project)).bypass_permissions for project in task.parts])
+    headless = bypassed and task.harness in ERRAND_HARNESSES
+    await means.book.apply(task.id, partial(_conflicted, gate=passage.gate, prompt=None if headless else listed))
+    if headless:
+        prompt = (await means.staging.script(task, "rebase")).told(task, findings=listed)
+        await passage.errand(task.harness, task.model, BRIEFING, prompt, read_only=False)
+
+
+def _conflicted(task: TaskRecord, now: datetime, *, gate: str, prompt: str | None) -> TaskRecord:
+    if not (task.gate and stages.is_in(task, gate)):
+        return task
+    task = evolve(task, gate=evolve(task.gate, step="resolve", detail="", conflicted=True))
+    return moves.enqueued(evolve(task, resumes_in=task.stage), "rebase", prompt, now) if prompt else task
+
+
+def _rebased(task: TaskRecord, now: datetime, *, gate: str, detail: str) -> TaskRecord:
+    after = stages.passed(task, now, gate=gate, detail=detail)
+    return after if after == task or task.gated else evidence.due(after, now, sessions=task.current)
+
+
+def _restored(task: TaskRecord, _: datetime, *, told: str) -> TaskRecord:
+    gate = task.gate and evolve(task.gate, detail=f"{task.gate.detail} {told}") if task.before_rebase else task.gate
+    return evolve(task, before_rebase={}, gate=gate)

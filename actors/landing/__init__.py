@@ -1,0 +1,1 @@
+"""The landing train, and what is compared before it."""

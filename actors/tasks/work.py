@@ -1,0 +1,38 @@
+"""A checkout's work as commits, for whatever reviews, publishes or lands it."""
+
+from attrs import evolve
+
+from actors.sessions.reach import Reach
+from actors.sessions.record import Record
+from actors.tasks.record import TaskRecord
+from protocol.checkout_landing import ReadWork, Work
+from protocol.checkout_review import CommitCheckout
+from protocol.errors import IcodeError
+
+
+class Works(Reach):
+    async def settled(self, session: str) -> Work:
+        work = await self.ask(session, ReadWork)
+        if work.operation:
+            message = f"{session} is in the middle of a {work.operation}."
+            raise IcodeError("OPERATION_UNDER_WAY", message, "Continue or abort that first.")
+        return work
+
+    async def committed(self, session: str, message: str) -> Work:
+        """With the person's hooks."""
+        if not (work := await self.settled(session)).uncommitted:
+            return work
+        await self.alter(session, lambda where: CommitCheckout(where, message, "everything"))
+        return await self.settled(session)
+
+
+def require_reviewed(task: TaskRecord, project: str, work: Work) -> None:
+    """A verdict belongs to one commit."""
+    if task.gated and (work.uncommitted or not task.verdict or task.verdict.commits.get(project) != work.head):
+        message = f"{task.id} has changed since its review gate passed."
+        raise IcodeError("GATE_NOT_PASSED", message, f"Run that again with `icode task gate {task.id}`.", task=task.id)
+
+
+def on_base(branch: str, record: Record) -> Record:
+    """For when its work is to be measured from a remote's copy of its base."""
+    return evolve(record, checkout=evolve(record.checkout, base=evolve(record.checkout.base, branch=branch)))

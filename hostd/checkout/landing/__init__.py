@@ -1,0 +1,1 @@
+"""Comparing, publishing and landing the work of checkouts."""

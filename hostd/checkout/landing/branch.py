@@ -1,0 +1,101 @@
+"""The branch that work lands on: which it is, and how it moves."""
+
+from pathlib import Path
+
+import trio
+
+from hostd.checkout.disk import Prober, parents
+from hostd.checkout.git import Git, printed
+from hostd.checkout.layout import Folders
+from hostd.checkout.limits import in_words
+from hostd.checkout.operations import read_operation
+from hostd.checkout.refs import is_branch, resolve_commit
+from hostd.checkout.registrations import branches_in_use
+from hostd.checkout.status import read_whole_status
+from protocol.checkout_landing import ChooseBranch, FindBuiltUpon, MoveBranch, Moved
+from protocol.errors import IcodeError
+
+NAME_ONE = "Name a local branch with --onto."
+MAX_MADE = 1000  # commits
+
+
+async def choose_branch(git: Git, request: ChooseBranch) -> str:
+    base = request.checkout.base.branch
+    if request.onto is None and base is None:
+        raise IcodeError("NO_BASE_BRANCH", f"{request.checkout.branch} began at a commit or a tag.", NAME_ONE)
+    if request.onto is None and base and base.startswith("refs/remotes/"):
+        listed = await git.line("for-each-ref", "--format=%(upstream) %(refname:lstrip=2)", "refs/heads")
+        tracking = [name for upstream, _, name in (it.partition(" ") for it in listed.split("\n")) if upstream == base]
+        tracking = [name for name in tracking if name == base.split("/", 3)[-1]] or tracking
+        if len(tracking) != 1:
+            how_many = "Several local branches track" if tracking else "No local branch tracks"
+            raise IcodeError("NO_BASE_BRANCH", f"{how_many} {base.split('/', 2)[-1]}.", NAME_ONE)
+        return tracking[0]
+    name = (request.onto or base or "").removeprefix("refs/heads/")
+    if not await is_branch(git, name):
+        raise IcodeError("BRANCH_NOT_FOUND", f"There is no local branch {name[:200]!r}.", NAME_ONE)
+    if name == request.checkout.branch:
+        raise IcodeError("BAD_VALUE", f"{name} cannot land on itself.", NAME_ONE)
+    return name
+
+
+async def move_branch(git: Git, folders: Folders, request: MoveBranch) -> Moved:
+    ref = f"refs/heads/{request.branch}"
+    old, new = (request.after, request.before) if request.back else (request.before, request.after)
+    tip = await resolve_commit(git, ref)
+    if tip != old:
+        onward = tip and not request.back and await git.ask("merge-base", "--is-ancestor", new, tip) is not None
+        return Moved("moved" if tip == new or (onward and new != old) else "overtaken")
+    if (path := (await branches_in_use(git, folders.common)).get(ref)) is None:
+        return Moved("moved") if request.dry else await _swap(git, ref, old, new)
+    if not await trio.Path(path).is_dir():
+        return Moved("waits", f"{request.branch} is checked out in {path}, which is missing.")
+    there = git.at(Path(path))
+    if why := await _obstacle(there, request.branch, old, new):
+        return Moved("waits", f"{request.branch} is checked out in {path}, where {why}.")
+    if request.dry:
+        return Moved("moved")
+    finished = await there.run_with_hooks(*(_BACK if request.back else _FORWARD), *([old] * request.back), new)
+    if finished.code:
+        return Moved("waits", f"Git would not update {path}:\n{printed(finished)}")
+    return await _swap(there, ref, old, new) if request.back else Moved("moved")
+
+
+# One process moves both the files and the branch, and it outlives a core that is killed.
+_FORWARD = "merge", "--ff-only", "--no-autostash", "--no-squash", "--no-overwrite-ignore", "--no-verify-signatures"
+_BACK = "read-tree", "-m", "-u"  # `reset --keep` would unstage what the person has staged
+
+
+async def find_built_upon(git: Git, request: FindBuiltUpon) -> list[str]:
+    listed = "rev-list", "--first-parent", f"--max-count={MAX_MADE}", request.after, f"^{request.before}"
+    made = (await git.line(*listed, *(f"^{each}" for each in request.own), "--")).split()
+    holding = "for-each-ref", "--format=%(refname)", f"--contains={made[-1] if made else request.after}"
+    found = (await git.line(*holding, "refs/heads", "refs/remotes", "refs/tags")).split()
+    return [ref.split("/", 2)[-1] for ref in found if ref.removeprefix("refs/heads/") not in request.besides]
+
+
+async def _swap(git: Git, ref: str, old: str, new: str) -> Moved:
+    finished = await git.run_with_hooks("update-ref", "-m", "iCode: landing", ref, new, old)
+    if not finished.code:
+        return Moved("moved")
+    return Moved("waits", printed(finished)) if await resolve_commit(git, ref) == old else Moved("overtaken")
+
+
+async def _obstacle(git: Git, branch: str, old: str, new: str) -> str | None:
+    own = Path(await git.line("rev-parse", "--absolute-git-dir"))
+    status, operation = await read_whole_status(git), await read_operation(git, own)
+    if operation or status.branch != branch:
+        return f"a {operation.kind if operation else 'bisection'} is under way"
+    compare = "diff-tree", "-r", "-z", "--name-only", "--no-renames"
+    touched, added = (
+        set(await git.listing(*compare, old, new)),
+        await git.listing(*compare, "--diff-filter=A", old, new),
+    )
+    # What is as it should be already is no obstacle: a crash may have come between the files and the branch.
+    pending = set(await git.listing("diff-index", "--cached", "-z", "--name-only", "--no-renames", new))
+    mine = status.unstaged | status.conflicted | (status.staged & pending) | {it.rstrip("/") for it in status.untracked}
+    taken = await trio.to_thread.run_sync(Prober(git.folder).in_the_way_of, [it for it in added if it in pending])
+    ignored = {path.rstrip("/") for path in status.ignored}
+    in_the_way = {path for path in mine if touched & {path, *parents(path)}} | (taken & mine)
+    in_the_way |= {path for path in taken if ignored & {path, *parents(path)}}
+    return f"this would touch your uncommitted work in {in_words(sorted(in_the_way))}" if in_the_way else None
