@@ -71,4 +71,4 @@ def telling(session: Session, entries: Sequence[Entry], branches: Mapping[str, s
             "Leave the other agent's branch and worktree alone."
         )
     text = "\n".join(told)
-    return SendToTask(session.task, text) if session.task else SendMessage(session.id, text)
+    return SendToTask(session.task, text, session=session.id) if session.task else SendMessage(session.id, text)

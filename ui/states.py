@@ -33,6 +33,8 @@ NEEDS = {
     "stalled": Look("◆", "Start-up", "need"),
     "failed": Look("✕", "Failed", "bad"),
     "setup_failed": Look("✕", "Setup failed", "bad"),
+    "gate": Look("◆", "Held up", "need"),
+    "landing": Look("◆", "Cannot land yet", "need"),
     "blocked": Look("◆", "Blocked", "need"),
     "interrupted": Look("‖", "Interrupted", "dim"),
     "limited": Look("◔", "Limited", "need"),
@@ -55,6 +57,8 @@ def is_agent(session: "Session") -> bool:
 def session_look(session: "Session") -> Look:
     if session.removing:
         return Look("◌", "Removing", "dim")
+    if session.scratch:
+        return Look("●", "Landing", "work")
     if session.worktree_state == "missing":
         return NEEDS["worktree_missing"]
     match session.state:

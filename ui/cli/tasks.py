@@ -13,7 +13,23 @@ from ui.cli.arguments import ask_about_project, completer
 from ui.cli.core import ask
 from ui.cli.output import DIM, Coloured
 from ui.cli.wording import aged, clock
-from ui.task_states import CAUSES, ORIGINS, advice, attempt_look, flag, task_look, task_remark
+from ui.states import Look
+from ui.task_states import (
+    CAUSES,
+    CHECKS,
+    ORIGINS,
+    advice,
+    attempt_look,
+    badges,
+    comment_in_words,
+    entrant,
+    finding_in_words,
+    flag,
+    gate_in_words,
+    pull_badges,
+    task_look,
+    task_remark,
+)
 
 complete_task = completer(
     ListTasks(Selection(limit=MAX_PAGE)), lambda page: [(each.id, each.title) for each in page.tasks]
@@ -45,9 +61,16 @@ def task_table(tasks: Iterable[Task], empty: str) -> None:
 
     def row(task: Task) -> list[output.Text]:
         tries = f"{task.harness} ×{len(task.attempts)}" if len(task.attempts) > 1 else task.harness
-        return [task.id, names.get(task.project, task.project), task_state(task), tries, task.title]
+        return [
+            task.id,
+            names.get(task.project, task.project),
+            task_state(task),
+            tries,
+            _in_words(badges(task)),
+            task.title,
+        ]
 
-    output.table(["Task", "Project", "State", "Harness", "Title"], map(row, tasks), empty=empty)
+    output.table(["Task", "Project", "State", "Harness", "Evidence", "Title"], map(row, tasks), empty=empty)
 
 
 def task_state(task: Task) -> Coloured:
@@ -60,18 +83,20 @@ def show_briefly(task: Task) -> None:
 
 def show_outcome(task: Task) -> None:
     show_briefly(task)
-    if remark := task_remark(task):
-        output.say(remark)
+    for text in filter(None, [task_remark(task), _in_words(badges(task)), *(it.request.url for it in task.pulls)]):
+        output.say(text)
 
 
 def show_task(task: Task) -> None:
-    judgment = task.judgment
+    judgment, issue, draft = task.judgment, task.issue, task.draft
     output.fields(
         {
             "Task": task.id,
             "Title": task.title,
             "State": task_state(task),
-            "Project": task.project,
+            "Project": ", ".join([task.project, *task.also]),
+            "After": ", ".join(task.after),
+            "Issue": " · ".join([f"#{issue.number} {issue.title}", issue.state, *issue.labels]) if issue else None,
             "From": " · ".join(filter(None, [ORIGINS[task.origin], task.source])),
             "Harness": " · ".join(filter(None, [task.harness, task.model])),
             "Workflow": f"{task.workflow} · {task.stage}",
@@ -79,6 +104,15 @@ def show_task(task: Task) -> None:
             "Instruction": task.instruction,
             "Plan": task.plan,
             "Now" if task.group == "under_way" else "Summary": task_remark(task),
+            "Check": "\n".join(
+                f"{CHECKS[it.state].word} {it.detail}".strip() for it in task.checks if it.detail or it.state != "none"
+            ),
+            "Gate": f"{task.gate.kind} · {task.gate.status}\n{gate_in_words(task.gate)}".strip() if task.gate else None,
+            "Findings": "\n".join(map(finding_in_words, task.verdict.findings if task.verdict else [])),
+            "Pull request": "\n".join(f"{_in_words(pull_badges(it.request))} {it.request.url}" for it in task.pulls),
+            "Comments": "\n".join(comment_in_words(it) for pull in task.pulls for it in pull.comments),
+            "To send back": "\n".join(each.summary.partition("\n")[0] for each in task.troubles),
+            "Draft": f"{'Approve' if draft.approve else 'Request changes'}\n{draft.body}".strip() if draft else None,
             "Policy": task.dispatch.reason if task.dispatch else None,
             "Flagged": flag(task),
             "Mira": advice(task),
@@ -89,7 +123,11 @@ def show_task(task: Task) -> None:
     )
     if task.attempts:
         output.say()
-        output.table(["Attempt", "State", "Session", "Why", "Summary"], map(_attempt_row, task.attempts))
+        output.table(["Attempt", "State", "Session", "Harness", "Why", "Summary"], map(_attempt_row, task.attempts))
+
+
+def _in_words(looks: list[Look]) -> str:
+    return "  ".join(f"{look.shape} {look.word}" for look in looks)
 
 
 def _page(selection: Selection, project: str | None) -> TaskPage:
@@ -100,4 +138,11 @@ def _page(selection: Selection, project: str | None) -> TaskPage:
 
 def _attempt_row(attempt: Attempt) -> list[output.Text]:
     state = aged(attempt_look(attempt), attempt.ended_at or attempt.started_at or attempt.created_at)
-    return [attempt.id, state, attempt.session or "", Coloured(CAUSES[attempt.cause], DIM), attempt.summary]
+    return [
+        attempt.id,
+        state,
+        attempt.session or "",
+        entrant(attempt),
+        Coloured(CAUSES[attempt.cause], DIM),
+        attempt.summary,
+    ]

@@ -8,6 +8,7 @@ PALETTE, NEXT_NEED, NEW_SESSION, ADD_PROJECT, HELP = "mod+k", "j", "n", "a", "?"
 NEW_TASK, TASKS, SEARCH, INSTRUCTION, REJECT, NOTIFICATIONS = "q", "g", "/", "i", "x", "b"
 TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
 HISTORY, NEXT_CHANGE, PREVIOUS_CHANGE, VIEWED = "l", "]", "[", "v"
+QUICK_START, NEW_PLANNED_TASK = "p", "o"
 MIRA = "mod+g"
 QUICK_OPEN, FILES, SEARCH_FILES, SAVE = "mod+p", "e", "f", "mod+s"
 
@@ -17,6 +18,8 @@ SHORTCUTS = {
     MIRA: "Talk to Mira",
     NEXT_NEED: "Jump to the next need",
     NEW_TASK: "New task",
+    QUICK_START: "Quick start: plan a task now",
+    NEW_PLANNED_TASK: "New planned task",
     NEW_SESSION: "New session",
     ADD_PROJECT: "Add project",
     TASKS: "Go to Tasks",

@@ -28,6 +28,8 @@ def state_notice(session: Session) -> Notice | None:
     name = session.harness_title
     if session.removing:
         return Notice("", "This session is being removed.")
+    if session.scratch:
+        return Notice("", "A landing train tries its result here. This checkout goes when that is done.")
     if session.worktree_state == "missing":
         text = f"The worktree {session.worktree} is gone. What was committed is on the branch {session.branch}."
         return Notice("bad", text, ("Repair",) if session.task else ("Repair", "Forget"))
@@ -58,7 +60,7 @@ def on_offer(session: Session) -> set[str]:
 
 def _by_state(session: Session) -> set[str]:
     always = {"Rename", "Copy path", "Copy branch", "Project settings"}
-    if session.removing:
+    if session.removing or session.scratch:
         return always
     if session.worktree_state == "missing":
         return always | {"Repair", "Forget", *(["Stop"] if session.state in RUNNING else [])}
@@ -70,6 +72,7 @@ def _by_state(session: Session) -> set[str]:
         "exited": {"Restart", "Run setup", *(["Wake"] if session.resumable else [])},
     }
     in_checkout = {"New shell", "Run", "Check", "Open in editor", "Remove", "Discard"}
+    in_checkout |= set() if session.task or session.supervisor else {"Land"}
     return always | in_checkout | by_state.get(session.state, {"Stop", "Restart"})
 
 

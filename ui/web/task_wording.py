@@ -20,6 +20,15 @@ EVENTS = {
     "message.delivered": "Message delivered",
     "message.unconfirmed": "Message unconfirmed",
     "message.cancelled": "Message dropped",
+    "task.picked": "Attempt picked",
+    "task.returned": "Left out of a landing",
+    "task.unmerged": "Landing undone",
+    "task.backlogged": "Moved to the backlog",
+    "task.watched": "In the merge queue",
+    "gate.running": "Gate begun",
+    "pull.open": "Pull request opened",
+    "pull.closed": "Pull request closed",
+    "pull.merged": "Pull request merged",
     "task.review": "Ready for review",
     "attempt.dispatching": "Attempt starting",
     "session.created": "Checkout made",
@@ -35,9 +44,17 @@ def harness_title(name: str) -> str:
     return HARNESS_TITLES.get(name, name)
 
 
+def runner_title(task: Task) -> str:
+    return f"A race of {len(task.entrants)}" if task.entrants else harness_title(task.harness)
+
+
 def waits(task: Task) -> bool:
     """Whether one that is under way stands still, or has a request, until the person acts."""
-    return task.delete_request is not None or bool(task.attempts and task.attempts[-1].waits_for)
+    return task.delete_request is not None or any(each.waits_for for each in task.attempts) or _cannot_merge(task)
+
+
+def _cannot_merge(task: Task) -> bool:
+    return task.situation == "merging" and bool(task.troubles or any(it.request.state == "closed" for it in task.pulls))
 
 
 def task_state(task: Task, place: int | None = None) -> list[Span]:
@@ -50,10 +67,10 @@ def task_state(task: Task, place: int | None = None) -> list[Span]:
 def task_line(task: Task) -> str:
     """What a row says beneath the title."""
     if task.proposed:
-        return f"{ORIGINS[task.origin]} proposes: {task.instruction}"
+        return task_remark(task) or f"{ORIGINS[task.origin]} proposes: {task.instruction}"
     if task.outcome == "rejected" and task.judgment and task.judgment.reason:
         return task.judgment.reason
-    return gist(task.summary) if task.group == "failed" else task_remark(task)
+    return gist(task.summary) if task.situation == "failed" else task_remark(task)
 
 
 def attempt_state(attempt: Attempt) -> Span:
@@ -63,7 +80,9 @@ def attempt_state(attempt: Attempt) -> Span:
 
 
 def attempt_title(number: int, attempt: Attempt) -> str:
-    return f"{number}. {CAUSES[attempt.cause]} · {harness_title(attempt.harness)}"
+    return f"{number}. {CAUSES[attempt.cause]} · {harness_title(attempt.harness)}" + (
+        f" · {attempt.model}" if attempt.model else ""
+    )
 
 
 def previous_attempts(task: Task) -> list[list[Span]]:
@@ -90,7 +109,9 @@ def needs_tally(waiting: int, failed: int, review: int) -> list[Span]:
 
 def event_cells(event: Event) -> list[list[Span]]:
     subject, _, verb = event.kind.replace("_", " ").partition(".")
-    title = EVENTS.get(event.kind) or (f"Attempt {verb}" if subject == "attempt" else verb.capitalize())
+    title = EVENTS.get(event.kind) or (
+        f"{subject.capitalize()} {verb}" if subject in ("attempt", "check", "gate") else verb.capitalize()
+    )
     title = "Message from Mira" if event.details.get("sender") == "mira" else title
     detail = next(filter(None, map(event.details.get, ("detail", "reason", "subject", "branch"))), "")
     heading = [Span(title, "cut grow"), Span("", "dim", since=event.at, ago=True)]

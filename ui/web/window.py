@@ -13,6 +13,7 @@ from ui.web.components.browser import Browser
 from ui.web.core_link import CoreLink
 
 SHELF_ADDRESSES: dict[Shelf, str] = {"open": "/tasks", "history": "/tasks/history", "archived": "/tasks/archived"}
+BOARD, INBOX, LANDINGS = "/tasks/board", "/tasks/inbox", "/tasks/landings"
 
 
 @define
@@ -38,7 +39,12 @@ class Window:
     @property
     def task(self) -> str | None:
         """The id of the task on show."""
-        is_task = self.address.startswith("/tasks/") and self.address not in SHELF_ADDRESSES.values()
+        is_task = self.address.startswith("/tasks/") and self.address not in (
+            *SHELF_ADDRESSES.values(),
+            BOARD,
+            INBOX,
+            LANDINGS,
+        )
         return self.address.removeprefix("/tasks/") if is_task else None
 
     def go(self, address: str, *, replace: bool = False) -> None:
@@ -79,6 +85,8 @@ def task_address(task: str) -> str:
 
 
 def need_address(need: Need) -> str:
+    if need.kind == "landing":
+        return LANDINGS
     if need.task:
         return task_address(need.task)
     return session_address(need.session) if need.session else "/tasks"

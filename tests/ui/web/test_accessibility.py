@@ -9,8 +9,9 @@ from protocol.projects import AddBase, SetProject
 from protocol.schedules import Cadence, NewSchedule, RunSchedule
 from protocol.sessions import NewSession, RenameSession, SendMessage
 from protocol.settings import SetSetting
-from protocol.tasks import AcceptTask, RetryTask
+from protocol.tasks import AcceptTask, Entrant, RetryTask
 from protocol.undo import SaveCheckpoint
+from tests.support import fake_agent
 from tests.support.history import days_ago, history
 from tests.support.mira import act, answer
 from tests.support.requirements import npm_folder
@@ -21,7 +22,7 @@ AUDIT = """async () => (await axe.run()).violations
 STICKING_OUT = """() => [...document.querySelectorAll(".shell :is(button, a, .field), dialog :is(button, .field)")]
     .filter((control) => {
         const [own, frame] = [control, control.closest(".pane, dialog, body")].map((e) => e.getBoundingClientRect());
-        const scrolls = control.closest("[role=tablist]");
+        const scrolls = control.closest("[role=tablist], [data-layout=board]");
         return control.checkVisibility({ visibilityProperty: true }) && own.width && !scrolls
             && (own.left < frame.left || own.right > frame.right + 0.5);
     })
@@ -253,3 +254,65 @@ def test_the_dashboard_and_the_registry(sandbox, bench, room, check):
     room.go("Settings")
     expect(room.rows("Repositories")).to_contain_text(["Unavailable", "Unmanaged"])
     check()
+
+
+def test_nor_in_the_planned_workflow_races_and_landings(sandbox, github, desk, room, check):
+    hub = github.host(desk.bench.project(files={"test_cart.py": "def test_total(): pass\n"}).path)
+    hub.ci = "passed"
+    hub.issue(1, "The greeting is missing", labels=["bug"])
+    hub.open_pull("gift", author="stranger", fork=True, reviewers=["me"], title="Speed up the cart " * 4)
+    hub.open_pull("by-hand")
+    desk.bench.set(check="test ! -e bad.txt || ! echo FAILED test_total")
+    fake_agent.leave_errands(
+        sandbox.home, 'tool report_progress {"message": "Reading the cart"}; hold; ' + fake_agent.APPROVAL
+    )
+    planned = desk.planned("run rm test_cart.py", issue=1)
+    race = desk.new("write a.txt a", title="Cache the prices", rivals=[Entrant("claude", "opus")])
+    good, bad = (
+        desk.reviewed("write b.txt b", title="Round the total"),
+        desk.reviewed("write bad.txt x", title="Add tax"),
+    )
+    desk.new("Later", backlog=True)
+    desk.wait(race, situation="raced", check="passed")
+
+    def check_dialog(command, text):
+        room.run_command(command)
+        expect(room.dialog).to_contain_text(text)
+        check()
+        room.page.keyboard.press("Escape")
+        expect(room.dialog).to_be_hidden()
+
+    room.run_command("Go to the board")
+    expect(room.rows("Implementing")).to_contain_text(["1 ahead"], timeout=60_000)
+    check()
+    check_dialog("New planned task", "Claude Code")
+    room.rows("Implementing").get_by_role("link").click()
+    expect(room.page.get_by_text("Reading the cart").first).to_be_visible(timeout=60_000)
+    check()
+    desk.release(planned)
+    room.expect_task("To review")
+    check_dialog("Merge: Add a greeting", "into main")
+    room.go("Tasks")
+    expect(room.rows("To review")).to_have_count(4)
+    check()
+    room.button("Review: Cache the prices").click()
+    expect(room.button("Pick 2. Claude Code · opus")).to_be_visible()
+    check()
+    room.run_command("Go to the inbox")
+    expect(room.rows("Yours, with no task")).to_have_count(1)
+    github.failing = "401"
+    room.button("Refresh").click()
+    expect(room.page.get_by_text("cannot be read")).to_be_visible()
+    check()
+    room.run_command("Land finished work")
+    for title in ("Round the total", "Add tax"):
+        room.button(f"Add: {title}").click()
+    expect(room.rows("Train").last).to_contain_text("uncommitted")
+    check()
+    room.answer("Land")
+    expect(room.button("Undo landing")).to_be_visible(timeout=60_000)
+    check()
+    room.rows("Cars").last.get_by_role("link").click()
+    expect(room.button("Send to its agent").first).to_be_visible()
+    check()
+    assert (desk.show(good).outcome, desk.show(bad).outcome) == ("merged", None)

@@ -2,7 +2,10 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, islice
 from queue import Empty, SimpleQueue
+from typing import Any
 
 import click
 
@@ -12,18 +15,23 @@ from protocol.changes import ListChanges, ReadPatch
 from protocol.client import connect_core
 from protocol.endpoint import Endpoint
 from protocol.errors import IcodeError, Unreachable
+from protocol.gates import ListFlags
 from protocol.messages import to_json
 from protocol.profile import Profile
-from protocol.tasks import Selection, Shelf, Task, Workflow
+from protocol.projects import ListProjects, ShowProject
+from protocol.sessions import ShowSession
+from protocol.tasks import Entrant, Selection, Shelf, Task
 from ui.cli import output
 from ui.cli.arguments import (
     ask_about_project,
+    complete_harness,
     complete_project,
     harness_option,
     model_option,
     text_or_stdin,
 )
 from ui.cli.command import Group
+from ui.cli.commands import task_gates
 from ui.cli.commands.attention import show_events
 from ui.cli.commands.undo import discard_option, stop_option, teardown_option, trash_option
 from ui.cli.core import ask
@@ -44,6 +52,9 @@ RECONNECT_SECONDS = 0.5
 
 _title = click.option("--title", help="By default the instruction's first line.")
 _base = click.option("--base", metavar="REF", help="What its checkout starts from, as that is when it is dispatched.")
+_publish = click.option(
+    "--publish/--no-publish", default=None, help="Whether a planned task's gate pushes and opens a pull request (yes)."
+)
 _tree = click.option("--tree", metavar="TREE", help="Refuse if its files are no longer those that `diff` named so.")
 
 
@@ -52,31 +63,67 @@ def task() -> None:
     """Queue work for agents, follow it, and judge the result."""
 
 
+for command in task_gates.COMMANDS:
+    task.add_command(command)
+
+
 @task.command()
 @click.argument("project", shell_complete=complete_project)
-@click.argument("instruction", callback=text_or_stdin)
-@harness_option
-@model_option
+@click.argument("instruction", required=False, callback=text_or_stdin)
+@click.option(
+    "--harness",
+    "harnesses",
+    metavar="H[:MODEL]",
+    multiple=True,
+    shell_complete=complete_harness,
+    help="The agent to run it. Several race.",
+)
+@click.option("--model", "models", metavar="M", multiple=True, help="The agent's model. Several race.")
 @_title
 @_base
-@click.option("--workflow", type=click.Choice(["quick", "planned"]), default="quick", help="planned: a plan first.")
+@click.option("--branch", metavar="NAME", help="Its branch. One that begins with a number links that issue.")
+@click.option("--workflow", type=click.Choice(["quick", "planned"]), default="quick", help="planned: stages and gates.")
 @click.option("--backlog", is_flag=True, help="Keep it out of the queue until `start`.")
+@click.option("--also", metavar="PROJECT", multiple=True, shell_complete=complete_project, help="A further project.")
+@click.option("--after", metavar="TASK", multiple=True, shell_complete=complete_task, help="Wait until that is merged.")
+@click.option("--issue", type=click.IntRange(1, 2**31), metavar="N", help="Start from this issue.")
+@click.option("--pr", "pull", type=click.IntRange(1, 2**31), metavar="N", help="Go on with this pull request.")
+@_publish
 def new(
     project: str,
-    instruction: str,
-    harness: str | None,
-    model: str | None,
-    title: str | None,
-    base: str | None,
-    workflow: Workflow,
-    backlog: bool,
+    instruction: str | None,
+    harnesses: tuple[str, ...],
+    models: tuple[str, ...],
+    also: tuple[str, ...],
+    after: tuple[str, ...],
+    publish: bool | None,
+    **given: Any,
 ) -> None:
     """Queue a task."""
+    if instruction is None and not (given["issue"] or given["pull"]):
+        raise click.UsageError("Give an instruction, --issue or --pr.")
+    first, *rivals = entrants(harnesses, models)
+    others = [ask_about_project(each, ShowProject).id for each in also]
+    given |= {"rivals": rivals, "also": others, "after": list(after), "publish": publish is not False}
 
     def request(name: str) -> tasks.NewTask:
-        return tasks.NewTask(name, instruction, title, harness, model, base, workflow, backlog)
+        return tasks.NewTask(name, instruction or "", harness=first.harness or None, model=first.model, **given)
 
-    output.answer(ask_about_project(project, request), show_briefly)
+    output.answer(ask_about_project(project, request), _show_new)
+
+
+@task.command("quick-start")
+@click.argument("project", required=False, shell_complete=complete_project)
+@harness_option
+@_publish
+def quick_start(project: str | None, harness: str | None, publish: bool | None) -> None:
+    """Go straight to Planning. Its agent asks what you want."""
+    if project is None:
+        if len(known := ask(ListProjects())) != 1:
+            raise click.UsageError("Name a project." if known else "Add a project first.")
+        project = known[0].id
+    made = partial(tasks.NewTask, instruction="", harness=harness, publish=publish is not False, quick_start=True)
+    output.answer(ask_about_project(project, made), _show_new)
 
 
 @task.command("list")
@@ -116,11 +163,18 @@ def diff(name: str, stat: bool) -> None:
     """Show its changes since the merge base with its base, committed or not."""
     shown = ask(tasks.ShowTask(name))
     tree = ask(tasks.ReadTaskTree(shown.id), "Comparing")  # first, so that it never vouches for more than is shown
-    changes = ask(ListChanges(shown.session or ""), "Comparing")
-    output.answer({**to_json(changes), "tree": tree}, lambda _: show_changes(changes))
-    if not output.mode.json:
+    others = next((each.companions for each in reversed(shown.attempts) if each.session == shown.session), [])
+    parts = {id: (ask(ListChanges(id), "Comparing"), ask(ListFlags(id))) for id in (shown.session or "", *others)}
+    first, *rest = ({**to_json(found), "session": id, "flags": to_json(flags)} for id, (found, flags) in parts.items())
+    output.answer({**first, "tree": tree, "also": rest}, lambda _: None)
+    for id, (changes, flags) in {} if output.mode.json else parts.items():
+        if others:
+            output.say(ask(ShowSession(id)).worktree)
+        show_changes(changes)
         if changes.files and not stat:
-            show_patch(ask(ReadPatch(shown.session or ""), "Comparing"))
+            show_patch(ask(ReadPatch(id), "Comparing"))
+        output.warn(f"{flag.path}: {flag.reason}".removeprefix(": ") for flag in flags)
+    if not output.mode.json:
         output.note(f"Tree {tree}")
 
 
@@ -132,7 +186,8 @@ def wait(name: str, timeout: float | None, needs: bool) -> None:
     """Wait until it is no longer queued or under way."""
 
     def is_over(now: Task) -> bool:
-        return now.group not in ("queued", "under_way") or (needs and now.attempts[-1].waits_for is not None)
+        waits = any(each.waits_for for each in now.attempts) or any(each.stuck for each in now.awaits)
+        return now.group not in ("queued", "under_way") or (needs and waits)
 
     if timeout and math.isnan(timeout):
         raise click.BadParameter("nan is not a number.", param_hint="'--timeout'")
@@ -150,7 +205,8 @@ def wait(name: str, timeout: float | None, needs: bool) -> None:
 @harness_option
 @model_option
 @_base
-def edit(name: str, **changes: str | None) -> None:
+@_publish
+def edit(name: str, **changes: Any) -> None:
     """Change its title, or anything else before it has started."""
     output.answer(ask(tasks.EditTask(name, **changes)), show_briefly)
 
@@ -158,7 +214,7 @@ def edit(name: str, **changes: str | None) -> None:
 @task.command()
 @task_argument
 def start(name: str) -> None:
-    """Move it from the backlog into the queue."""
+    """Move it from the backlog into the queue, or let it go ahead of the tasks that it waits for."""
     output.answer(ask(tasks.StartTask(name)), show_briefly)
 
 
@@ -166,7 +222,7 @@ def start(name: str) -> None:
 @task_argument
 @click.option("--backlog", is_flag=True, help="Keep the proposal in the backlog instead of queueing it.")
 def approve(name: str, backlog: bool) -> None:
-    """Queue a proposal, or grant an agent's request to drop its task."""
+    """Queue a proposal, have a plan implemented, or grant an agent's request to drop its task."""
     output.answer(ask(tasks.ApproveTask(name, backlog)), show_briefly)
 
 
@@ -179,9 +235,10 @@ def decline(name: str) -> None:
 
 @task.command()
 @task_argument
-def cancel(name: str) -> None:
+@click.option("--close-pr", "close_pulls", is_flag=True, help="Close its open pull requests too.")
+def cancel(name: str, close_pulls: bool) -> None:
     """End its agent's processes and finish it. Its worktree stays."""
-    output.answer(ask(tasks.CancelTask(name), "Stopping"), show_briefly)
+    output.answer(ask(tasks.CancelTask(name, close_pulls), "Stopping"), show_briefly)
 
 
 @task.command()
@@ -247,14 +304,30 @@ def restore(name: str) -> None:
 @discard_option
 @teardown_option
 @trash_option
-def clean(name: str, stop: bool, discard: bool, no_teardown: bool, seen: tuple[str, ...]) -> None:
+@click.option("--others", is_flag=True, help="Only those of attempts that were not picked, or were retried.")
+def clean(name: str, others: bool, stop: bool, discard: bool, no_teardown: bool, seen: tuple[str, ...]) -> None:
     """Remove a finished task's checkouts. Their branches stay."""
 
     def describe(cleaned: Task) -> None:
         show_briefly(cleaned)
-        output.note(f"No branch was deleted. To undo: icode session restore {cleaned.session}")
+        output.note(f"No branch was deleted. To undo: icode session restore {'SESSION' if others else cleaned.session}")
 
-    output.answer(ask(tasks.CleanTask(name, stop, discard, not no_teardown, list(seen)), "Removing"), describe)
+    output.answer(ask(tasks.CleanTask(name, stop, discard, not no_teardown, list(seen), others), "Removing"), describe)
+
+
+def entrants(harnesses: tuple[str, ...], models: tuple[str, ...]) -> list[Entrant]:
+    """One harness goes with every model, and one model with every harness. Otherwise they pair up in order."""
+    most = max(len(harnesses), len(models), 1)
+    if not {len(harnesses), len(models)} <= {0, 1, most}:
+        raise click.UsageError("Give one --model, or one for each --harness.")
+    named = ((name.partition(":"), model) for name, model in zip(cycle(harnesses or [""]), cycle(models or [""])))
+    return [Entrant(name, own or model or None) for (name, _, own), model in islice(named, most)]
+
+
+def _show_new(made: Task) -> None:
+    show_briefly(made)
+    if made.workflow == "planned" and made.publish:
+        output.note("On GitHub, its review gate will push it and open a pull request. To stop that: --no-publish")
 
 
 def _followed(id: str) -> Iterator[Task]:

@@ -108,6 +108,17 @@ def labelled(label: str) -> Box:
     return box
 
 
+def checkbox(name: str, label: str, *, checked: bool = False) -> None:
+    with Box("line", tag="label"):
+        Box(tag="input", type="checkbox", name=name, checked=checked)
+        Box("", label, tag="span")
+
+
+def ticked(values: Values, group: str) -> list[str]:
+    """Of the checkboxes named GROUP:KEY, the keys."""
+    return [name.removeprefix(f"{group}:") for name in values if name.startswith(f"{group}:")]
+
+
 def on_values(part: Box, event: str, take: Callable[[Values], object], throttle: float = 0) -> None:
     """For an event in a form, or in a part of one."""
     part.on(

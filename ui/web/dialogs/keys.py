@@ -8,6 +8,8 @@ IN_PLACE = {
     "mod+Enter": "Submit a prompt or a commit message",
     "Alt+↑": "Move a queued task up",
     "Alt+↓": "Move a queued task down",
+    "Shift+←": "On the board, move a task back",
+    "Shift+→": "On the board, move a task on",
 }
 IN_THE_CHANGES = {
     "Space": "Stage or unstage the file or folder",

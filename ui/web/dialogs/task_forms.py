@@ -5,9 +5,9 @@ from functools import partial
 
 from protocol.harnesses import HarnessInfo
 from protocol.settings import GetSetting
-from protocol.tasks import EditTask, NewTask, RetryTask, ShowTask, Task
+from protocol.tasks import EditTask, Entrant, ListTasks, NewTask, RetryTask, Selection, ShowTask, Task
 from ui.web.components.basics import Box, Toast
-from ui.web.components.forms import Field, Values, labelled
+from ui.web.components.forms import Field, Values, checkbox, labelled, ticked
 from ui.web.components.modal import FormDialog
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.add_project import AddProjectDialog
@@ -16,6 +16,7 @@ from ui.web.harness_list import HarnessList, takes_tasks
 from ui.web.window import Window
 
 DRAFT = "instruction"
+MOST_PREDECESSORS = 50
 NO_AGENT = "No agent is ready."
 
 
@@ -41,6 +42,26 @@ class AgentForm(FormDialog):
                 Field("base", initial=base or "", placeholder="The project's")
             self.model_field()
 
+    def choices(self, summary: str, group: str, options: dict[str, str]) -> None:
+        """Folded checkboxes, if there are any."""
+        if options:
+            with Box(tag="details"):
+                Box("dim", summary, tag="summary")
+                with Box("ticks"):
+                    for key, label in options.items():
+                        checkbox(f"{group}:{key}", label)
+
+    def predecessors(self, core: CoreLink) -> None:
+        async def offer() -> None:
+            found = (await core.call(ListTasks(Selection(limit=MOST_PREDECESSORS)))).tasks
+            with place:
+                self.choices(
+                    "Wait until other tasks are merged", "after", {it.id: it.title for it in found if not it.reviewing}
+                )
+
+        place = Box("optional")
+        self.start(offer)
+
     def _choose(self, harness: HarnessInfo | None) -> None:
         self.button.block(None if harness else NO_AGENT)
         if harness:
@@ -64,6 +85,8 @@ async def new_task(window: Window, project: str | None = None) -> None:
             model=given["model"],
             base=given["base"],
             backlog="backlog" in values,
+            rivals=[_entrant(word) for word in values["rivals"].replace(",", " ").split()],
+            after=ticked(values, "after"),
         )
         task = await core.call(request)
         window.browser.spend_draft(DRAFT, values["instruction"])
@@ -78,9 +101,12 @@ async def new_task(window: Window, project: str | None = None) -> None:
         dialog.harness_field(core)
         with where.options("Base and model"):
             dialog.model_field()
-        with Box("line", tag="label"):
-            Box(tag="input", type="checkbox", name="backlog")
-            Box("", "Keep it in the backlog until I start it", tag="span")
+        with Box(tag="details"):
+            Box("dim", "Race it against other agents or models", tag="summary")
+            with Box("line fields"), labelled("Rivals"):
+                Field("rivals", placeholder="Such as: codex, claude:opus")
+        dialog.predecessors(core)
+        checkbox("backlog", "Keep it in the backlog until I start it")
 
 
 async def edit_task(core: CoreLink, task_id: str) -> None:
@@ -116,3 +142,8 @@ def retry_task(core: CoreLink, task: Task) -> None:
 
 def _choices(values: Values) -> tuple[str | None, str, str]:
     return values.get("harness"), values.get("model", "").strip(), values["base"].strip()
+
+
+def _entrant(word: str) -> Entrant:
+    harness, _, model = word.partition(":")
+    return Entrant(harness, model or None)

@@ -22,6 +22,7 @@ from ui.web.review.live import Errand, Live
 from ui.web.review.note_box import NoteSender
 from ui.web.review.outline import CONFLICTS, Group
 from ui.web.review.runner import Runner
+from ui.web.workflow.flags import Flags
 
 AREAS = "areas"
 SCOPES = {AREAS: "Uncommitted", BASE.kind: "Since the base", REVIEW.kind: "Since my last review"}
@@ -53,6 +54,7 @@ class ChangesPane(Box):
                 self._totals = Phrase("counts")
                 Button("Mark all as reviewed", self._mark_reviewed, icon="check")
                 self._layout = Button("Show as a tree", self._toggle_layout, icon="tree")
+            self._flags = Flags(live, self._show_flagged)
             self.files = FileBrowser(live, runner, "Changed files", with_notes=True)
             self._sender = NoteSender(live, self.files.focus_notes)
             self.commit = CommitBox(live, runner)
@@ -68,6 +70,7 @@ class ChangesPane(Box):
         if self._checkpoints != live.session.checkpoints_taken and live.status:
             self._checkpoints = live.session.checkpoints_taken
             self._turn_listing.ask()
+        self._flags.refresh()
         self._draw()
 
     async def catch_up(self) -> None:
@@ -111,6 +114,10 @@ class ChangesPane(Box):
 
     def _options(self) -> dict[str, str]:
         return SCOPES | self._turns | ({} if self._choice in SCOPES | self._turns else {self._choice: "One turn"})
+
+    def _show_flagged(self, path: str) -> None:
+        self.files.opened = BASE.kind, path
+        self.choose(BASE.kind)
 
     def _draw(self) -> None:
         live, status = self._live, self._live.status

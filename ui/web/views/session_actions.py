@@ -25,6 +25,7 @@ from ui.web.dialogs.rename import rename
 from ui.web.dialogs.suggestions import ask_for_command
 from ui.web.views.terminals import AGENT, tab_of
 from ui.web.window import Window, project_address
+from ui.web.workflow.land import choose_landing
 
 KEPT = "the worktree and its changes are kept."
 
@@ -48,6 +49,7 @@ class SessionActions:
             Action("Retry", "Retry setup", self._set_up),
             Action("Start anyway", "Start anyway", start),
             Action("Skip setup", "Skip setup", start),
+            Action("Land", "Land this session's work", partial(choose_landing, self._window, session.id)),
             Action("Open in editor", "Open in editor", self._open_editor),
             Action("Wake", f"Wake {name}", self._wake),
             Action("Sleep", f"Put {name} to sleep", self._sleep),

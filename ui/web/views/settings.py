@@ -31,6 +31,32 @@ OF_TASKS = {
     ),
     "tasks.resume_stagger": Key("Stagger", "Seconds between the tasks that go on after a limit", "20"),
 }
+OF_CHECKS = {
+    "checks.slots": Key("Checks at once", "Of tasks and of landing trains", "2"),
+    "checks.deadline": Key("Check deadline", "Seconds that a project's check has", "1800"),
+    "checks.rework": Key("Send failed checks back", "How often in a row, without asking. 0 means never", "0"),
+    "landing.method": Key(
+        "Merge by",
+        "For the landing train and on GitHub",
+        choices={"squash": "Squash", "merge": "Merge", "rebase": "Rebase"},
+    ),
+}
+OF_GATES = {
+    "tasks.approve_plans": Key(
+        "Approve plans", "Whether a plan waits for you before it is implemented", choices=SWITCH
+    ),
+    "gates.instruction": Key("Reviewer's instruction", "Passed as typed: prose, or a slash command"),
+    "gates.model": Key("Reviewer's model", "Of the agent that reviews at the gate", "The task's"),
+    "gates.deadline": Key("Gate deadline", "Seconds that a gate's headless agent has", "1800"),
+    "github.reviews": Key(
+        "Review requests",
+        "Whether a task starts, is proposed, or none is made. One from a team or a fork never starts by itself",
+        choices={"start": "Start", "propose": "Propose", "list": "List"},
+    ),
+    "github.rework": Key("Send CI and comments back", "How often in a row, without asking. 0 means never", "0"),
+    "github.poll": Key("Poll GitHub every", "Seconds, while a task has a pull request there", "60"),
+    "github.issue_pattern": Key("Issue pattern", "Its first group finds an issue's number in a branch's name", "None"),
+}
 OF_SOURCE_CONTROL = {
     "source_control.files": Key("Changed files", "How they are laid out", choices={"list": "List", "tree": "Tree"}),
     "source_control.diff": Key(
@@ -66,7 +92,9 @@ OF_MIRA = {
     ),
     "mira.per_project": Key("In one project", "How many start by themselves in a day", "3"),
     "mira.per_day": Key("In all", "How many start by themselves in a day", "10"),
-    "mira.protected_paths": Key("Protected paths", "A task that names one waits, and a diff in one is flagged", "None"),
+    "mira.protected_paths": Key(
+        "Protected paths", "A task of hers that names one waits, and any diff in one is flagged", "None"
+    ),
     "mira.protected_keywords": Key("Protected keywords", "A task with a word that begins so waits", "None"),
 }
 OF_NOTIFICATIONS = {
@@ -77,10 +105,12 @@ OF_NOTIFICATIONS = {
 UNSET_HARNESSES = {
     "sessions.harness": "The first agent installed",
     "tasks.harness": "That of a new session",
+    "gates.harness": "The task's own",
     "mira.harness": "The first agent installed",
 }
 FITTING: dict[str, Callable[[HarnessInfo], bool]] = {
     "tasks.harness": takes_tasks,
+    "gates.harness": lambda harness: harness.name in HARNESS_TITLES,
     "mira.harness": lambda harness: harness.name in HARNESS_TITLES,
 }
 
@@ -112,6 +142,11 @@ class SettingsView(View):
                 Box("", "Tasks", tag="h2")
                 self._add_harness_choice("tasks.harness", "Harness of a new task")
                 self._add_rows(OF_TASKS)
+                Box("", "Checks and landing", tag="h2")
+                self._add_rows(OF_CHECKS)
+                Box("", "Gates and GitHub", tag="h2")
+                self._add_harness_choice("gates.harness", "Reviewer's harness")
+                self._add_rows(OF_GATES)
                 Box("", "Source control", tag="h2")
                 self._add_rows(OF_SOURCE_CONTROL)
                 Box("", "Files", tag="h2")
@@ -153,7 +188,7 @@ class SettingsView(View):
                     save,
                     choices=key.choices,
                     placeholder=key.placeholder,
-                    lines=2 if "protected" in name else None,
+                    lines=2 if "protected" in name or "instruction" in name else None,
                 )
 
     def _take_harnesses(self, harnesses: list[HarnessInfo]) -> None:

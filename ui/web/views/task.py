@@ -4,10 +4,9 @@ from functools import partial
 
 from protocol.sessions import MarkSeen, Session
 from protocol.tasks import CheckLanded, SendToTask, Task, TaskDetail, WatchTask
-from ui.task_states import advice, flag
 from ui.web import commands, undo_wording
 from ui.web.commands import Command
-from ui.web.components.actions import Menu
+from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.columns import Columns
 from ui.web.dialogs.removal import Removal
@@ -20,6 +19,9 @@ from ui.web.views.task_brief import TaskBrief
 from ui.web.views.task_header import TaskHeader
 from ui.web.views.task_judgment import Judging
 from ui.web.window import View, Window
+from ui.web.workflow.evidence import parts_of
+from ui.web.workflow.notices import TaskNotices
+from ui.web.workflow.race import Race
 
 NOT_YET = "Its agent's terminal and its changes will be here."
 WITHOUT_A_SESSION = {
@@ -67,21 +69,22 @@ class Workbench(Box):
         self._window = window
         self._core = window.core
         self._earlier: str | None = None  # the session of an earlier attempt, if the person has chosen one
+        self._latest = detail.task.session
         self._panes: tuple[Console, Menu, ReviewPane] | None = None
         with self:
             self._judging = Judging(window, self._catch_up, self._show_changes)
             self._header = TaskHeader(window, self._judging).move(target_index=0)
-            self._remarks = Region("banners")
+            self._notices, self._race = TaskNotices(window), Race(window, self._choose)
             self._holds, self._landing = QueueHolds(self._core), Feed(self._core)
             with Columns("Task", "Terminal", "Changes", memory="task-columns", usual=(24, 34)) as self._columns:
                 with self._columns.left:
-                    self._brief = TaskBrief(self._core, self._choose)
+                    self._brief = TaskBrief(window, self._choose)
                 with self._columns.middle:
                     with Box("banner") as self._of_earlier:
-                        Box("grow", "This is the checkout of an earlier attempt.")
+                        Box("grow", "This is the checkout of another attempt.")
                         Button("Show the latest", partial(self._choose, None))
                     self._middle = Region("fill")
-                    self._reply = Composer(window, detail.task.id, SendToTask)
+                    self._reply = Composer(window, detail.task.id, self._message)
                 with self._columns.right:
                     self._right = Box("fill")
         if detail.task.group != "under_way":
@@ -89,13 +92,16 @@ class Workbench(Box):
 
     def refresh(self) -> None:
         detail, task = self.detail, self.detail.task
+        if task.session != self._latest:  # as after a pick
+            self._earlier, self._latest = None, task.session
         shown = self._earlier or task.session
         session = next((each for each in detail.sessions if each.id == shown), None)
         present = session if session and session.state != "removed" else None
         subject = present.id if present else (task.group, session)
         self._middle.show(subject, lambda _: self._open(present) if present else self._explain(task, session))
         self._columns.set(data_vacant=None if present else "")
-        self._of_earlier.set_visibility(shown != task.session)
+        is_current = bool(task.entrants) or shown in (task.session, *parts_of(task))
+        self._of_earlier.set_visibility(not is_current)
         if present and self._panes:
             console, menu, review = self._panes
             console.refresh(present)
@@ -103,9 +109,12 @@ class Workbench(Box):
             review.refresh(present)
             if present.unread and self._window.attended and self._core.state == "connected":
                 self.start(partial(self._core.call, MarkSeen(present.id)))
-        self._judging.refresh(task, latest_shown=shown == task.session)
-        self._header.refresh(detail)
-        self._remarks.show((flag(task), self._window.mira.name, advice(task)), lambda told: _remark(*told))
+        self._judging.refresh(task, latest_shown=is_current)
+        compare = Action("Compare attempts", f"Compare the attempts of {task.title}", self._race.toggle)
+        was_a_race = not task.entrants and any(attempt.lane for attempt in task.attempts)
+        self._header.refresh(detail, {compare.label: ("edit", compare)} if was_a_race else {})
+        self._notices.refresh(task, self._header.available)
+        self._race.refresh(detail, shown)
         self._brief.refresh(task, shown)
         self._reply.show_task(detail)
         self._holds.set_visibility(task.group in ("queued", "under_way"))
@@ -117,6 +126,7 @@ class Workbench(Box):
         focus = self._columns.on_key
         found = [
             *self._header.commands(),
+            *self._race.commands(),
             focus(commands.INSTRUCTION, "left", self._brief.focus),
             focus(commands.MESSAGE, "middle", self._reply.field.focus),
         ]
@@ -129,6 +139,10 @@ class Workbench(Box):
             ]
         return found
 
+    def _message(self, task: str, text: str) -> SendToTask:
+        """In a race, for the entrant on show."""
+        return SendToTask(task, text, session=self._earlier or self.detail.task.session)
+
     def _choose(self, session: str | None) -> None:
         self._earlier = None if session == self.detail.task.session else session
         self._columns.reveal("middle")
@@ -136,7 +150,9 @@ class Workbench(Box):
 
     def _open(self, session: Session) -> None:
         console = Console(self._window, session)
-        if self.detail.task.status != "waiting":  # a key meant for iCode would begin a prompt
+        if (
+            self.detail.task.status != "waiting" and self.detail.task.instruction
+        ):  # a key meant for iCode would begin a prompt
             console.terminals.leave_focus_alone()
         with console.bar:
             menu = Menu("More for this session")
@@ -160,10 +176,3 @@ class Workbench(Box):
         if self._panes:
             self._columns.reveal("right")
             self._panes[2].focus_changes()
-
-
-def _remark(flagged: str | None, name: str, advised: str | None) -> None:
-    if flagged:
-        Box("banner warning", flagged)
-    if advised:
-        Box("banner", f"{name} {advised}")

@@ -13,6 +13,8 @@ from ui.web.dialogs.rename import rename
 from ui.web.dialogs.task_cleaning import clean_task
 from ui.web.dialogs.task_forms import edit_task, retry_task
 from ui.web.window import Window
+from ui.web.workflow.actions import workflow_handlers
+from ui.web.workflow.dialogs import abandon_task
 
 THE_BACK = 2**30
 STOPS = "Its agent and all that it runs are stopped. The worktree and its changes are kept."
@@ -32,18 +34,22 @@ def task_offers(window: Window, task: Task) -> dict[str, Offer]:
         return partial(core.call, request)
 
     cancel = partial(tell, tasks.CancelTask(id), "is cancelled, and in History")
-    if task.group == "under_way":
-        cancel_task: Handler = partial(confirm, f"Cancel “{task.title}”?", STOPS, "Cancel task", cancel, "Let it run")
+    if any(pull.request.state == "open" for pull in task.pulls):
+        cancel_task: Handler = partial(abandon_task, core, task)
+    elif task.group == "under_way":
+        cancel_task = partial(confirm, f"Cancel “{task.title}”?", STOPS, "Cancel task", cancel, "Let it run")
     else:
         cancel_task = cancel
     handlers: dict[str, tuple[tasks.Action, Handler]] = {
-        "Start": ("start", call(tasks.StartTask(id))),
+        "Start anyway" if task.situation == "queued" else "Start": ("start", call(tasks.StartTask(id))),
         "Retry": ("retry", partial(retry_task, core, task)),
         "Continue": ("continue", call(tasks.RetryTask(id, same_checkout=True))),
         "Move to front": ("move", call(MoveTask(id))),
         "Move to back": ("move", call(MoveTask(id, THE_BACK))),
     }
-    if task.delete_request is None:
+    if task.stage == "planning" and task.delete_request is None:
+        handlers["Approve plan"] = "approve", call(tasks.ApproveTask(id))
+    elif task.delete_request is None:
         handlers |= {
             "Approve": ("approve", call(tasks.ApproveTask(id))),
             "Approve for the backlog": ("approve", call(tasks.ApproveTask(id, backlog=True))),
@@ -54,6 +60,7 @@ def task_offers(window: Window, task: Task) -> dict[str, Offer]:
             "Drop task": ("approve", partial(tell, tasks.ApproveTask(id), "is cancelled, and in History")),
             "Keep task": ("decline", call(tasks.DeclineTask(id))),
         }
+    handlers |= workflow_handlers(window, task)
     if task.session is None:  # later only its title can change
         handlers["Edit"] = "edit", partial(edit_task, core, id)
     handlers |= {
@@ -61,6 +68,7 @@ def task_offers(window: Window, task: Task) -> dict[str, Offer]:
         "Cancel task": ("cancel", cancel_task),
         "Archive": ("archive", partial(tell, tasks.ArchiveTask(id), "is archived", tasks.RestoreTask(id))),
         "Restore": ("restore", partial(tell, tasks.RestoreTask(id), "is restored", tasks.ArchiveTask(id))),
+        "Clean the other attempts": ("prune", partial(clean_task, window, task, others=True)),
         "Clean": ("clean", partial(clean_task, window, task)),
     }
     return {label: (needs, Action(label, f"{label}: {task.title}", run)) for label, (needs, run) in handlers.items()}

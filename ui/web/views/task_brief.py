@@ -5,7 +5,7 @@ from functools import partial
 
 from protocol.attention import Event, FollowEvents, ListEvents, ReadTaskLog
 from protocol.tasks import Attempt, Task
-from ui.task_states import ORIGINS, task_remark
+from ui.task_states import ORIGINS, STAGES, task_remark
 from ui.web import task_wording
 from ui.web.components.basics import Box, Region
 from ui.web.components.rows import Row, Rows
@@ -13,20 +13,23 @@ from ui.web.components.scroller import Scroller
 from ui.web.core_link import CoreLink
 from ui.web.feed import Feed
 from ui.web.spans import Span
+from ui.web.window import Window
+from ui.web.workflow.evidence import Evidence
 
 MOST_EVENTS = 200
 REMARK_TITLES = {"under_way": "Now", "failed": "Why it failed"}
 
 
 class TaskBrief(Scroller):
-    def __init__(self, core: CoreLink, show_session: Callable[[str], object]) -> None:
+    def __init__(self, window: Window, show_session: Callable[[str], object]) -> None:
         super().__init__("brief")
-        self._core = core
+        self._core = core = window.core
         self._show_session = show_session
         with self:
             self._instruction = Passage()
             self._facts = Box("dim small facts")
-            self._plan, self._remark, self._reason = Passage(), Passage(), Passage()
+            self._evidence = Evidence(window, show_session)
+            self._plan, self._draft, self._remark, self._reason = Passage(), Passage(), Passage(), Passage()
             self._policy = Passage()
             self._attempts_title = Box("", "Attempts", tag="h2")
             self._attempts = Rows("Attempts", "entries")
@@ -38,8 +41,9 @@ class TaskBrief(Scroller):
         project = self._core.project(task.project)
         facts = [
             project.name if project else None,
-            task_wording.harness_title(task.harness),
+            task_wording.runner_title(task),
             task.model,
+            f"planned, in {STAGES[task.stage]}" if task.workflow == "planned" else None,
             task.base and f"from {task.base}",
             ORIGINS[task.origin] if task.origin != "person" else None,
             task.id,
@@ -47,7 +51,13 @@ class TaskBrief(Scroller):
         self._instruction.say("Instruction", task.instruction)
         self._facts.set_text(" · ".join(filter(None, facts)))
         self._plan.say("Plan", task.plan)
-        self._remark.say(REMARK_TITLES.get(task.group, "Summary"), task_remark(task))
+        self._evidence.refresh(task, session)
+        draft = task.draft and "\n".join(["Approve." if task.draft.approve else "Request changes.", task.draft.body])
+        self._draft.say("Its draft of your review", draft or None)
+        in_a_banner = task.awaits or task.situation in ("gating", "held", "proposed")
+        self._remark.say(
+            REMARK_TITLES.get(task.situation, "Summary"), task.summary if in_a_banner else task_remark(task)
+        )
         self._reason.say("Why you rejected it", task.judgment.reason if task.judgment else None)
         self._policy.say("Auto-dispatch", task.dispatch.reason if task.dispatch else None)
         shown = next((attempt for attempt in reversed(task.attempts) if attempt.session == session), None)

@@ -6,11 +6,14 @@ from protocol.queue import PauseQueue, ResumeQueue
 from protocol.tasks import ArchiveFinished, ListTasks, RestoreTasks, Selection, Shelf
 from ui.states import count
 from ui.task_states import task_look
-from ui.web.commands import Command
+from ui.web import commands
+from ui.web.commands import Command, on_key
 from ui.web.components.basics import Toast
 from ui.web.core_link import CoreLink
 from ui.web.task_wording import harness_title
-from ui.web.window import SHELF_ADDRESSES, Window, task_address
+from ui.web.window import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES, Window, task_address
+from ui.web.workflow.forms import new_planned_task, quick_start
+from ui.web.workflow.land import choose_landing
 
 MOST_FOUND: dict[Shelf, int] = {"open": 15, "history": 5}
 
@@ -18,6 +21,12 @@ MOST_FOUND: dict[Shelf, int] = {"open": 15, "history": 5}
 def task_commands(window: Window) -> list[Command]:
     core, queue = window.core, window.core.overview.queue
     return [
+        on_key(commands.QUICK_START, partial(quick_start, window)),
+        on_key(commands.NEW_PLANNED_TASK, partial(new_planned_task, window)),
+        Command("Land finished work", partial(choose_landing, window)),
+        Command("Go to the board", partial(window.go, BOARD)),
+        Command("Go to the inbox", partial(window.go, INBOX)),
+        Command("Go to the landings", partial(window.go, LANDINGS)),
         Command("Go to the task history", partial(window.go, SHELF_ADDRESSES["history"])),
         Command("Go to the archived tasks", partial(window.go, SHELF_ADDRESSES["archived"])),
         Command("Resume the queue" if queue.paused else "Pause the queue", partial(toggle_pause, core)),

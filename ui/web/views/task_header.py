@@ -2,33 +2,52 @@
 
 from functools import partial
 
-from protocol.tasks import Group, Task, TaskDetail
+from protocol.tasks import Situation, Task, TaskDetail
 from ui.web import commands, task_wording
 from ui.web.commands import Command, on_key
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region
 from ui.web.components.phrase import Phrase
-from ui.web.views.task_actions import allowed, task_offers
+from ui.web.views.task_actions import Offer, allowed, task_offers
 from ui.web.views.task_judgment import Judging
 from ui.web.window import SHELF_ADDRESSES, Window
 
 # The actions that get a button, allowed or not. The others are in the menu while they are allowed.
-BUTTONS: dict[Group, tuple[str, ...]] = {
+_UNDER_WAY = ("Cancel task", "Reject", "Accept")
+BUTTONS: dict[Situation, tuple[str, ...]] = {
     "proposed": ("Edit", "Decline", "Approve"),
     "backlog": ("Edit", "Start"),
     "queued": ("Cancel task", "Move to front"),
-    "under_way": ("Cancel task", "Reject", "Accept"),
+    "starting": _UNDER_WAY,
+    "under_way": _UNDER_WAY,
+    "stopping": _UNDER_WAY,
+    "plan_ready": ("Edit plan", "Approve plan"),
+    "gating": ("Cancel task", "Merge"),
+    "held": ("Reject", "Run review gate"),
     "failed": ("Reject", "Continue", "Retry"),
-    "review": ("Retry", "Reject", "Accept"),
-    "finished": ("Clean", "Archive"),
+    "raced": ("Retry", "Reject", "Accept"),
+    "review": ("Retry", "Reject", "Land", "Accept", "Merge"),
+    "drafted": ("Cancel task", "Submit review"),
+    "landing": (),
+    "merging": ("Cancel task", "Merge"),
+    "accepted": ("Clean", "Archive", "Land", "Merge"),
+    "closed": ("Clean", "Archive"),
+    "dropped": ("Clean", "Archive"),
 }
-PRIMARY = ("Approve", "Start", "Retry", "Accept")  # where it comes last
+# Where it comes last.
+PRIMARY = ("Approve", "Approve plan", "Start", "Retry", "Accept", "Land", "Merge", "Run review gate", "Submit review")
 
 
 def button_labels(task: Task) -> tuple[str, ...]:
     if task.archived:
         return "Clean", "Restore"
-    return ("Keep task", "Drop task") if task.delete_request is not None else BUTTONS[task.group]
+    if task.delete_request is not None:
+        return "Keep task", "Drop task"
+    if task.situation == "accepted" and "accept" in task.actions:  # again
+        return "Archive", "Accept"
+    if task.situation == "under_way" and (task.workflow == "planned" or task.reviewing):
+        return ("Cancel task",)
+    return ("Reject", "Accept") if task.situation == "held" and task.workflow == "quick" else BUTTONS[task.situation]
 
 
 class TaskHeader(Box):
@@ -36,7 +55,7 @@ class TaskHeader(Box):
         super().__init__("bar wraps task-header")
         self._window = window
         self._judging = judging
-        self._available: dict[str, Action] = {}
+        self.available: dict[str, Action] = {}
         self._buttons: dict[str, Button] = {}
         with self:
             self._back = Box("button quiet square", tag="a", data_icon="back", aria_label="Back to the list")
@@ -46,11 +65,12 @@ class TaskHeader(Box):
                 self._decision = Region("line", role="group", aria_label="Decision")
                 self._more = Menu("More for this task")
 
-    def refresh(self, detail: TaskDetail) -> None:
+    def refresh(self, detail: TaskDetail, own: dict[str, Offer]) -> None:
+        """`own` are those that only the workbench has."""
         task = detail.task
-        offers = self._judging.offers(task) | task_offers(self._window, task)
+        offers = self._judging.offers(task) | own | task_offers(self._window, task)
         labels = [label for label in button_labels(task) if label in offers]
-        self._available = {
+        self.available = {
             label: action for label, action in allowed(task, offers).items() if not self._judging.obstacle(label)
         }
         self._back.set(href=SHELF_ADDRESSES["archived" if task.archived else "history" if task.outcome else "open"])
@@ -59,13 +79,13 @@ class TaskHeader(Box):
         self._decision.show(labels, self._build)
         for label, button in self._buttons.items():
             button.block(detail.refusals.get(offers[label][0]) or self._judging.obstacle(label))
-        others = [action for label, action in self._available.items() if label not in labels]
+        others = [action for label, action in self.available.items() if label not in labels]
         self._more.set_visibility(bool(others)).show(others)
 
     def commands(self) -> list[Command]:
         return [
             on_key(commands.REJECT, run) if label == "Reject" else Command(action.name, run, "This task")
-            for label, action in self._available.items()
+            for label, action in self.available.items()
             for run in [partial(self._do, label)]
         ]
 
@@ -79,5 +99,5 @@ class TaskHeader(Box):
 
     def _do(self, label: str) -> object:
         """With the task as it is now, which a button may outlast."""
-        action = self._available.get(label)
+        action = self.available.get(label)
         return action and action.run()

@@ -7,7 +7,7 @@ from protocol.errors import IcodeError
 from protocol.tasks import AcceptTask, ReadTaskTree, RejectTask, Task
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Handler, Region, Toast
-from ui.web.components.forms import Field, Values, labelled
+from ui.web.components.forms import Field, Values, checkbox, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.views.task_actions import Offer
 from ui.web.window import Window
@@ -33,8 +33,10 @@ class Judging(Region):
         self._obstacles: dict[str, str] = {}
 
     def refresh(self, task: Task, *, latest_shown: bool) -> None:
-        wanted = "reject" in task.actions and latest_shown and self._core.state == "connected"
-        if (subject := (wanted, task.session, len(task.attempts))) != self._subject:
+        wanted = (
+            ("reject" in task.actions or "accept" in task.actions) and latest_shown and self._core.state == "connected"
+        )
+        if (subject := (wanted, task.session, len(task.attempts), task.outcome)) != self._subject:
             self._subject = subject
             self._forget(NOT_SHOWN)
             self.start_instead(partial(self._read, task) if wanted else lambda: None)
@@ -78,10 +80,8 @@ class Judging(Region):
         with FormDialog(f"Reject “{task.title}”", reject).body("Reject"):
             with labelled("Reason"):
                 Field("reason", lines=3, draft=draft, autofocus=True, placeholder="What is wrong, or missing?")
-            if "send" in task.actions:
-                with Box("line", tag="label"):
-                    Box(tag="input", type="checkbox", name="rework", checked=True)
-                    Box("", "Send the reason to its agent for rework", tag="span")
+            if "send" in task.actions and not task.entrants:
+                checkbox("rework", "Send the reason to its agent for rework", checked=True)
             Box("dim", "Without rework the task moves to History. Either way its files are kept.", tag="p")
 
     async def _judge(self, request: AcceptTask | RejectTask) -> bool:

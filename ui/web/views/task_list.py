@@ -6,7 +6,7 @@ from functools import partial
 from attrs import evolve
 
 from protocol.queue import MoveTask
-from protocol.tasks import CheckLanded, Group, Selection, Task, TaskPage, WatchTasks
+from protocol.tasks import CheckLanded, Selection, Situation, Task, TaskPage, WatchTasks
 from ui.states import count
 from ui.web import task_wording
 from ui.web.components.actions import Action
@@ -16,13 +16,16 @@ from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.views.task_actions import allowed, task_offers
 from ui.web.window import Window, task_address
+from ui.web.workflow.badges import Badges
 
 # The actions that get a button, where they are allowed. The others are in the row's menu.
-BUTTONS: dict[Group, tuple[str, ...]] = {
+BUTTONS: dict[Situation, tuple[str, ...]] = {
     "failed": ("Retry",),
     "proposed": ("Approve", "Edit", "Decline"),
     "backlog": ("Start",),
-    "finished": ("Archive",),
+    "accepted": ("Land", "Archive"),
+    "closed": ("Archive",),
+    "dropped": ("Archive",),
 }
 
 
@@ -51,6 +54,7 @@ class TaskList(Box):
                 self._count = Box("dim")
             self._headed = headed
             self._feed, self._landings = Feed(self._core), Feed(self._core)
+            self._badges = Badges(window, self._draw)
             self._rows = Rows(title, "needs tasks")
             with Box("pager") as self._pager:
                 self._range = Box("dim")
@@ -70,6 +74,7 @@ class TaskList(Box):
     def refresh(self) -> None:
         watch = WatchTasks(self._selection)
         self._feed.follow(watch, partial(self._core.subscribe, watch, self._take))
+        self._badges.refresh(self.page.tasks if self.page else [])
         # A merge happens outside iCode, most likely while the person is in another window.
         if doubtful := [task.id for task in self.page.tasks if task.unlanded] if self.page else []:
             self._landings.follow((doubtful, self._window.attended), partial(self._core.call, CheckLanded(doubtful)))
@@ -83,7 +88,7 @@ class TaskList(Box):
             page = TaskPage(kept, len(kept))
         self.page, first = page, self._selection.offset + 1
         last = first + len(page.tasks) - 1
-        self._rows.show([self._row(task, place) for place, task in enumerate(page.tasks, start=first)])
+        self._draw()
         self._heading.set_visibility(self._headed and page.total > 0)
         self._count.set_text(f"{page.total:,}")
         self._pager.set_visibility(len(page.tasks) < page.total)
@@ -92,6 +97,10 @@ class TaskList(Box):
         self._on.block(None if last < page.total else "This is the last page.")
         self.refresh()
         self._on_change()
+
+    def _draw(self) -> None:
+        tasks = enumerate(self.page.tasks if self.page else [], start=self._selection.offset + 1)
+        self._rows.show([self._row(task, place) for place, task in tasks])
 
     def _turn(self, direction: int) -> None:
         step = len(self.page.tasks) if direction > 0 and self.page else -self._selection.limit
@@ -106,8 +115,8 @@ class TaskList(Box):
             task.id,
             [
                 task_wording.task_state(task, place if in_whole_queue else None),
-                [Span(task.title, "strong cut"), Span(line, "dim cut")],
-                [Span(" · ".join([*where, task_wording.harness_title(task.harness)]), "dim")],
+                [Span(task.title, "strong cut"), *self._badges.of(task), Span(line, "dim cut after-badges")],
+                [Span(" · ".join([*where, task_wording.runner_title(task)]), "dim")],
             ],
             task_address(task.id),
             [*(self._steps(task, place) if in_whole_queue else []), *self._actions(task)],
@@ -127,9 +136,9 @@ class TaskList(Box):
 
     def _actions(self, task: Task) -> list[Action]:
         offered = allowed(task, task_offers(self._window, task))
-        labels = ("Restore",) if task.archived else BUTTONS.get(task.group, ())
+        labels = ("Restore",) if task.archived else BUTTONS.get(task.situation, ())
         buttons = [offered[label] for label in labels if label in offered]
-        if not task.archived and (task.group == "review" or task_wording.waits(task)):
+        if not task.archived and (task.group == "review" or task.situation == "held" or task_wording.waits(task)):
             step = "Review" if task.group == "review" else "Open"
             buttons.append(Action(step, f"{step}: {task.title}", partial(self._window.go, task_address(task.id))))
         return buttons + [evolve(action, look="menu") for label, action in offered.items() if label not in labels]

@@ -1,4 +1,4 @@
-"""Tasks: the open ones, History and the archive."""
+"""Tasks: the open ones, the board, the inbox, landings, History and the archive."""
 
 from functools import partial
 
@@ -14,11 +14,23 @@ from ui.web.views.open_tasks import OpenTasks
 from ui.web.views.queue_holds import QueueHolds
 from ui.web.views.task_commands import archive_finished, toggle_pause
 from ui.web.views.task_list import TaskList
-from ui.web.window import SHELF_ADDRESSES, View, Window
+from ui.web.window import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES, View, Window
+from ui.web.workflow.board import Board
+from ui.web.workflow.forms import new_planned_task, quick_start
+from ui.web.workflow.inbox import InboxList
+from ui.web.workflow.land import choose_landing
+from ui.web.workflow.landings import LandingList
 
 PAGE = 50
 SHELVES = {address: shelf for shelf, address in SHELF_ADDRESSES.items()}
-TITLES: dict[Shelf, str] = {"open": "Open", "history": "History", "archived": "Archived"}
+OPEN, HISTORY, ARCHIVED = SHELF_ADDRESSES.values()
+TITLES = {OPEN: "Open", BOARD: "Board", INBOX: "Inbox", LANDINGS: "Landings", HISTORY: "History", ARCHIVED: "Archived"}
+VIEWS: dict[str, type[OpenTasks | Board | InboxList | LandingList]] = {
+    OPEN: OpenTasks,
+    BOARD: Board,
+    INBOX: InboxList,
+    LANDINGS: LandingList,
+}
 WHEN_EMPTY: dict[Shelf, tuple[str, str]] = {
     "history": ("No finished tasks", "Those that you accept, reject or cancel stay here for seven days."),
     "archived": ("Nothing is archived", "An archived task leaves all counts and needs. Restore brings it back whole."),
@@ -38,6 +50,9 @@ class TasksView(View):
                     self._field = Field("search", type="search", placeholder="Search", aria_label="Search the tasks")
                     self._pause = Button("Pause queue", partial(toggle_pause, self.core))
                     self._archive = Button("Archive all finished", partial(archive_finished, self.core))
+                    self._land = Button("Land…", partial(choose_landing, window))
+                    self._quick = Button("Quick start", partial(quick_start, window))
+                    self._planned = Button("New planned task", partial(new_planned_task, window), "primary")
                     self._new = Button("New task", partial(new_task, window), "primary")
             self._holds = QueueHolds(self.core)
             self._page = Region("page", role="tabpanel")
@@ -47,31 +62,33 @@ class TasksView(View):
 
     def refresh(self) -> None:
         overview, queue = self.core.overview, self.core.overview.queue
-        shelf = SHELVES.get(self.window.address, "open")
-        counts = {"open": sum(row.tasks for row in overview.projects), "history": queue.counts.get("finished", 0)}
-        tabs = {
-            SHELF_ADDRESSES[each]: [Span(f"{title} {counts[each]:,}" if counts.get(each) else title)]
-            for each, title in TITLES.items()
-        }
-        self._tabs.show(tabs, [SHELF_ADDRESSES[shelf]])
-        self._slots.set_text(task_wording.queue_in_brief(queue))
-        self._pause.set_visibility(shelf == "open").set_text("Resume queue" if queue.paused else "Pause queue")
-        self._archive.set_visibility(shelf == "history").block(None if counts["history"] else "No task is finished.")
-        self._new.block(None if overview.projects else "Add a project first.")
-        self._holds.set_visibility(shelf == "open").refresh()
-        self._page.set(aria_label=TITLES[shelf]).show(shelf, self._open)
+        here = self.window.address if self.window.address in TITLES else OPEN
+        counts = {OPEN: sum(row.tasks for row in overview.projects), HISTORY: queue.counts.get("finished", 0)}
+        tabs = {tab: [Span(f"{title} {counts[tab]:,}" if counts.get(tab) else title)] for tab, title in TITLES.items()}
+        self._tabs.show(tabs, [here])
+        self._slots.set(title=task_wording.queue_in_brief(queue)).set_text(task_wording.queue_in_brief(queue))
+        self._field.set_visibility(here not in (INBOX, LANDINGS))
+        self._pause.set_visibility(here == OPEN).set_text("Resume queue" if queue.paused else "Pause queue")
+        self._archive.set_visibility(here == HISTORY).block(None if counts[HISTORY] else "No task is finished.")
+        self._land.set_visibility(here in (OPEN, LANDINGS, HISTORY))
+        for button, shown in ((self._quick, here == BOARD), (self._planned, here == BOARD), (self._new, here != BOARD)):
+            button.set_visibility(shown).block(None if overview.projects else "Add a project first.")
+        self._holds.set_visibility(here in (OPEN, BOARD)).refresh()
+        self._page.set(aria_label=TITLES[here]).show(here, self._open)
         self._listed.refresh()
 
     def commands(self) -> list[Command]:
         return [on_key(commands.SEARCH, self._field.focus)]
 
-    def _open(self, shelf: Shelf) -> None:
-        self._listed = OpenTasks(self.window) if shelf == "open" else PastTasks(self.window, shelf)
-        self._listed.search(self._search)
+    def _open(self, tab: str) -> None:
+        self._listed: OpenTasks | Board | InboxList | LandingList | PastTasks
+        self._listed = VIEWS[tab](self.window) if tab in VIEWS else PastTasks(self.window, SHELVES[tab])
+        self._find(self._search)
 
     def _find(self, text: str) -> None:
         self._search = text.strip()
-        self._listed.search(self._search)
+        if not isinstance(self._listed, InboxList | LandingList):
+            self._listed.search(self._search)
 
 
 class PastTasks(Box):
@@ -80,7 +97,9 @@ class PastTasks(Box):
         self._shelf = shelf
         self._search = ""
         with self:
-            self._list = TaskList(window, TITLES[shelf], Selection(shelf, limit=PAGE), self._draw, headed=False)
+            self._list = TaskList(
+                window, TITLES[SHELF_ADDRESSES[shelf]], Selection(shelf, limit=PAGE), self._draw, headed=False
+            )
             self._nothing = Region()
 
     def refresh(self) -> None:

@@ -30,6 +30,8 @@ def awaited_tab(session: Session) -> str | None:
     """That of the command which the session is waiting for."""
     if session.removing:
         return "teardown"
+    if session.scratch and session.terminals:
+        return session.terminals[-1].kind
     return "setup" if session.state in ("preparing", "setup_failed") else None
 
 

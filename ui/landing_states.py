@@ -1,0 +1,37 @@
+"""A landing in words, the same in the control room and on the command line."""
+
+from protocol.landing import Car, Landing, State
+from ui.states import NEEDS, Look, count
+
+STATES: dict[State, Look] = {
+    "building": Look("●", "Building", "work"),
+    "moving": Look("●", "Landing", "work"),
+    "waiting": NEEDS["landing"],
+    "landed": Look("✓", "Landed", "ok"),
+    "failed": Look("✕", "Nothing landed", "bad"),
+    "cancelled": Look("■", "Cancelled", "dim"),
+    "undoing": Look("●", "Undoing", "work"),
+    "undone": Look("■", "Undone", "dim"),
+}
+
+
+def car_look(landing: Landing, car: Car) -> Look:
+    if car.returned:
+        return Look("✕", "Returned", "bad")
+    if landing.state in ("building", "moving", "waiting"):
+        return Look("◌", "On board", "dim")
+    return STATES[landing.state] if car.id in landing.landed else Look("■", "Not landed", "dim")
+
+
+def route(car: Car) -> str:
+    first = f", after a commit of its {count(car.uncommitted, 'uncommitted file')}" if car.uncommitted else ""
+    return f"{car.branch} → {car.onto}{first}"
+
+
+def outcome(landing: Landing) -> str:
+    moves = [
+        f"{move.branch} {move.before[:7]} → {move.after[:7]}{'' if move.checked else ', with no check to run'}."
+        for move in landing.moves
+        if landing.state == "landed"
+    ]
+    return " ".join(filter(None, [*moves, landing.detail]))
