@@ -34,6 +34,8 @@ class Work:
     ahead: int  # of its base branch, in commits
     behind: int
     has_workflows: bool  # of GitHub Actions
+    has_submodules: bool
+    stranded: list[str]  # nested repositories and edited submodules, which no commit here can take
 
 
 @frozen
@@ -49,6 +51,21 @@ class FindMarkers(Request[list[str]]):
 
 
 @frozen
+class FindLostWork(Request[list[str]]):
+    """The files whose changes in the commit `before` a rebase has dropped, though the base lacks them."""
+
+    checkout: Checkout
+    before: str
+
+
+@frozen
+class CountPrivate(Request[int]):
+    """The commits of its local base branch that the checkout has, and no remote has."""
+
+    checkout: Checkout
+
+
+@frozen
 class ChooseBranch(Request[str]):
     """The branch that the checkout's work lands on. Gives NO_BASE_BRANCH or BRANCH_NOT_FOUND."""
 
@@ -58,8 +75,17 @@ class ChooseBranch(Request[str]):
 
 @frozen
 class Coupled:
-    commit: str | None  # the new HEAD; None if there are conflicts
+    commit: str | None  # the new HEAD; None if it does not go on
     conflicts: list[str] = Factory(list)
+    refusal: str = ""  # git's words, if it names no file
+
+
+@frozen
+class Earlier:
+    """A checkout's last landing. After a squash or a rebase, git cannot tell what that has taken."""
+
+    commit: str  # the checkout's
+    result: str  # the branch's
 
 
 @frozen
@@ -70,6 +96,7 @@ class Couple(Request[Coupled]):
     commit: str
     method: Method
     title: str
+    earlier: Earlier | None = None
 
 
 @frozen
@@ -81,7 +108,7 @@ class DropScratch(Request[None]):
 
 @frozen
 class Moved:
-    result: Literal["moved", "overtaken", "waits"]
+    result: Literal["moved", "ready", "overtaken", "waits"]  # a dry one that could move is ready
     why: str = ""
 
 
@@ -122,7 +149,7 @@ class ListRemotes(Request[list[Remote]]):
 
 @frozen
 class PushCommit(Request[None]):
-    """Gives PUSH_REJECTED if the remote branch has commits that are neither in `commit` nor in `replacing`."""
+    """Gives PUSH_REJECTED unless it only adds commits, or replaces `replacing` and loses none that it began with."""
 
     checkout: Checkout
     remote: str

@@ -61,6 +61,8 @@ class Pull:
     comments: list[Comment] = Factory(list)  # those that its agent has not been sent
     told: list[str] = Factory(list)  # names what it has been sent
     pushed: str | None = None  # the last head that was this task's own, which a push may therefore replace
+    head_since: datetime | None = None  # when its head was first seen
+    replaceable: bool = False  # it is closed, and the person has asked for another
     comments_read_at: datetime | None = None  # its `updated_at` then
 
 

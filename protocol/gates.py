@@ -128,6 +128,7 @@ class MergeTask(Request[Task]):
     task: str
     method: Method | None = None  # by default the `landing.method` setting
     watch: bool = False
+    heads: list[str] | None = None  # of its open pull requests, as the person saw them; otherwise TREE_CHANGED
 
 
 @frozen

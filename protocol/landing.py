@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
+from protocol.checkout_landing import Earlier
 from protocol.forge import Method
 from protocol.messages import Request, Subscription
 
@@ -30,6 +31,7 @@ class Car:
     returned: str = ""  # why it was left out
     conflicts: bool = False
     retry: bool = False  # that was found by a trial, and may not hold on a newer tip
+    earlier: Earlier | None = None
 
 
 @frozen
@@ -63,6 +65,11 @@ class Landing:
     landed: list[str] = Factory(list)  # ids of cars
     returned: list[Returned] = Factory(list)
 
+    def move_with(self, car: Car) -> Move | None:
+        """The one that has landed it."""
+        moves = (each for each in self.moves if (each.project, each.branch) == (car.project, car.onto))
+        return next(moves, None) if self.state == "landed" and not car.returned else None
+
 
 @frozen
 class Order:
@@ -81,7 +88,7 @@ class Preview:
 
 @frozen
 class PreviewLanding(Request[Preview]):
-    """Refuses what Land would: BAD_STATE, PULL_REQUEST_OPEN, GATE_NOT_PASSED, TREE_CHANGED, NO_BASE_BRANCH."""
+    """Refuses what Land would, as with PULL_REQUEST_OPEN, GATE_NOT_PASSED, TREE_CHANGED or NO_BASE_BRANCH."""
 
     order: Order
 
@@ -120,6 +127,6 @@ class CancelLanding(Request[Landing]):
 
 @frozen
 class UndoLanding(Request[Landing]):
-    """Gives BUILT_UPON or BRANCH_BUSY."""
+    """Gives BUILT_UPON, BRANCH_BUSY or NO_CHECKOUT."""
 
     landing: str | None = None

@@ -46,6 +46,7 @@ class Recipe:
     sources: dict[str, Source] = field(factory=dict)  # for each key above
     unapproved: Unapproved | None = None
     warnings: list[str] = field(factory=list)  # faults of .icode.toml; what is faulty does not apply
+    faulty: bool = False  # not all of the file was understood
 
 
 @frozen

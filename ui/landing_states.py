@@ -20,7 +20,8 @@ def car_look(landing: Landing, car: Car) -> Look:
         return Look("✕", "Returned", "bad")
     if landing.state in ("building", "moving", "waiting"):
         return Look("◌", "On board", "dim")
-    return STATES[landing.state] if car.id in landing.landed else Look("■", "Not landed", "dim")
+    undone = landing.state in ("undoing", "undone") and car.id in landing.landed
+    return STATES[landing.state] if undone or landing.move_with(car) else Look("■", "Not landed", "dim")
 
 
 def route(car: Car) -> str:

@@ -37,4 +37,6 @@ def _for_the_person(task: Task, request: SendToTask | RetryTask | CancelTask) ->
         return "has work that is on its way to a merge"
     if task.group == "review" and not isinstance(request, SendToTask):
         return "awaits review"
+    if task.outcome and task.workflow == "planned":
+        return "would be published again"
     return "was turned down" if task.outcome == "rejected" or (task.outcome and not task.attempts) else None

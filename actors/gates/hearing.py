@@ -1,5 +1,6 @@
 """What news of a pull request does to its task. Pure rules."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from attrs import evolve
@@ -35,10 +36,20 @@ def heard(task: TaskRecord, now: datetime, *, request: PullRequest) -> TaskRecor
     for pull in task.pulls:
         if _same(pull.request, request) and request.asked_at >= pull.request.asked_at:
             checks = sorted(request.checks, key=lambda check: check.state == "passed")[:MAX_CHECKS]
-            task = _with(task, evolve(pull, request=evolve(request, checks=checks)))
-            if request.state == "merged":
-                task = stages.merged(task, now, into={pull.project: f"{pull.remote}/{request.base}"})
+            since = pull.head_since if pull.head_since and request.head == pull.request.head else now
+            task = _with(task, evolve(pull, request=evolve(request, checks=checks), head_since=since))
     return task
+
+
+def settled(task: TaskRecord, now: datetime, *, whole: Collection[str]) -> TaskRecord:
+    """A merged pull request counts only in the projects where it has the `whole` of the checkout's work."""
+    pulls = {pull.project: pull for pull in task.pulls if pull.request.state == "merged"}
+    if not pulls or task.outcome == "merged":
+        return task
+    kept = {project: branch for project, branch in task.merged.items() if project not in pulls}
+    into = {project: f"{pull.remote}/{pull.request.base}" for project, pull in pulls.items() if project in whole}
+    task = stages.merged(evolve(task, merged=kept), now, into={} if task.open_attempt else into)
+    return evolve(task, stage="review") if task.stage == "merge_queue" and not task.open_pulls else task
 
 
 def commented(task: TaskRecord, _: datetime, *, request: PullRequest, comments: list[Comment]) -> TaskRecord:

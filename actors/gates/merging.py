@@ -1,6 +1,6 @@
 """The merge gate, which is the person's alone."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import trio
@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from actors.gates.pulls import Pulls
 from actors.gates.returns import Returns
+from actors.gates.reviewing import GRACE_WITH_WORKFLOWS
 from actors.github.gh import GitHub
 from actors.landing.boarding import Boarding
 from actors.landing.service import Station
@@ -18,6 +19,7 @@ from actors.tasks.view import task_view
 from actors.tasks.work import Works, require_reviewed
 from protocol.checkout_landing import Work
 from protocol.errors import IcodeError
+from protocol.evidence import Pull
 from protocol.forge import PullRequest
 from protocol.gates import MergeTask
 from protocol.landing import Order, Preview
@@ -46,6 +48,8 @@ class Merging:
         if request.watch:
             return task_view(await self.book.apply(task.id, _watched))
         task, local = await self._inspect(task)
+        if request.heads is not None and request.heads != [pull.request.head for pull in task.open_pulls]:
+            raise IcodeError("TREE_CHANGED", f"{task.id} has other commits by now.", "Look at it again.")
         preview = await self.boarding.of(
             await self.boarding.parts_of(task, local), Order([task.id], method=request.method)
         )
@@ -75,7 +79,11 @@ class Merging:
                 require_reviewed(task, project, work)
                 if pull.request.mergeable == "conflicts":
                     await self._turn_back(task, pull.request)
-                _require_green(pull.request)
+                _require_green(pull, work)
+            elif pull and project not in task.merged:
+                message = f"#{pull.request.number} was merged, and its checkout has work besides."
+                code = "WORKTREE_DIRTY" if work.uncommitted else "UNPUSHED_COMMITS"
+                raise IcodeError(code, message, f"Discard that, or else: {_again(task)}")
             elif project not in task.merged or work.uncommitted or (work.differs and not task.merged[project]):
                 local += [] if pull else [project]
         return task, local
@@ -101,15 +109,19 @@ class Merging:
 BACK = "It has gone back to its agent."
 
 
-def _watched(task: TaskRecord, _: datetime) -> TaskRecord:
+def _watched(task: TaskRecord, now: datetime) -> TaskRecord:
     transitions.require(task, "merge")
     if not task.open_pulls:
         raise IcodeError("NO_PULL_REQUEST", f"{task.id} has no open pull request to watch.", "Publish it first.")
-    return evolve(task, stage="merge_queue", outcome=None, unlanded=False)
+    return evolve(stages.untold(task, now), stage="merge_queue", outcome=None, unlanded=False)
+
+
+def _again(task: TaskRecord) -> str:
+    return f"Run `icode task {'gate' if task.gated else 'publish'} {task.id}`."
 
 
 def _require_same(task: TaskRecord, request: PullRequest, work: Work) -> None:
-    again = f"Run `icode task {'gate' if task.gated else 'publish'} {task.id}`."
+    again = _again(task)
     if request.state == "closed":
         raise IcodeError("PULL_REQUEST_CLOSED", f"#{request.number} was closed without merging.", again)
     if work.uncommitted:
@@ -120,7 +132,11 @@ def _require_same(task: TaskRecord, request: PullRequest, work: Work) -> None:
         raise IcodeError("UNPUSHED_COMMITS", message, f"Pull what others have pushed. {again}")
 
 
-def _require_green(request: PullRequest) -> None:
+def _require_green(pull: Pull, work: Work) -> None:
+    request, early = pull.request, datetime.now(UTC) - timedelta(seconds=GRACE_WITH_WORKFLOWS)
+    if request.ci == "none" and work.has_workflows and pull.head_since and pull.head_since > early:
+        remedy = "GitHub lists them late. Try again in two minutes."
+        raise IcodeError("CI_PENDING", f"#{request.number} has no checks so far.", remedy)
     if request.ci in ("failed", "pending"):
         names = ", ".join(check.name for check in request.checks if check.state == request.ci)
         code, state = ("CI_FAILING", "has failed") if request.ci == "failed" else ("CI_PENDING", "is still running")

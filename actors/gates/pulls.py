@@ -20,11 +20,12 @@ from actors.tasks.work import Works, on_base
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import shorten
 from protocol.checkout import Checkout, FetchBase
-from protocol.checkout_landing import PushCommit, Work
+from protocol.checkout_landing import CountPrivate, PushCommit, ReadWork, Work
 from protocol.errors import IcodeError
 from protocol.evidence import Pull
 from protocol.forge import PullRequest
 from protocol.gates import PublishTask
+from protocol.removal import InspectRemoval
 from protocol.tasks import Task
 
 MAX_BODY = 60_000  # GitHub takes 65,536 characters
@@ -51,7 +52,7 @@ class Pulls:
         works = {project: await self._works.committed(id, task.title) for project, id in task.parts.items()}
         if not any(work.differs for work in works.values()):
             raise IcodeError("NO_DIFF", f"{task.id} has changed nothing.")
-        await self._book.apply(task.id, lambda task, _: evolve(task, publish=True))
+        await self._book.apply(task.id, lambda task, _: evolve(stages.to_publish_anew(task), publish=True))
         return task_view(await self.push(task.id, works))
 
     async def push(self, id: str, works: dict[str, Work]) -> TaskRecord:
@@ -67,19 +68,38 @@ class Pulls:
         )
 
     async def refresh(self, task: TaskRecord) -> TaskRecord:
-        for pull in [each for each in task.pulls if each.request.state != "merged"]:
-            task = await self.take(task, await self._github.pull(pull.request.repository, pull.request.number))
+        for pull in task.pulls if task.outcome != "merged" else ():
+            known = pull.request
+            task = await self.take(
+                task, known if known.state == "merged" else await self._github.pull(known.repository, known.number)
+            )
         return task
 
     async def take(self, task: TaskRecord, request: PullRequest) -> TaskRecord:
         self.note(request)
-        for pull in task.pulls if request.state == "merged" else ():
-            if actor := self._roster.get(task.parts.get(pull.project)):
-                with suppress(IcodeError):  # so that its checkout can be told to be merged
-                    await self._target.call(
-                        FetchBase(actor.record.checkout.repository, f"{pull.remote}/{request.base}")
-                    )
-        return await self._book.apply(task.id, partial(hearing.heard, request=request))
+        if request.state != "merged":
+            return await self._book.apply(task.id, partial(hearing.heard, request=request))
+        pulls = hearing.heard(task, request.asked_at, request=request).pulls
+        whole = [it.project for it in pulls if it.request.state == "merged" and await self._has_all(task, it)]
+        return await self._book.apply(
+            task.id, lambda task, now: hearing.settled(hearing.heard(task, now, request=request), now, whole=whole)
+        )
+
+    async def _has_all(self, task: TaskRecord, pull: Pull) -> bool:
+        """Whether a merged one has all the work of its checkout."""
+        if not (actor := self._roster.get(task.parts.get(pull.project))):
+            return True
+        await self._fetch(actor.record.checkout, pull.remote, pull.request.base)
+        if not actor.record.usable or actor.missing:
+            return True
+        work = await self._works.ask(actor.record.id, ReadWork)
+        if work.uncommitted or work.head in (pull.request.head, pull.pushed):
+            return not work.uncommitted
+        return not (await self._works.ask(actor.record.id, InspectRemoval)).facts.unmerged
+
+    async def _fetch(self, checkout: Checkout, remote: str, base: str) -> None:
+        with suppress(IcodeError):
+            await self._target.call(FetchBase(checkout.repository, f"{remote}/{base}"))
 
     def note(self, request: PullRequest) -> None:
         if request.state != "open":
@@ -96,9 +116,14 @@ class Pulls:
     async def _push(self, task: TaskRecord, forge: Forge, work: Work) -> None:
         actor, known = self._roster.find(task.parts[forge.project]), task.pull_in(forge.project)
         checkout, request = actor.record.checkout, known.request if known and known.request.state == "open" else None
-        branch, base = (request.branch, request.base) if request else (work.branch, _base_name(checkout))
-        if not branch or branch == base:
-            raise IcodeError("BAD_STATE", f"{checkout.path} is on no branch of its own.", "Switch to one there.")
+        if known and known.request.state == "closed" and not known.replaceable:
+            remedy = "To open another, run the gate again."
+            raise IcodeError("PULL_REQUEST_CLOSED", f"#{known.request.number} was closed.", remedy)
+        # Never the branch that it is on: its agent may have switched to one that others share.
+        branch, base = (request.branch, request.base) if request else (checkout.branch, _base_name(checkout))
+        await self._works.require_whole(actor.record.id, work)
+        if not request:
+            await self._require_public_base(checkout, forge, base)
         if request and request.head_owner.lower() != forge.push_owner.lower():
             raise IcodeError(
                 "BAD_STATE", f"#{request.number} is in {request.head_owner}'s fork, which is no remote here."
@@ -118,6 +143,12 @@ class Pulls:
         # From now on its changes are measured as the pull request's are.
         await self._target.call(FetchBase(checkout.repository, f"{forge.remote}/{request.base}"))
         await actor.mailbox.ask(Amend(partial(on_base, f"refs/remotes/{forge.remote}/{request.base}")))
+
+    async def _require_public_base(self, checkout: Checkout, forge: Forge, base: str) -> None:
+        await self._fetch(checkout, forge.remote, base)
+        if count := await self._target.call(CountPrivate(checkout)):
+            message = f"It builds on commits of {base} that are on no remote ({count:,}), and would publish them."
+            raise IcodeError("UNPUSHED_COMMITS", message, f"Push {base} first.")
 
 
 def _base_name(checkout: Checkout) -> str:

@@ -8,15 +8,16 @@ from attrs import evolve
 from actors.gates.passage import Means, Passage
 from actors.harnesses.errands import ERRAND_HARNESSES
 from actors.sessions.commands import Amend, Perform
+from actors.sessions.record import Record
 from actors.sessions.turns import require_between_turns
 from actors.tasks import evidence, moves, stages
 from actors.tasks.prompts import base_of
 from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
 from actors.tasks.work import on_base
-from protocol.checkout_landing import FetchNewestBase, FindMarkers, ReadWork
+from protocol.checkout_landing import FetchNewestBase, FindLostWork, FindMarkers, ReadWork
 from protocol.checkout_review import CheckoutStep
-from protocol.checkpoints import RewindCheckout, TakeCheckpoint
+from protocol.checkpoints import ReadCheckpoints, RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError
 from protocol.steps import Update
 
@@ -33,21 +34,27 @@ async def rebase_gate(passage: Passage) -> Move:
     task = await means.book.until(task.id, lambda task: not task.open_attempt)
     await passage.say("verify")
     for record in passage.records:
-        work, marked = (
-            await means.target.call(ReadWork(record.checkout)),
-            await means.target.call(FindMarkers(record.checkout)),
-        )
-        faults = {
-            "The rebase was not finished.": work.operation or work.behind or not work.branch,
-            "The rebase left uncommitted changes.": work.uncommitted,
-            f"The rebase left conflict markers in {', '.join(marked[:5])}.": marked
-            and task.gate
-            and task.gate.conflicted,
-        }
-        if fault := next((text for text, found in faults.items() if found), None):
+        if fault := await _fault(means, task, record):
             raise IcodeError("REBASE_FAILED", fault)
     bases = ", ".join(dict.fromkeys(base_of(record.checkout) for record in passage.records))
     return partial(_rebased, gate=passage.gate, detail=f"Rebased onto {bases}. Nothing was pushed.")
+
+
+async def _fault(means: Means, task: TaskRecord, record: Record) -> str | None:
+    call, checkout = means.target.call, record.checkout
+    work = await call(ReadWork(checkout))
+    if work.operation or work.behind or not work.branch:
+        return "The rebase was not finished."
+    if work.uncommitted:
+        return "The rebase left uncommitted changes."
+    if not (task.gate and task.gate.conflicted):
+        return None
+    if marked := await call(FindMarkers(checkout)):
+        return f"The rebase left conflict markers in {', '.join(marked[:5])}."
+    heads = {each.id: each.head for each in await call(ReadCheckpoints(checkout))}
+    before = heads.get(task.before_rebase.get(record.id, ""))
+    lost = await call(FindLostWork(checkout, before)) if before else []
+    return f"The rebase dropped the work in {', '.join(lost[:5])}." if lost else None
 
 
 async def restore(means: Means, id: str) -> None:

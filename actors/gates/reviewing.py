@@ -1,5 +1,6 @@
 """The review gate: a diff, the check, a pull request with green CI, and a reviewer's approval."""
 
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 
@@ -21,6 +22,8 @@ from protocol.evidence import Pull, Verdict
 # GitHub lists a commit's checks only some time after the push, and until then it looks like one that has none.
 GRACE_SECONDS = 3
 GRACE_WITH_WORKFLOWS = 120
+MAX_CI_HOURS = 6
+PATIENCE_SECONDS = 600  # with the errors that may pass
 AGENTS_TO_MEND = ("COMMIT_FAILED", "UNRESOLVED_CONFLICTS", "OPERATION_UNDER_WAY", "DETACHED_HEAD")
 PASSING = ("GH_FAILED", "GH_LIMITED", "GH_SIGNED_OUT")
 
@@ -34,7 +37,7 @@ async def review_gate(passage: Passage) -> Move:
     try:
         works = await _commit(passage)
         await _check(passage)
-        if passage.task.publish:
+        if (await passage.means.book.load(passage.task.id)).publish:  # consent may have been withdrawn meanwhile
             await _publish(passage, works)
         verdict = await _review(passage, works)
     except Rejected as rejection:
@@ -84,23 +87,29 @@ async def _check(passage: Passage) -> None:
 
 
 async def _publish(passage: Passage, works: dict[str, Work]) -> None:
+    means = passage.means
+    pause = Backoff(1, min(30, (await means.settings.current()).get("github.poll")))
     await passage.say("publish")
-    task = await passage.means.pulls.push(passage.task.id, works)
-    pushed_at, pause = (
-        trio.current_time(),
-        Backoff(1, min(30, (await passage.means.settings.current()).get("github.poll"))),
-    )
-    while awaited := await _awaited(passage, task, works, trio.current_time() - pushed_at):
+    task = await _patiently(passage, pause, partial(means.pulls.push, passage.task.id, works))
+    pushed_at = trio.current_time()
+    while awaited := await _awaited(passage, task, works, waited := trio.current_time() - pushed_at):
+        if waited > MAX_CI_HOURS * 3600:
+            raise IcodeError("CI_PENDING", f"CI has not ended in {MAX_CI_HOURS} hours. {awaited}")
         await passage.say("ci", awaited)
-        while True:
-            await pause.wait()
-            try:
-                task = await passage.means.pulls.refresh(task)
-                break
-            except IcodeError as error:
-                if error.code not in PASSING:
-                    raise
-                await passage.say("ci", f"{error} iCode keeps trying.")
+        await pause.wait()
+        task = await _patiently(passage, pause, partial(means.pulls.refresh, task))
+
+
+async def _patiently(passage: Passage, pause: Backoff, call: Callable[[], Awaitable[TaskRecord]]) -> TaskRecord:
+    deadline = trio.current_time() + PATIENCE_SECONDS
+    while True:
+        try:
+            return await call()
+        except IcodeError as error:
+            if error.code not in PASSING or trio.current_time() > deadline:
+                raise
+            await passage.say(None, f"{error} iCode keeps trying.")
+        await pause.wait()
 
 
 async def _awaited(passage: Passage, task: TaskRecord, works: dict[str, Work], waited: float) -> str:

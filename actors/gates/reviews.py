@@ -1,5 +1,7 @@
 """Tasks that review other people's pull requests."""
 
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
 
 import trio
@@ -14,6 +16,7 @@ from actors.settings.file import SettingsFile
 from actors.store.store import Db
 from actors.tasks import table, transitions
 from actors.tasks.book import Book
+from actors.tasks.record import TaskRecord
 from actors.tasks.service import Tasks
 from actors.tasks.view import task_view
 from protocol.errors import IcodeError
@@ -34,9 +37,14 @@ class Reviews:
     async def take(self, forge: Forge, items: list[Item]) -> None:
         """`items` are all the requests that the repository has now. Only a direct one starts by itself."""
         mode = (await self.settings.current()).get("github.reviews")
-        listed = {item.pull.number for item in items}
+        listed = {item.pull.number: item.pull for item in items}
         for task in await self.book.read(table.linked, "review", forge.repository):
-            if task.reviewing and task.reviewing.number not in listed:
+            number = task.reviewing.number if task.reviewing else 0
+            if not task.outcome:
+                with suppress(IcodeError):  # it may have been deleted
+                    request = listed.get(number) or await self.github.pull(forge.repository, number)
+                    await self.book.change(task.id, partial(requests.heard, request=request))
+            if number not in listed:
                 await self.book.change(task.id, requests.no_longer_asked)
         for item in items if mode != "list" else ():
             direct, may_start = item.kind == "direct", mode == "start"
@@ -45,13 +53,17 @@ class Reviews:
                     id, partial(requests.asked, request=item.pull, direct=direct, may_start=may_start)
                 )
             else:
-                await self._open(forge, item.pull, may_start=may_start and direct)
+                await self._open(forge, item.pull, may_start=may_start and direct, requested=True)
 
     async def open(self, forge: Forge, request: PullRequest) -> Task:
         """On the person's word."""
+
+        def reopen(task: TaskRecord, now: datetime) -> TaskRecord:
+            return evolve(requests.reopened(task, now, request, True), requested=False) if task.outcome else task
+
         if id := await self.book.read(task_for, request):
-            return task_view(await self.book.load(id))
-        return await self._open(forge, request, may_start=True)
+            return task_view(await self.book.apply(id, reopen))
+        return await self._open(forge, request, may_start=True, requested=False)
 
     async def submit(self, request: SubmitReview) -> Task:
         """For the commit that its agent has read, whatever has been pushed since."""
@@ -73,13 +85,12 @@ class Reviews:
             task = await self.book.apply(task.id, partial(requests.submitted, draft=draft))
         return task_view(task)
 
-    async def _open(self, forge: Forge, request: PullRequest, *, may_start: bool) -> Task:
+    async def _open(self, forge: Forge, request: PullRequest, *, may_start: bool, requested: bool) -> Task:
         instruction = await in_words(self.github, f"Review {request.author}'s pull request", request)
         wanted = NewTask(forge.project, instruction, f"Review #{request.number}: {request.title}", backlog=True)
         task = evolve(await self.tasks.draft(wanted, "github", requests.source_of(request)), remote=forge.remote)
-        return task_view(
-            await self.book.write(table.insert, requests.offered(task, task.created_at, request, may_start))
-        )
+        task = evolve(requests.offered(task, task.created_at, request, may_start), requested=requested)
+        return task_view(await self.book.write(table.insert, task))
 
 
 def task_for(db: Db, request: PullRequest) -> str | None:

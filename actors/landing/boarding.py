@@ -1,7 +1,9 @@
 """Turns what the person has chosen into the cars of a train, or refuses it."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from actors.landing import table
+from actors.landing.scratch import check_of
 from actors.projects.service import Projects
 from actors.radar.rules import landing_order
 from actors.radar.service import Radar
@@ -40,10 +42,13 @@ class Boarding:
         return await self.of(list(cars.values()), order)
 
     async def of(self, cars: list[Car], order: Order) -> Preview:
+        branches = {(car.project, car.branch) for car in cars}
+        if stacked := next((car for car in cars if (car.project, car.onto) in branches), None):
+            message = f"{stacked.id} would get no further than {stacked.onto}, which is in this train too."
+            raise IcodeError("BAD_VALUE", message, "Land it first and by itself, or name one branch with --onto.")
         checks = {}
         for project in dict.fromkeys(car.project for car in cars):
-            recipe = await self.projects.recipe(await self.projects.find(project))
-            checks[project] = recipe.check or (recipe.unapproved.commands.get("check") if recipe.unapproved else None)
+            checks[project] = (await self.projects.recipe(await self.projects.find(project))).check
         ids = {car.session: car.id for car in cars}
         suggested = list(dict.fromkeys(ids[each] for each in landing_order(list(ids), self.radar.entries)))
         return Preview(cars, order.method or (await self.settings.current()).get("landing.method"), checks, suggested)
@@ -81,7 +86,10 @@ class Boarding:
         record, work = actor.record, await self.works.settled(actor.record.id)
         if task:
             require_reviewed(task, record.project, work)
+        await self.works.require_whole(record.id, work)
+        check_of(await self.projects.recipe(await self.projects.find(record.project), record.checkout.path), record)
         onto = await self.target.call(ChooseBranch(record.checkout, onto))
         id, title = (task.id, task.title) if task else (record.id, actor.view().title)
         branch = work.branch or record.checkout.branch
-        return Car(id, record.id, record.task, record.project, title, branch, onto, work.uncommitted, work.head)
+        car = Car(id, record.id, record.task, record.project, title, branch, onto, work.uncommitted, work.head)
+        return evolve(car, earlier=await self.book.read(table.last_of, record.id, onto))

@@ -14,7 +14,7 @@ from actors.checkouts.sides import SideTerminals, command_of
 from actors.landing.sorting import Trial
 from actors.sessions import table
 from actors.sessions.actor import SessionActor
-from actors.sessions.record import Job
+from actors.sessions.record import Job, Record
 from actors.sessions.roster import Roster
 from actors.store.store import Store
 from actors.targets.target import Target
@@ -25,12 +25,22 @@ from protocol.checkout_landing import Couple, DropScratch
 from protocol.errors import IcodeError
 from protocol.forge import Method
 from protocol.landing import Car
+from protocol.recipes import Recipe
 from protocol.removal import ForgetCheckout
 from protocol.sessions import NewSession, SideKind
 
 TEARDOWN_SECONDS = 60
 
 Tell = Callable[[str, str | None], Awaitable[object]]  # what is being done, and in which session
+
+
+def check_of(recipe: Recipe, record: Record) -> str | None:
+    """Neither a typo nor a missing approval lets work land unchecked."""
+    if check := command_of(recipe, "check", record):
+        command_of(recipe, "setup", record)
+    elif recipe.faulty:
+        raise IcodeError("BAD_CONFIG", f"Its check cannot be known. {recipe.warnings[0]}", "Mend that first.")
+    return check
 
 
 @frozen
@@ -49,8 +59,8 @@ class Scratches:
             id, checkout, coupled = actor.record.id, actor.record.checkout, []
             for car in cars:
                 await tell(f"Applying “{car.title}”", id)
-                coupled.append(await self.target.call(Couple(checkout, car.commit, method, car.title)))
-            check = command_of(await self.sides.recipe(actor.record), "check", actor.record)
+                coupled.append(await self.target.call(Couple(checkout, car.commit, method, car.title, car.earlier)))
+            check = check_of(await self.sides.recipe(actor.record), actor.record)
             if not check or (cars and all(each.commit in (None, commit) for each in coupled)):
                 return Trial(coupled, None)
             purpose = "the combined result" if cars else "a part of the train, to find what fails"

@@ -78,6 +78,7 @@ class Station:
             if landing.state != "landed" or not landing.landed:
                 raise IcodeError("BAD_STATE", f"{landing.id} has landed nothing.", "See `icode landing list`.")
             await self._require_nothing_on_top(landing)
+            self._require_checkouts(landing)
             await self._move_back(landing, dry=True)
             with trio.CancelScope(shield=True):
                 await self._book.write(table.save, evolve(landing, state="undoing"))
@@ -110,6 +111,13 @@ class Station:
         landing = await self._book.write(table.undone, landing)
         self._book.marks.add(*(car.task for car in landing.cars if car.task))
         return landing
+
+    def _require_checkouts(self, landing: Landing) -> None:
+        """The branch may be the last place that has the work."""
+        for car in filter(landing.move_with, landing.cars):
+            if not (actor := self._means.scratches.roster.get(car.session)) or actor.record.state == "removed":
+                remedy = f"Bring it back with `icode session restore {car.session}`, or revert the commits instead."
+                raise IcodeError("NO_CHECKOUT", f"The checkout of “{car.title}” has been removed.", remedy)
 
     async def _require_nothing_on_top(self, landing: Landing) -> None:
         for move in [each for each in landing.moves if each.before != each.after]:

@@ -47,7 +47,7 @@ async def sort_out(tip: str, cars: Sequence[Car], attempt: Try) -> Sorted:
             if coupled.commit:
                 result.commit, result.through = coupled.commit, [*result.through, car]
             else:
-                result.returned[car.id] = _conflict(car, coupled.conflicts, result.through)
+                result.returned[car.id] = _conflict(car, coupled, result.through)
                 result.conflicting.add(car.id)
         if failure and result.commit == tip and (alone := (await attempt(tip, [])).failure):
             reason = f"{left[0].onto} fails by itself, and these do not mend that. {alone}"
@@ -59,7 +59,9 @@ async def sort_out(tip: str, cars: Sequence[Car], attempt: Try) -> Sorted:
     return result
 
 
-def _conflict(car: Car, files: list[str], through: list[Car]) -> str:
+def _conflict(car: Car, coupled: Coupled, through: list[Car]) -> str:
+    if not (files := coupled.conflicts):
+        return f"Git cannot apply it to {_ahead(car, through)}:\n{coupled.refusal}"
     more = f" and {len(files) - 10:,} more" if files[10:] else ""
     return f"It conflicts with {_ahead(car, through)}, in {', '.join(files[:10])}{more}."
 

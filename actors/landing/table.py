@@ -13,6 +13,7 @@ from actors.tasks import stages, table, transitions
 from actors.tasks.record import TaskRecord
 from actors.toolkit.ids import matching
 from protocol.attention import Need
+from protocol.checkout_landing import Earlier
 from protocol.errors import IcodeError
 from protocol.landing import UNDER_WAY, Landing, Returned
 from protocol.messages import converter, to_json
@@ -41,6 +42,16 @@ def load(db: Db, id: str) -> Landing:
     return list(_select(db, "WHERE id = ?", id))[0]  # noqa: RUF015 (a cursor that is left open holds the database)
 
 
+def last_of(db: Db, session: str, branch: str) -> Earlier | None:
+    found = (
+        Earlier(car.commit, move.after)
+        for landing in list(_select(db, "WHERE instr(record, ?) ORDER BY rowid DESC", session))
+        for car in landing.cars
+        if (car.session, car.onto) == (session, branch) and (move := landing.move_with(car))
+    )
+    return next(found, None)
+
+
 def save(db: Db, landing: Landing) -> Landing:
     row = {"id": landing.id, "under_way": landing.state in UNDER_WAY, "record": json.dumps(to_json(landing))}
     need = Need(
@@ -62,8 +73,7 @@ def begin(db: Db, landing: Landing) -> Landing:
 
 def end(db: Db, landing: Landing) -> Landing:
     """Its cars are merged, returned, or as they were."""
-    moved = {(move.project, move.branch) for move in landing.moves} if landing.state == "landed" else set()
-    through = [car for car in landing.cars if not car.returned and (car.project, car.onto) in moved]
+    through = list(filter(landing.move_with, landing.cars))
     reasons = {car.id: Returned(car.task, car.session, car.returned) for car in landing.cars if car.returned}
     for task in _tasks(db, landing):
         if task.landing == landing.id:

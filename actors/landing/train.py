@@ -15,13 +15,14 @@ from actors.tasks.work import Works
 from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Backoff
 from protocol.checkout import PlanCheckout
-from protocol.checkout_landing import MoveBranch, Moved
+from protocol.checkout_landing import MoveBranch, Moved, ReadWork
 from protocol.errors import IcodeError
 from protocol.landing import Car, Landing, Move, State
 
 MAX_REBUILDS = 10
 CUT_SHORT = "iCode was stopped while it built the train. Nothing has landed."
 BEGUN_ANEW = "Its agent has begun to work again."
+EDITED = "Its files changed while it was in the train. Look at them, and land it again."
 
 Leg = tuple[str, str]  # a project and a branch
 
@@ -49,6 +50,8 @@ class Train:
         state: State = "cancelled"
         detail = ""
         try:
+            if resumed:
+                await self._recall()
             with self.cancellable:
                 if resumed and self.landing.state == "building":
                     raise IcodeError("LANDING_FAILED", CUT_SHORT)
@@ -70,6 +73,9 @@ class Train:
         self.landing = evolve(self.landing, state=state, detail=detail, moves=self._moved)
         await self._book.write(table.end, self.landing)
         self._book.marks.add(*(car.task for car in self.landing.cars if car.task))
+
+    async def _recall(self) -> None:
+        self._moved = [move for move in self.landing.moves if (await self._ask(move, dry=True)).result == "moved"]
 
     async def _commit(self) -> None:
         for car in [car for car in self.landing.cars if car.uncommitted]:
@@ -135,21 +141,29 @@ class Train:
     async def _ask_each(self, *, dry: bool) -> Moved | None:
         """What stops the first branch that cannot move."""
         for move in [each for each in self.landing.moves if each not in self._moved]:
-            path = (await self._means.projects.find(move.project)).path
-            moved = await self._means.target.call(MoveBranch(path, move.branch, move.before, move.after, dry=dry))
+            moved = await self._ask(move, dry=dry)
             if moved.result == "overtaken":
                 self._built.pop((move.project, move.branch), None)
-            if moved.result != "moved":
+            if moved.result not in ("moved", "ready"):
                 return moved
-            self._moved += [] if dry else [move]
+            self._moved += [move] if moved.result == "moved" else []
         return None
 
+    async def _ask(self, move: Move, *, dry: bool) -> Moved:
+        path = (await self._means.projects.find(move.project)).path
+        return await self._means.target.call(MoveBranch(path, move.branch, move.before, move.after, dry=dry))
+
     async def _lost_a_car(self) -> bool:
-        """A prompt typed into its terminal takes a task out of the train."""
-        on_board = {car.task for car in self.landing.cars if car.task and not car.returned}
-        lost = {id for id in on_board if (await self._book.load(id)).landing != self.landing.id}
-        cars = [evolve(car, returned=BEGUN_ANEW) if car.task in lost else car for car in self.landing.cars]
-        self.landing = evolve(self.landing, cars=cars)
+        """A typed prompt or an edit takes a task out of the train, until the first branch has moved."""
+        if self._moved:
+            return False
+        cars, lost = self.landing.cars, dict[str, str]()
+        for car in [each for each in cars if each.task and not each.returned]:
+            if (await self._book.load(car.id)).landing != self.landing.id:
+                lost[car.id] = BEGUN_ANEW
+            elif (work := await self._means.works.ask(car.session, ReadWork)).uncommitted or work.head != car.commit:
+                lost[car.id] = EDITED
+        self.landing = evolve(self.landing, cars=[evolve(it, returned=lost.get(it.id, it.returned)) for it in cars])
         return bool(lost)
 
     async def _tell(self, detail: str, scratch: str | None) -> None:

@@ -106,11 +106,12 @@ def resolve(
     sources: dict[str, Source] = {
         key: "settings" if key in settings else "repository" if key in repository else "default" for key in KEYS
     }
+    faulty = bool(warnings)
     if sources["checkpoints"] == "repository" and not values["checkpoints"]:
         warnings = [*warnings, f"{RECIPE_FILE} turns off the checkpoints after each turn."]
     named = list(dict.fromkeys(script for key in waiting for script in scripts.get(key, [])))
     unapproved = Unapproved(waiting, named, _digest(waiting, named)) if waiting else None
-    return Recipe(**values, sources=sources, unapproved=unapproved, warnings=warnings)
+    return Recipe(**values, sources=sources, unapproved=unapproved, warnings=warnings, faulty=faulty)
 
 
 def _version(script: Script) -> str:

@@ -15,7 +15,7 @@ _ENTRY_BYTES, _FILE_BYTES, _RANGE_BYTES = 300, 80, 20  # in JSON, besides the na
 
 def is_active(record: Record) -> bool:
     job = record.job
-    if job and (job.shelved or job.role in ("supervisor", "pr_reviewer", "landing")):
+    if job and ((job.shelved and not job.unlanded) or job.role in ("supervisor", "pr_reviewer", "landing")):
         return False
     return record.usable and not record.side
 

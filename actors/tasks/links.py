@@ -44,5 +44,5 @@ def _links(task: TaskRecord) -> Iterator[tuple[Kind, str]]:
     yield from (("pull", pull.request.repository) for pull in task.pulls if live and pull.request.state != "merged")
     if live and task.issue and not task.outcome:
         yield "issue", task.issue.repository
-    if task.reviewing and task.requested:
+    if task.reviewing and (task.requested or (live and task.reviewing.state == "open")):
         yield "review", task.reviewing.repository

@@ -144,6 +144,8 @@ def retry(task: TaskRecord, now: datetime, *, harness: str, model: str | None, b
         remedy = "Send its agent a message instead, or close the pull request first."
         raise IcodeError("PULL_REQUEST_OPEN", f"The pull request of {task.id} belongs to its present checkout.", remedy)
     task = evolve(task, pulls=tuple(pull for pull in task.pulls if not pull.pushed), verdict=None, draft=None)
+    if task.reviewing and task.newer_head:
+        task = evolve(task, reviewing=evolve(task.reviewing, head=task.newer_head), newer_head=None)
     added = next((attempt.prompt for attempt in reversed(task.attempts) if attempt.cause in FRESH), "")
     return enqueued(evolve(task, harness=harness, model=model, base=base), "retry", added, now)
 

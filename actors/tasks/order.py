@@ -25,4 +25,5 @@ def informed(task: TaskRecord, predecessor: TaskRecord) -> TaskRecord:
     """Unless told otherwise, it starts from the branch that has the predecessor's work."""
     awaited = {each.id: each for each in task.awaits} | {predecessor.id: as_predecessor(predecessor)}
     awaits = tuple(filter(None, map(awaited.get, task.after)))
-    return evolve(task, awaits=awaits, follows=predecessor.merged.get(task.project) or task.follows)
+    into = predecessor.bases if predecessor.outcome == "accepted" and not predecessor.unlanded else predecessor.merged
+    return evolve(task, awaits=awaits, follows=into.get(task.project) or task.follows)

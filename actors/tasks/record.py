@@ -153,10 +153,12 @@ class TaskRecord:
     remote: str | None = None  # that has the pull request which it starts from
     issue: Issue | None = None
     reviewing: PullRequest | None = None
+    newer_head: str | None = None  # which that has got since
     requested: bool = False  # GitHub lists that among the requests for the person's review
     draft: ReviewDraft | None = None
     landing: str | None = None
     returned: str = ""  # why the last train left it out
+    bases: dict[str, str] = Factory(dict)  # the branch that each project's part was accepted for
     merged: dict[str, str] = Factory(dict)  # the branch that each project's part is in; empty if it has no work
 
     @property

@@ -65,6 +65,8 @@ def after_report(task: TaskRecord, session: str, turn: int, report: Report) -> T
             body = checked_text(body).strip()
             return evolve(task, draft=ReviewDraft(approve, body if approve else _filled(body, "body")))
         case SavePlan(plan, to_approve):
+            if task.gated and task.stage != "planning":  # the reviewer judges its work by that
+                raise IcodeError("BAD_STATE", "The plan is settled.", "If it is wrong, report that you are blocked.")
             if task.stage == "planning":
                 task = evolve(task, plan_state="to_approve" if to_approve else "saved")
             return evolve(task, plan=_filled(checked_text(plan).strip(), "plan"))

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from actors.checkouts.removal import Removals
 from actors.projects.service import Projects
-from actors.sessions.commands import Sync
+from actors.sessions.commands import Amend, Sync
 from actors.sessions.delivery import checked_text
 from actors.sessions.roster import Roster
 from actors.store.store import Db
@@ -20,6 +20,7 @@ from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
 from actors.tasks.runner import SHELVING_SECONDS, until_shelved
 from actors.tasks.view import task_view
+from actors.tasks.work import on_base
 from protocol import gates, removal, tasks
 from protocol.checkout_review import KeepReviewed
 from protocol.checkpoints import ReadTree
@@ -69,7 +70,11 @@ class Review:
         task = await self._book.find(request.task)
         transitions.require(task := await self.compare(task) if task.outcome else task, "accept")
         tree, unlanded = await self._tree(task, request.tree), not await self._has_landed(task)
-        return await self._judge(task, partial(moves.accept, tree=tree, unlanded=unlanded))
+        refs = {project: self._roster.find(id).record.checkout.base.branch for project, id in task.parts.items()}
+        bases = {project: ref.split("/", 2)[-1] for project, ref in refs.items() if ref}
+        return await self._judge(
+            task, lambda task, now: evolve(moves.accept(task, now, tree=tree, unlanded=unlanded), bases=bases)
+        )
 
     async def reject(self, request: tasks.RejectTask) -> Task:
         task, reason, tree = await self._book.find(request.task), checked_text(request.reason).strip(), None
@@ -119,6 +124,8 @@ class Review:
                 continue
             try:
                 await until_shelved(actor)
+                if (onto := task.merged.get(actor.record.project)) and not task.pull_in(actor.record.project):
+                    await actor.mailbox.ask(Amend(partial(on_base, f"refs/heads/{onto}")))  # it may not be its base
                 await self._removals.remove(
                     RemoveSession(id, request.stop, request.discard, request.teardown, request.seen)
                 )
@@ -136,7 +143,8 @@ class Review:
         for id in request.tasks:
             task = await self._book.find(id)
             if task.unlanded and await self._has_landed(task):
-                landed.append((await self._book.apply(task.id, lambda now, _: evolve(now, unlanded=False))).id)
+                task = await self._book.apply(task.id, lambda now, _: evolve(now, unlanded=False))
+            landed += [task.id] if task.outcome == "accepted" and not task.unlanded else []  # its watch may be first
         return landed
 
     async def _judge(self, seen: TaskRecord, move: Move) -> Task:

@@ -197,11 +197,12 @@ class Runner:
         for actor in filter(None, map(self._roster.get, task.sessions)):
             record = actor.record
             done_with = bool(at_rest) or record.id not in task.current
-            if record.job is None or (record.job.shelved, record.title) == (done_with, task.title):
+            unlanded, job = task.unlanded and not task.archived and record.id in task.current, record.job
+            if job is None or (job.shelved, job.unlanded, record.title) == (done_with, unlanded, task.title):
                 continue
-            if done_with and not record.job.shelved:
+            if done_with and not job.shelved:
                 await self._put_away(task, actor)
-            await actor.mailbox.ask(Amend(partial(_filed, task.title, done_with)))
+            await actor.mailbox.ask(Amend(partial(_filed, task.title, done_with, unlanded)))
 
     async def _put_away(self, task: TaskRecord, actor: SessionActor) -> None:
         record = actor.record
@@ -230,9 +231,10 @@ def _is_at_rest(known_turn: int | None, record: Record) -> bool:
     return record.running and (known_turn is None or record.turn.number <= known_turn)
 
 
-def _filed(title: str, shelved: bool, record: Record) -> Record:
+def _filed(title: str, shelved: bool, unlanded: bool, record: Record) -> Record:
     agent = evolve(record.agent, unread=record.agent.unread and not shelved)
-    return evolve(record, title=title, agent=agent, job=record.job and evolve(record.job, shelved=shelved))
+    job = record.job and evolve(record.job, shelved=shelved, unlanded=unlanded)
+    return evolve(record, title=title, agent=agent, job=job)
 
 
 def _now() -> datetime:

@@ -31,7 +31,7 @@ def to_stage(task: TaskRecord, now: datetime, *, stage: Stage) -> TaskRecord:
             return to_review_gate(task, now)
         case "review", "merge_queue" if task.open_pulls:
             require(task, "merge")
-            return evolve(task, stage="merge_queue")
+            return evolve(untold(task, now), stage="merge_queue")
     require(task, "restage")
     is_back = ORDER.index(stage) < ORDER.index(here)
     if not is_back or stage == "blocked" or (stage in ("planning", "implementing") and not task.gated):
@@ -66,8 +66,13 @@ def set_plan(task: TaskRecord, _: datetime, *, plan: str, replaces: str | None) 
 
 def to_review_gate(task: TaskRecord, now: datetime) -> TaskRecord:
     require(task, "gate")
-    task = evolve(task, reworks={})
+    task = evolve(to_publish_anew(task), reworks={})
     return progress.completed(task, now) if task.holder else moves.gating(task, now)
+
+
+def to_publish_anew(task: TaskRecord) -> TaskRecord:
+    """Only the person's word replaces a pull request that somebody has closed."""
+    return evolve(task, pulls=tuple(evolve(it, replaceable=it.request.state == "closed") for it in task.pulls))
 
 
 def to_rebase_gate(task: TaskRecord, now: datetime) -> TaskRecord:

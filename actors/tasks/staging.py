@@ -85,15 +85,17 @@ class Staging:
         return Script(theirs.strip() or await trio.to_thread.run_sync(ours.read_text, "utf-8"), checkouts)
 
     async def open_review(self, task: TaskRecord, actor: SessionActor) -> None:
-        """A conversation that knows the findings, and waits for the person. One verdict opens one."""
+        """A conversation that knows the findings, and waits for the person. A later verdict does not end it."""
         record = actor.record
         if not (task.verdict and record.job) or record.turn.number > task.attempts[-1].turn:
             return
         with suppress(IcodeError):  # its work can be reviewed without it
             briefing = (await self.script(task, "review")).told(task, findings=prompts.findings_in_words(task.verdict))
-            if record.job.briefing != briefing:
+            if record.job.reminder != prompts.REMINDERS["review"]:
                 await actor.mailbox.ask(Amend(partial(for_stage, "review", briefing=briefing)))
                 await actor.mailbox.ask(Restart())
+            elif record.job.briefing != briefing:
+                await actor.mailbox.ask(Amend(partial(for_stage, "review", briefing=briefing)))
 
     async def _start_of(self, task: TaskRecord) -> Base | None:
         """If that is a pull request."""

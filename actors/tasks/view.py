@@ -53,8 +53,14 @@ def need_of(task: TaskRecord) -> Need | None:
     if stuck := next((each for each in task.awaits if each.stuck), None):
         return _saying(evolve(need, kind="blocked"), f"It waits for “{stuck.title}”, which {stuck.stuck}.")
     if closed := next((it.request for it in task.pulls if it.request.state == "closed" and not attempt.open), None):
-        return _saying(evolve(need, kind="failed"), f"Its pull request #{closed.number} was closed without merging.")
+        return _saying(evolve(need, kind="gate"), f"Its pull request #{closed.number} was closed without merging.")
     wrong = [task.dispatch.flag if task.dispatch else "", *(each.summary for each in troubles(task))]
+    wrong += [
+        f"#{pull.request.number} was merged. Publish what its checkout has besides, or discard that and merge the task."
+        for pull in task.pulls
+        if pull.request.state == "merged" and pull.project not in task.merged
+    ]
+    wrong.append(_news_of_reviewed(task))
     wrong += [task.gate.detail] if task.gate and task.gate.status == "failed" else []
     match situation:
         case "plan_ready":
@@ -74,6 +80,12 @@ def need_of(task: TaskRecord) -> Need | None:
     if attempt.waits_for in (None, "dialog", "limited"):
         return None
     return _saying(evolve(need, kind="interrupted" if attempt.waits_for == "interrupted" else "blocked"), attempt.note)
+
+
+def _news_of_reviewed(task: TaskRecord) -> str:
+    if task.reviewing and task.reviewing.state != "open":
+        return f"#{task.reviewing.number} is {task.reviewing.state} by now."
+    return "It has new commits, which a retry checks out and reads." if task.newer_head else ""
 
 
 def _fork_warning(task: TaskRecord) -> str:

@@ -8,6 +8,7 @@ from actors.tasks.record import TaskRecord
 from protocol.checkout_landing import ReadWork, Work
 from protocol.checkout_review import CommitCheckout
 from protocol.errors import IcodeError
+from protocol.removal import InspectRemoval
 
 
 class Works(Reach):
@@ -17,6 +18,15 @@ class Works(Reach):
             message = f"{session} is in the middle of a {work.operation}."
             raise IcodeError("OPERATION_UNDER_WAY", message, "Continue or abort that first.")
         return work
+
+    async def require_whole(self, session: str, work: Work) -> None:
+        """Before its commits leave it: they must not need, or leave behind, what is only there."""
+        if work.stranded:
+            message = f"{session} has work in {', '.join(work.stranded[:5])}, which is a repository of its own."
+            raise IcodeError("WORKTREE_DIRTY", message, "Commit and push in a submodule. Ignore or move any other.")
+        if work.has_submodules and (own := (await self.ask(session, InspectRemoval)).facts.submodule_commits):
+            message = f"{session} has commits in {', '.join(own)} that are nowhere else."
+            raise IcodeError("UNPUSHED_COMMITS", message, "Push them from that submodule first.")
 
     async def committed(self, session: str, message: str) -> Work:
         """With the person's hooks."""

@@ -1,11 +1,15 @@
 """Answers the requests of protocol.checkpoints."""
 
 import hashlib
+from pathlib import Path
+
+import trio
 
 from hostd.checkout.access import Access
 from hostd.checkout.checkpoints.capture import capture
 from hostd.checkout.checkpoints.rewind import rewind, settle_rewind
 from hostd.checkout.checkpoints.store import find, keep, read_checkpoints
+from hostd.checkout.disk import Prober
 from hostd.checkout.parts import Part
 from hostd.checkout.trash import trash_of
 from protocol import checkpoints as requests
@@ -31,10 +35,11 @@ class Checkpoints:
     async def _tree(self, request: requests.ReadTree) -> str:
         async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
             snapshot = (await capture(Part.top(worktree))).snapshot
-        if not snapshot.submodules:
+            left_out = await trio.to_thread.run_sync(_stamps, worktree.path, snapshot.too_large)
+        if not (snapshot.submodules or left_out):
             return snapshot.files.tree
         trees = sorted((prefix, part.files.tree) for prefix, part in snapshot.parts())
-        return hashlib.sha256(ascii(trees).encode()).hexdigest()
+        return hashlib.sha256(ascii(trees + left_out).encode()).hexdigest()
 
     async def _read(self, request: requests.ReadCheckpoints) -> list[Checkpoint]:
         git, _ = await self._access.repository(request.checkout.repository)
@@ -52,3 +57,9 @@ class Checkpoints:
         access, checkout = self._access, request.checkout
         async with access.keepers[checkout.id], access.worktree(checkout) as worktree:
             return await settle_rewind(Part.top(worktree), trash_of(request.trash, checkout))
+
+
+def _stamps(folder: Path, paths: list[str]) -> list[tuple[str, str]]:
+    """They stand for the contents of files that are too large to read."""
+    disk = Prober(folder)
+    return [(path, f"{found.st_size} {found.st_mtime_ns}") for path in paths if (found := disk.stat(path))]

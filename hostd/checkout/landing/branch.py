@@ -4,6 +4,7 @@ from pathlib import Path
 
 import trio
 
+from hostd.checkout.checkpoints.listing import GITLINK
 from hostd.checkout.disk import Prober, parents
 from hostd.checkout.git import Git, printed
 from hostd.checkout.layout import Folders
@@ -46,19 +47,37 @@ async def move_branch(git: Git, folders: Folders, request: MoveBranch) -> Moved:
     if tip != old:
         onward = tip and not request.back and await git.ask("merge-base", "--is-ancestor", new, tip) is not None
         return Moved("moved" if tip == new or (onward and new != old) else "overtaken")
+    if await trio.Path(f"{folders.common / ref}.lock").exists():
+        return Moved("waits", f"{request.branch} is locked. If no git is at work, delete {folders.common / ref}.lock.")
     if (path := (await branches_in_use(git, folders.common)).get(ref)) is None:
-        return Moved("moved") if request.dry else await _swap(git, ref, old, new)
+        return Moved("ready") if request.dry else await _swap(git, ref, old, new)
     if not await trio.Path(path).is_dir():
         return Moved("waits", f"{request.branch} is checked out in {path}, which is missing.")
     there = git.at(Path(path))
     if why := await _obstacle(there, request.branch, old, new):
         return Moved("waits", f"{request.branch} is checked out in {path}, where {why}.")
-    if request.dry:
-        return Moved("moved")
-    finished = await there.run_with_hooks(*(_BACK if request.back else _FORWARD), *([old] * request.back), new)
-    if finished.code:
-        return Moved("waits", f"Git would not update {path}:\n{printed(finished)}")
-    return await _swap(there, ref, old, new) if request.back else Moved("moved")
+    return Moved("ready") if request.dry else await _move_with_files(there, ref, old, new, back=request.back)
+
+
+async def _move_with_files(git: Git, ref: str, old: str, new: str, *, back: bool) -> Moved:
+    """Git writes the files before it moves the branch. If it gets no further, they are put back."""
+    pending = await _pending(git, new)
+    await git.run_with_hooks("update-index", "-q", "--ignore-submodules", "--refresh")  # or a touch is a change
+    finished = await git.run_with_hooks(*((*_BACK, old) if back else _FORWARD), new)
+    if back and not finished.code:
+        moved = await _swap(git, ref, old, new)
+    elif await resolve_commit(git, ref) != old or old == new:
+        arrived = not back and await git.ask("merge-base", "--is-ancestor", new, ref) is not None
+        moved = Moved("moved" if arrived else "overtaken")
+    else:
+        moved = Moved("waits", f"Git would not update {git.folder}:\n{printed(finished)}")
+    if moved.result == "waits" and await _pending(git, new) < pending and await resolve_commit(git, "HEAD") == old:
+        await git.run_with_hooks(*_BACK, new, old)
+    return moved
+
+
+async def _pending(git: Git, commit: str) -> set[str]:
+    return set(await git.listing("diff-index", "--cached", "-z", "--name-only", "--no-renames", commit))
 
 
 # One process moves both the files and the branch, and it outlives a core that is killed.
@@ -92,10 +111,13 @@ async def _obstacle(git: Git, branch: str, old: str, new: str) -> str | None:
         await git.listing(*compare, "--diff-filter=A", old, new),
     )
     # What is as it should be already is no obstacle: a crash may have come between the files and the branch.
-    pending = set(await git.listing("diff-index", "--cached", "-z", "--name-only", "--no-renames", new))
-    mine = status.unstaged | status.conflicted | (status.staged & pending) | {it.rstrip("/") for it in status.untracked}
+    pending = await _pending(git, new)
+    edited = {path for path in status.unstaged if status.indexed[path][0] != GITLINK}  # git leaves submodules alone
+    mine = edited | status.conflicted | (status.staged & pending) | {it.rstrip("/") for it in status.untracked}
     taken = await trio.to_thread.run_sync(Prober(git.folder).in_the_way_of, [it for it in added if it in pending])
     ignored = {path.rstrip("/") for path in status.ignored}
     in_the_way = {path for path in mine if touched & {path, *parents(path)}} | (taken & mine)
     in_the_way |= {path for path in taken if ignored & {path, *parents(path)}}
+    replaced = pending.intersection(added)  # a folder that gives way to a file
+    in_the_way |= {path for path in ignored if replaced.intersection(parents(path))}
     return f"this would touch your uncommitted work in {in_words(sorted(in_the_way))}" if in_the_way else None

@@ -19,7 +19,9 @@ async def push_commit(git: Git, request: PushCommit) -> None:
     git, ref = git.without_dialogs(), f"refs/heads/{request.branch}"
     push, what = ("push", "--porcelain", "--no-follow-tags"), ("--", request.remote, f"{request.commit}:{ref}")
     finished = await git.run_with_hooks(*push, *what)
-    if b"[rejected]" in finished.output and request.replacing:  # as after a rebase
+    if (
+        b"[rejected]" in finished.output and request.replacing and await _keeps_its_start(git, request)
+    ):  # as after a rebase
         finished = await git.run_with_hooks(*push, f"--force-with-lease={ref}:{request.replacing}", *what)
     if b"[rejected]" in finished.output:
         message = f"{request.remote}/{request.branch} has commits that this checkout lacks, so nothing was pushed."
@@ -30,9 +32,20 @@ async def push_commit(git: Git, request: PushCommit) -> None:
         )
 
 
+async def _keeps_its_start(git: Git, request: PushCommit) -> bool:
+    """Imported commits are not the task's to drop. A rebase keeps their authors, dates and subjects."""
+
+    async def only_in(one: str, other: str) -> set[str]:
+        listed = "rev-list", "--no-merges", "--no-commit-header", "--format=%ae %at %s", one, f"^{other}", "--"
+        return set((await git.line(*listed)).splitlines())
+
+    start = request.checkout.base.start_commit
+    return await only_in(start, request.commit) <= await only_in(request.commit, start)
+
+
 async def follow_pushed(git: Git, request: PushCommit) -> None:
     """So that Source control pulls from there, and counts against that."""
-    if branch := await git.ask("symbolic-ref", "--quiet", "--short", "HEAD"):
+    if (branch := await git.ask("symbolic-ref", "--quiet", "--short", "HEAD")) == request.checkout.branch:
         await git.run("config", f"branch.{branch}.remote", request.remote)
         await git.run("config", f"branch.{branch}.merge", f"refs/heads/{request.branch}")
 

@@ -25,6 +25,8 @@ class Landings:
             requests.DiffCheckouts: self._diff,
             requests.ReadWork: access.within(lambda worktree, _: work.read_work(worktree)),
             requests.FindMarkers: access.within(lambda worktree, _: work.find_markers(worktree)),
+            requests.FindLostWork: access.within(lambda worktree, it: work.find_lost_work(worktree, it.before)),
+            requests.CountPrivate: access.within(lambda worktree, _: work.count_private(worktree)),
             requests.ChooseBranch: access.within(lambda worktree, it: branch.choose_branch(worktree.git, it)),
             requests.Couple: access.within(lambda worktree, it: couple(worktree.git, it)),
             requests.DropScratch: self._drop,

@@ -18,19 +18,20 @@ async def read_work(worktree: Worktree) -> Work:
     git, base = worktree.git, worktree.checkout.base.branch
     status, head = await read_status(git), await require_commit(git, "HEAD")
     operation = await read_operation(git, worktree.folders.own)
-    # Neither a nested repository nor an edit inside a submodule is something that a commit here could take.
-    nested = {path.rstrip("/") for path in status.untracked if path.endswith("/")}
+    stranded = {path.rstrip("/") for path in status.untracked if path.endswith("/")} | status.changed_inside
     tip = base and await resolve_commit(git, base)
     ahead, behind = await ahead_and_behind(git, tip or worktree.checkout.base.start_commit)
     return Work(
         head=head,
         branch=status.branch,
-        uncommitted=len(status.changed - nested - status.changed_inside),
+        uncommitted=len(status.changed - stranded),
         operation=operation.kind if operation else None,
         differs=await git.ask("diff-tree", "--quiet", await worktree.base_commit(), head, "--") is None,
         ahead=ahead,
         behind=behind,
         has_workflows=await trio.Path(worktree.path, ".github/workflows").is_dir(),
+        has_submodules=await trio.Path(worktree.path, ".gitmodules").is_file(),
+        stranded=named(stranded),
     )
 
 
@@ -38,6 +39,25 @@ async def find_markers(worktree: Worktree) -> list[str]:
     base = await worktree.base_commit()
     marked = "--name-only", "-z", "--diff-filter=d", "--pickaxe-regex", "-S^(<{7}|>{7}) ", base, "HEAD", "--"
     return named(records((await diff(worktree.git, *marked)).output))
+
+
+async def find_lost_work(worktree: Worktree, before: str) -> list[str]:
+    """Where both sides have changed a file, the base's version is a fair resolution, unless nothing else is left."""
+    git, base = worktree.git, await worktree.base_commit()
+
+    async def changed(old: str, new: str) -> set[str]:
+        return set(await git.listing("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
+
+    fork = await git.ask("merge-base", before, base) or base
+    wanted, left = await changed(fork, before) & await changed(base, before), await changed(base, "HEAD")
+    moved = await git.listing("diff-tree", "-r", "-z", "--name-status", "-M", "--diff-filter=R", before, "HEAD")
+    return named(wanted - left - await changed(fork, base) - set(moved[1::3]) if left else wanted)
+
+
+async def count_private(worktree: Worktree) -> int:
+    if not (worktree.checkout.base.branch or "").startswith("refs/heads/"):
+        return 0
+    return int(await worktree.git.line("rev-list", "--count", await worktree.base_commit(), "--not", "--remotes", "--"))
 
 
 async def diff_checkouts(first: Worktree, second: Worktree) -> Patch:

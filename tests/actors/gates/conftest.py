@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from protocol.gates import PublishTask
 from protocol.inbox import ReadInbox
 
 
@@ -20,3 +21,8 @@ def hub(github, desk, repo):
 @pytest.fixture
 def poll(desk):
     return lambda: desk.call(ReadInbox())
+
+
+@pytest.fixture
+def published(desk, hub):
+    return desk.call(PublishTask(desk.reviewed("write shared.txt ours").id))

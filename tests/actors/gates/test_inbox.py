@@ -1,6 +1,7 @@
 from protocol.gates import SubmitReview
+from protocol.inbox import ReviewPull
 from protocol.landing import Land, Order
-from protocol.tasks import ApproveTask, CleanTask, ShowTask
+from protocol.tasks import ApproveTask, CleanTask, DeclineTask, RetryTask, ShowTask
 from tests.support import fake_agent
 
 DRAFTS = '; tool request_changes {"body": "Add a test"}; tool set_plan {"plan": "x"}; end'
@@ -70,3 +71,25 @@ def test_a_poll_costs_the_same_for_any_number_of_pull_requests_and_an_error_keep
     stale = poll()
     assert (stale.items, stale.sources[0].read_at) == (known.items, known.sources[0].read_at)
     assert "limit" in stale.sources[0].problem
+
+
+def test_a_review_that_the_person_opens_stays_and_can_be_opened_again(desk, hub, poll):
+    review = ReviewPull(desk.bench.project().id, hub.open_pull("gift", author="stranger", fork=True).number)
+    task = desk.call(review)
+    poll()
+    assert desk.show(task).proposed
+    desk.call(DeclineTask(task.id))
+    assert desk.call(review).proposed
+
+
+def test_a_draft_that_waits_hears_of_new_commits_and_of_the_end(desk, hub, poll):
+    pull = hub.open_pull("mend", author="bob", reviewers=["me"])
+    task = desk.wait(desk.call(ShowTask(poll().items[0].task)), situation="drafted")
+    hub.push("mend", {"later.txt": "x\n"})
+    poll()
+    assert (desk.show(task).reviewing.head, "new commits" in desk.needs()[0][2]) == (task.reviewing.head, True)
+    desk.call(RetryTask(task.id))
+    assert (desk.worktree(desk.wait(task, situation="drafted", tries=2)) / "later.txt").exists()
+    hub.merge(pull.number)
+    poll()
+    assert "is merged by now" in desk.needs()[0][2]

@@ -2,19 +2,12 @@
 
 import threading
 
-import pytest
-
 from protocol.gates import MergeTask, PublishTask, RunGate, SendBack
 from protocol.inbox import ClosePull, ReadInbox
 from protocol.landing import Land, Order
 from protocol.tasks import CancelTask, CleanTask, NewTask, StartTask
 from tests.support import fake_agent
 from tests.support.sandbox import eventually
-
-
-@pytest.fixture
-def published(desk, hub):
-    return desk.call(PublishTask(desk.reviewed("write shared.txt ours").id))
 
 
 def gate_says(desk, task, text):
@@ -96,10 +89,10 @@ def test_in_the_merge_queue_a_conflict_goes_back_and_a_closing_is_a_need(desk, h
     hub.push("main", {"shared.txt": "theirs\n"})
     poll()
     desk.wait(published, situation="review", tries=2)
-    desk.call(MergeTask(published.id, watch=True))
+    assert [each.kind for each in desk.call(MergeTask(published.id, watch=True)).troubles] == ["conflict"]
     hub.close(1)
     poll()
-    assert desk.needs() == [("failed", published.id, "Its pull request #1 was closed without merging.")]
+    assert desk.needs() == [("gate", published.id, "Its pull request #1 was closed without merging.")]
 
 
 def test_a_slow_list_brings_no_closed_pull_request_back(sandbox, desk, github, hub, published, poll):

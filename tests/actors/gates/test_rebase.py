@@ -40,6 +40,7 @@ def test_with_prompts_bypassed_a_headless_agent_resolves_and_git_judges(sandbox,
     scripts = {
         "say All done!": "not finished",
         f"{markers}; say Done": "conflict markers",
+        "run git rebase --skip; say Done": "dropped the work in shared.txt",
         "run git rebase --abort; say No": "not finished",
     }
     fake_agent.leave_errands(sandbox.home, *scripts, f"{RESOLVE}; say Done")

@@ -11,16 +11,6 @@ from tests.support.sandbox import eventually
 HELD = "touch ~/held; until test -e ~/go; do sleep 0.05; done"
 
 
-@pytest.fixture
-def repo(desk):
-    return Path(desk.bench.project(files={"shared.txt": "one\n", "mine.txt": "mine\n", ".gitignore": "*.env\n"}).path)
-
-
-@pytest.fixture
-def git(sandbox, repo):
-    return lambda *words: sandbox.git(repo, *words)
-
-
 def done(desk, *instructions):
     return [desk.wait(task, stage="review") for task in [desk.new(each) for each in instructions]]
 

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -23,10 +24,11 @@ def test_real_tasks_are_counted_and_rework_finishes_none(sandbox, desk):
         past.failed_task(task.project, "Old \x1b[2J one", days_ago(40))
     found = sandbox.json("metrics", "--days", "7")
     assert [found[key] for key in ("days", "created", "finished", "done", "merged", "backlog")] == [7, 2, 1, 1, 0, 1]
-    assert (len(found["series"]), found["stuck"]["count"], found["usage"]["cost"]) == (7, 1, None)
+    assert (len(found["series"]), found["stuck"]["count"]) == (7, 1)
     assert found["cycle_time"]["p50"] > 0
     text = sandbox.icode("metrics").stdout
-    assert all(part in text for part in ("1 (1 accepted)", "Failed · 40d  Old ␛[2J one", "1,200  34      unknown"))
+    assert all(part in text for part in ("1 (1 accepted)", "Failed · 40d  Old ␛[2J one"))
+    assert re.search(r"1,200 +34 +unknown", text)
 
 
 def test_the_days_are_the_callers_and_a_bad_range_is_refused(sandbox, workbench):

@@ -40,7 +40,7 @@ def land(
     if not (ended.landed or ended.returned):
         raise IcodeError("NOT_LANDED", ended.detail or "The landing was cancelled.", landing=ended.id)
     output.answer(ended, _show)
-    context.exit(bool(ended.returned))
+    context.exit(not all(map(ended.move_with, ended.cars)))
 
 
 @click.group(cls=Group)

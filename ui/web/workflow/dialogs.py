@@ -33,7 +33,8 @@ async def merge_task(window: Window, task: Task) -> None:
 
     async def merge(values: Values) -> None:
         watch = values["method"] == WATCH
-        after = await core.call(MergeTask(task.id, None if watch else cast(Method, values["method"]), watch))
+        method = None if watch else cast(Method, values["method"])
+        after = await core.call(MergeTask(task.id, method, watch, [pull.head for pull in pulls]))
         Toast(f"“{task.title}” is merged." if after.outcome == "merged" else f"“{task.title}” is in the merge queue.")
 
     usual = (await core.call(GetSetting("landing.method"))).value
