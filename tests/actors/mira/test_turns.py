@@ -19,7 +19,7 @@ from protocol.attention import ListEvents
 from protocol.mira import FollowTurn, Run
 from protocol.notifications import ListNotifications
 from protocol.sessions import ListSessions
-from protocol.tasks import DeclineTask, ListTasks, NewTask, RejectTask, ShowTask
+from protocol.tasks import CancelTask, DeclineTask, ListTasks, NewTask, RejectTask, ShowTask
 from tests.support import fake_agent
 from tests.support.mira import act, answer
 from tests.support.sandbox import eventually
@@ -131,7 +131,9 @@ def test_she_cannot_start_what_the_person_has_turned_down_or_not_yet_approved(de
     rejected = desk.call(RejectTask(desk.reviewed().id))
     made = mira.tell("Go", answer("", *(act("create_task", project="repo", instruction=it) for it in "ab"))).actions
     declined, proposed = desk.call(DeclineTask(made[0].task)).id, made[1].task
-    tries = [act("retry_task", task=id) for id in (rejected.id, declined, proposed)]
+    abandoned = desk.call(CancelTask(desk.planned("hold").id))
+    assert desk.wait(abandoned, outcome="cancelled").attempts
+    tries = [act("retry_task", task=id) for id in (rejected.id, declined, proposed, abandoned.id)]
     tries += [act("message_task", task=id, text="go") for id in (rejected.id, declined, proposed)]
     tries += [act(verb, task=in_review) for in_review in [desk.reviewed().id] for verb in ("cancel_task", "retry_task")]
     assert {status for status, _ in mira.does(*tries)} == {"failed"}
