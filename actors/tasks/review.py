@@ -124,7 +124,8 @@ class Review:
                 continue
             try:
                 await until_shelved(actor)
-                if (onto := task.merged.get(actor.record.project)) and not task.pull_in(actor.record.project):
+                pull = task.pull_in(project := actor.record.project)
+                if (onto := task.merged.get(project)) and not (pull and pull.request.state == "merged"):
                     await actor.mailbox.ask(Amend(partial(on_base, f"refs/heads/{onto}")))  # it may not be its base
                 await self._removals.remove(
                     RemoveSession(id, request.stop, request.discard, request.teardown, request.seen)
