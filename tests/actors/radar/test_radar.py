@@ -9,7 +9,7 @@ from protocol.attention import GetOverview
 from protocol.messages import to_json
 from protocol.radar import Clash, Entry, ReadRadar
 from protocol.supervisors import Supervise
-from protocol.tasks import AcceptTask
+from protocol.tasks import AcceptTask, ArchiveTask
 from protocol.undo import RemoveSession, RepairSession
 from tests.actors.agent_tools.test_tools import bridge_of
 from tests.support import fake_agent
@@ -108,6 +108,7 @@ def test_agents_and_mira_ask_and_an_agent_is_told(sandbox, desk, mira, shown):
 
     desk.release(task)
     desk.call(AcceptTask(desk.wait(task, stage="review").id))
+    desk.call(ArchiveTask(task.id))
     shown()
     assert [party.session for party in desk.call(ReadRadar()).parties] == [direct.id]
 

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from protocol.undo import RestoreSession
+
 FILES = {"prices.sh": "tea=3\n", "motto.txt": "Drink\n", "test_shop.sh": "true\n"}
 TASKS = {
     "Rename the price": "write prices.sh green_tea=3",
@@ -40,6 +42,10 @@ def test_exactly_the_right_three_reach_the_branch(sandbox, desk, room):
     desk.wait(tasks[3], tries=2)
     room.button("Clean up").click()
     expect(room.toast).to_contain_text("Removed the checkouts of 3 tasks")
+    room.button("Undo landing").click()
+    expect(room.toast).to_contain_text("icode session restore")
+    for place in (0, 1, 4):
+        desk.call(RestoreSession(desk.show(tasks[place]).session))
     room.button("Undo landing").click()
     expect(room.rows("Cars").first).to_contain_text("Undone")
     assert sandbox.git(repo, "log", "--format=%s") == "First commit"

@@ -52,7 +52,7 @@ def test_a_retried_task_is_one_row_with_its_attempts_inside(desk, room):
     expect(room.rows("To review")).to_contain_text("Retry in a fresh checkout")
     room.button("Review: Pay").click()
     room.rows("Attempts").last.get_by_role("button").click()
-    expect(room.page.get_by_text("checkout of an earlier attempt")).to_be_visible()
+    expect(room.page.get_by_text("checkout of another attempt")).to_be_visible()
     expect(room.button("Accept")).to_be_disabled()
 
 
