@@ -11,6 +11,8 @@ CheckState = Literal["none", "running", "passed", "failed", "stale"]
 GateStep = Literal["commit", "check", "publish", "ci", "review", "fetch", "rebase", "resolve", "verify"]
 TroubleKind = Literal["check", "landing", "gate", "ci", "conflict", "comments"]
 
+FROM_A_FORK = "It is from a fork: approving runs your setup and an agent on a stranger's code."
+
 
 @frozen
 class CheckResult:

@@ -1,6 +1,6 @@
 """A task's state as a shape and a word, the same in the control room and on the command line."""
 
-from protocol.evidence import CheckState, Finding, Gate, GateStep
+from protocol.evidence import FROM_A_FORK, CheckState, Finding, Gate, GateStep
 from protocol.forge import Comment, PullRequest
 from protocol.queue import Limit
 from protocol.sessions import Usage
@@ -101,7 +101,6 @@ GATES = {
     "rejected": Look("✕", "Gate rejected", "bad"),
     "failed": Look("✕", "Gate failed", "bad"),
 }
-FROM_A_FORK = "It is from a fork: approving runs your setup and an agent on a stranger's code."
 CONFLICT = Look("✕", "Conflict", "bad")
 
 
@@ -114,6 +113,16 @@ def leading(task: Task) -> Attempt | None:
     fitting = [each for each in reversed(task.attempts) if each.status == task.status]
     latest = next(iter(fitting), None)
     return next((each for each in fitting if each.waits_for), latest) if task.entrants else latest
+
+
+def parts_of(task: Task) -> list[str]:
+    """The sessions that hold its work, in the order of its projects."""
+    latest = next((each for each in reversed(task.attempts) if each.session == task.session), None)
+    return [task.session, *latest.companions] if task.session and latest else []
+
+
+def open_pulls(task: Task) -> list[PullRequest]:
+    return [pull.request for pull in task.pulls if pull.request.state == "open"]
 
 
 def task_look(task: Task) -> Look:

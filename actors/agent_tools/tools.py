@@ -48,7 +48,7 @@ class GetContext(Tool):
         return {
             **(await _for_a_gate(caller, means) if caller.passage else {}),
             "findings": task and task.verdict,
-            "other_checkouts": [each.path for each in record.job.also] if record.job else [],
+            "other_checkouts": [each.path for each in record.also],
             "role": caller.role,
             "session": record.id,
             "project": {"id": project.id, "name": project.name},

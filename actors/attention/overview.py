@@ -71,7 +71,7 @@ class Attention:
 
     async def _current(self) -> Overview:
         warnings = (await self._settings.current()).warnings
-        projects = await self._projects.all(ListProjects())
+        projects = await self._projects.managed()
         outlook = await self._board.outlook()
         known = {project.id for project in projects}
         sessions = [session for session in self._roster.views() if session.project in known]

@@ -27,7 +27,6 @@ from protocol.errors import IcodeError
 from protocol.evidence import Pull
 from protocol.forge import Issue, PullRequest
 from protocol.inbox import Inbox, Item, Source
-from protocol.projects import ListProjects
 from protocol.server import Emit
 from protocol.tasks import Task
 
@@ -113,7 +112,7 @@ class Poller:
     async def _repositories(self, *, afresh: bool = False) -> list[Watched]:
         """Of two clones of one repository, the first project gets its review tasks."""
         forges, found = self._means.forges, dict[str, Watched]()
-        for project in await self._means.projects.all(ListProjects()):
+        for project in await self._means.projects.managed():
             with suppress(IcodeError):
                 if (
                     forge := await (forges.of if afresh else forges.known)(project.id)

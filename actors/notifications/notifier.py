@@ -20,7 +20,6 @@ from actors.store.store import Store
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
 from protocol.notifications import Held, HoldFocus, ListNotifications, MarkRead, Notifications, WatchNotifications
-from protocol.projects import ListProjects
 from protocol.server import Emit
 
 SETTLE_SECONDS = 1  # an agent's hook brings the real question or the last message a moment after its status
@@ -89,7 +88,7 @@ class Notifier:
         settings = await self._settings.current()
         quiet = rules.is_quiet(settings.get("notifications.quiet_hours"), datetime.now().astimezone().time())
         wanted = settings.get("notifications.desktop") and not (quiet or self._focused)
-        names = {project.id: project.name for project in await self._projects.all(ListProjects())}
+        names = {project.id: project.name for project in await self._projects.managed()}
         needs, sessions = await self._attention.current_needs(), {each.id: each for each in self._roster.views()}
         return table.Sighting(
             begun, last_event, needs, sessions, names, settings.get("notifications.per_hour") * wanted

@@ -70,10 +70,8 @@ class Projects:
         self._changed.notify()
         return await self._looked_at(project)
 
-    async def all(self, request: ListProjects) -> list[Project]:
+    async def managed(self) -> list[Project]:
         """For the core's own frequent use: whether they are available may be a few seconds old."""
-        if request.everything:
-            return await self.listed(request)
         return await self._availability.recent(await self._store.read(table.load_managed))
 
     async def listed(self, request: ListProjects) -> list[Project]:

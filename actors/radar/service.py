@@ -74,7 +74,7 @@ class Radar:
 
     async def for_agent(self, record: Record) -> object:
         """The conflicts of its own checkout, and of those that its task gives it in further projects."""
-        checkouts = {record.checkout.id, *(checkout.id for checkout in (record.job.also if record.job else ()))}
+        checkouts = {checkout.id for checkout in (record.checkout, *record.also)}
         own = [actor.record for actor in self._roster.owners if actor.record.checkout.id in checkouts]
         return for_a_model(await self._afresh({each.project for each in own}), [each.id for each in own])
 

@@ -9,7 +9,6 @@ from actors.tasks.book import Book
 from actors.tasks.dispatcher import read_terms
 from actors.tasks.listing import Standing
 from actors.tasks.view import task_view
-from protocol.projects import ListProjects
 from protocol.queue import Limit, MoveTask, PauseQueue, Queue, ResumeQueue, ShowQueue
 from protocol.tasks import Task
 
@@ -30,7 +29,7 @@ class Board:
 
     async def outlook(self) -> Outlook:
         terms = await read_terms(self._settings)
-        version = [project.id for project in await self._projects.all(ListProjects())], self._book.revision
+        version = [project.id for project in await self._projects.managed()], self._book.revision
         if self._known and self._known[0] == version:
             standing = self._known[1]
         else:

@@ -16,6 +16,7 @@ from actors.store.store import Db
 from actors.targets.target import Target
 from actors.tasks import evidence, moves, progress, queue, races, table, transitions
 from actors.tasks.book import Book
+from actors.tasks.prompts import base_of
 from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
 from actors.tasks.runner import SHELVING_SECONDS, until_shelved
@@ -70,8 +71,8 @@ class Review:
         task = await self._book.find(request.task)
         transitions.require(task := await self.compare(task) if task.outcome else task, "accept")
         tree, unlanded = await self._tree(task, request.tree), not await self._has_landed(task)
-        refs = {project: self._roster.find(id).record.checkout.base.branch for project, id in task.parts.items()}
-        bases = {project: ref.split("/", 2)[-1] for project, ref in refs.items() if ref}
+        checkouts = {project: self._roster.find(id).record.checkout for project, id in task.parts.items()}
+        bases = {project: base_of(checkout) for project, checkout in checkouts.items() if checkout.base.branch}
         return await self._judge(
             task, lambda task, now: evolve(moves.accept(task, now, tree=tree, unlanded=unlanded), bases=bases)
         )

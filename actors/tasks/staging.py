@@ -91,11 +91,11 @@ class Staging:
             return
         with suppress(IcodeError):  # its work can be reviewed without it
             briefing = (await self.script(task, "review")).told(task, findings=prompts.findings_in_words(task.verdict))
-            if record.job.reminder != prompts.REMINDERS["review"]:
+            is_new = record.job.reminder != prompts.REMINDERS["review"]
+            if is_new or record.job.briefing != briefing:
                 await actor.mailbox.ask(Amend(partial(for_stage, "review", briefing=briefing)))
+            if is_new:
                 await actor.mailbox.ask(Restart())
-            elif record.job.briefing != briefing:
-                await actor.mailbox.ask(Amend(partial(for_stage, "review", briefing=briefing)))
 
     async def _start_of(self, task: TaskRecord) -> Base | None:
         """If that is a pull request."""

@@ -8,7 +8,7 @@ from attrs import frozen
 from actors.tasks.record import TaskRecord
 from actors.tasks.troubles import troubles
 from protocol.errors import IcodeError
-from protocol.tasks import Action, Group, Shelf, Situation
+from protocol.tasks import Action, Group, Outcome, Shelf, Situation, Status
 
 
 @frozen
@@ -61,6 +61,8 @@ REMEDIES: dict[Situation, str] = {
     "gating": "Wait for it, or move it back.",
     "raced": "Pick one with `icode task pick`.",
 }
+_OPEN: dict[Status, Situation] = {"queued": "queued", "dispatching": "starting"}
+_FINISHED: dict[Outcome, Situation] = {"accepted": "accepted", "merged": "closed", "reviewed": "closed"}
 
 
 def situation(task: TaskRecord) -> Situation:
@@ -68,19 +70,11 @@ def situation(task: TaskRecord) -> Situation:
     if attempt and attempt.open:
         if attempt.stopping:
             return "stopping"
-        return (
-            "queued" if attempt.status == "queued" else "starting" if attempt.status == "dispatching" else "under_way"
-        )
+        return _OPEN.get(attempt.status, "under_way")
     if task.landing or task.gating or task.before_rebase:
         return "landing" if task.landing else "gating"
     if task.outcome:
-        return (
-            "accepted"
-            if task.outcome == "accepted"
-            else "closed"
-            if task.outcome in ("merged", "reviewed")
-            else "dropped"
-        )
+        return _FINISHED.get(task.outcome, "dropped")
     if task.proposed or attempt is None or task.stage == "backlog":
         return "proposed" if task.proposed else "backlog"
     if task.stage == "merge_queue":

@@ -7,7 +7,7 @@ from actors.tasks.record import AttemptRecord, TaskRecord
 from actors.tasks.troubles import troubles
 from actors.toolkit.text import shorten
 from protocol.attention import Need
-from protocol.evidence import CheckResult
+from protocol.evidence import FROM_A_FORK, CheckResult
 from protocol.tasks import Attempt, Task
 
 BRIEF = 300  # characters of a long text in a list
@@ -47,7 +47,8 @@ def need_of(task: TaskRecord) -> Need | None:
     if task.delete_request is not None:
         return _saying(need, f"Its agent asks to drop the task: {task.delete_request}")
     if task.proposed:
-        return _saying(need, task.dispatch.reason if task.dispatch else "", _fork_warning(task), task.instruction)
+        warning = FROM_A_FORK if task.reviewing and task.reviewing.fork else ""
+        return _saying(need, task.dispatch.reason if task.dispatch else "", warning, task.instruction)
     if attempt is None or situation in ("backlog", "gating", "landing"):
         return None
     if stuck := next((each for each in task.awaits if each.stuck), None):
@@ -86,14 +87,6 @@ def _news_of_reviewed(task: TaskRecord) -> str:
     if task.reviewing and task.reviewing.state != "open":
         return f"#{task.reviewing.number} is {task.reviewing.state} by now."
     return "It has new commits, which a retry checks out and reads." if task.newer_head else ""
-
-
-def _fork_warning(task: TaskRecord) -> str:
-    return (
-        "It is from a fork: approving runs your setup and an agent on a stranger's code."
-        if task.reviewing and task.reviewing.fork
-        else ""
-    )
 
 
 def _saying(need: Need, *summary: str) -> Need:

@@ -44,5 +44,5 @@ def require_reviewed(task: TaskRecord, project: str, work: Work) -> None:
 
 
 def on_base(branch: str, record: Record) -> Record:
-    """For when its work is to be measured from a remote's copy of its base."""
+    """Its work is then measured from another branch: a remote's copy of its base, or where it has landed."""
     return evolve(record, checkout=evolve(record.checkout, base=evolve(record.checkout.base, branch=branch)))

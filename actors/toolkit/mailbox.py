@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import trio
 
+from protocol.connection import sole_error
 from protocol.errors import IcodeError
 from protocol.server import explain
 
@@ -96,12 +97,9 @@ async def first_of(*waits: Callable[[], Awaitable[object]]) -> None:
 
 async def beside(background: Callable[[], Awaitable[object]], work: Callable[[], Awaitable[T]]) -> T:
     """`background` runs for as long as `work` does. A refusal is raised bare, not in a group."""
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(background)
-        try:
-            return await work()
-        except IcodeError as error:
-            refusal = error
-        finally:
+    with sole_error():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(background)
+            result = await work()
             nursery.cancel_scope.cancel()
-    raise refusal
+    return result

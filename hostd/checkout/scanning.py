@@ -6,12 +6,12 @@ from pathlib import Path
 
 from hostd.checkout.discovery import absolute_path, describe, primary_by_dulwich
 from hostd.checkout.layout import pointed_at, repository_folders
+from hostd.checkout.limits import in_words
 from protocol.checkout import Repository, Scan
 from protocol.errors import IcodeError
 
 MAX_ENTRIES = 10_000
 MAX_REPOSITORIES = 1000
-MAX_NAMED = 5
 
 
 def scan_folder(text: str) -> Scan:
@@ -28,9 +28,8 @@ def scan_folder(text: str) -> Scan:
             unreadable.append(os.fsencode(name).decode(errors="backslashreplace"))
         if len(found) > MAX_REPOSITORIES:
             break
-    more = f" and {len(unreadable) - MAX_NAMED} more" if unreadable[MAX_NAMED:] else ""
     warnings = {
-        f"Skipped, as unreadable: {', '.join(unreadable[:MAX_NAMED])}{more}.": bool(unreadable),
+        f"Skipped, as unreadable: {in_words(unreadable)}.": bool(unreadable),
         f"Only {MAX_ENTRIES:,} of its entries were looked at.": len(names) > MAX_ENTRIES,
         f"Only the first {MAX_REPOSITORIES:,} repositories are listed.": len(found) > MAX_REPOSITORIES,
     }

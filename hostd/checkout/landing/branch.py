@@ -7,6 +7,7 @@ import trio
 from hostd.checkout.checkpoints.listing import GITLINK
 from hostd.checkout.disk import Prober, parents
 from hostd.checkout.git import Git, printed
+from hostd.checkout.landing.work import changed_paths
 from hostd.checkout.layout import Folders
 from hostd.checkout.limits import in_words
 from hostd.checkout.operations import read_operation
@@ -105,11 +106,7 @@ async def _obstacle(git: Git, branch: str, old: str, new: str) -> str | None:
     status, operation = await read_whole_status(git), await read_operation(git, own)
     if operation or status.branch != branch:
         return f"a {operation.kind if operation else 'bisection'} is under way"
-    compare = "diff-tree", "-r", "-z", "--name-only", "--no-renames"
-    touched, added = (
-        set(await git.listing(*compare, old, new)),
-        await git.listing(*compare, "--diff-filter=A", old, new),
-    )
+    touched, added = await changed_paths(git, old, new), await changed_paths(git, old, new, "--diff-filter=A")
     # What is as it should be already is no obstacle: a crash may have come between the files and the branch.
     pending = await _pending(git, new)
     edited = {path for path in status.unstaged if status.indexed[path][0] != GITLINK}  # git leaves submodules alone

@@ -1,10 +1,12 @@
 """What a checkout holds, as a gate and a train need to know it. It changes nothing."""
 
+from functools import partial
+
 import trio
 
 from hostd.checkout.diffs.raw import UNIFIED, as_patch, diff
 from hostd.checkout.diffs.reviewed import files_as_tree
-from hostd.checkout.git import records
+from hostd.checkout.git import Git, records
 from hostd.checkout.limits import MAX_REPLY, named
 from hostd.checkout.operations import read_operation
 from hostd.checkout.refs import ahead_and_behind, require_commit, resolve_commit
@@ -41,13 +43,14 @@ async def find_markers(worktree: Worktree) -> list[str]:
     return named(records((await diff(worktree.git, *marked)).output))
 
 
+async def changed_paths(git: Git, old: str, new: str, *options: str) -> set[str]:
+    return set(await git.listing("diff-tree", "-r", "-z", "--name-only", "--no-renames", *options, old, new))
+
+
 async def find_lost_work(worktree: Worktree, before: str) -> list[str]:
     """Where both sides have changed a file, the base's version is a fair resolution, unless nothing else is left."""
     git, base = worktree.git, await worktree.base_commit()
-
-    async def changed(old: str, new: str) -> set[str]:
-        return set(await git.listing("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
-
+    changed = partial(changed_paths, git)
     fork = await git.ask("merge-base", before, base) or base
     wanted, left = await changed(fork, before) & await changed(base, before), await changed(base, "HEAD")
     moved = await git.listing("diff-tree", "-r", "-z", "--name-status", "-M", "--diff-filter=R", before, "HEAD")

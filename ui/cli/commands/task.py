@@ -47,6 +47,7 @@ from ui.cli.tasks import (
     with_landings,
 )
 from ui.states import count
+from ui.task_states import parts_of
 
 RECONNECT_SECONDS = 0.5
 
@@ -163,7 +164,7 @@ def diff(name: str, stat: bool) -> None:
     """Show its changes since the merge base with its base, committed or not."""
     shown = ask(tasks.ShowTask(name))
     tree = ask(tasks.ReadTaskTree(shown.id), "Comparing")  # first, so that it never vouches for more than is shown
-    others = next((each.companions for each in reversed(shown.attempts) if each.session == shown.session), [])
+    others = parts_of(shown)[1:]
     parts = {id: (ask(ListChanges(id), "Comparing"), ask(ListFlags(id))) for id in (shown.session or "", *others)}
     first, *rest = ({**to_json(found), "session": id, "flags": to_json(flags)} for id, (found, flags) in parts.items())
     output.answer({**first, "tree": tree, "also": rest}, lambda _: None)

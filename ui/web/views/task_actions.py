@@ -6,6 +6,7 @@ from protocol import tasks
 from protocol.messages import Request
 from protocol.queue import MoveTask
 from protocol.tasks import Task
+from ui.task_states import open_pulls
 from ui.web.components.actions import Action
 from ui.web.components.basics import Handler, Toast
 from ui.web.components.modal import confirm
@@ -34,7 +35,7 @@ def task_offers(window: Window, task: Task) -> dict[str, Offer]:
         return partial(core.call, request)
 
     cancel = partial(tell, tasks.CancelTask(id), "is cancelled, and in History")
-    if any(pull.request.state == "open" for pull in task.pulls):
+    if open_pulls(task):
         cancel_task: Handler = partial(abandon_task, core, task)
     elif task.group == "under_way":
         cancel_task = partial(confirm, f"Cancel “{task.title}”?", STOPS, "Cancel task", cancel, "Let it run")

@@ -7,7 +7,7 @@ from protocol.errors import IcodeError
 from protocol.messages import Request
 from protocol.sessions import ShowSession
 from protocol.tasks import Action, EditTask, Stage, Task
-from ui.task_states import STAGES
+from ui.task_states import STAGES, open_pulls
 from ui.web.components.basics import Handler
 from ui.web.dialogs.approval import once_approved
 from ui.web.dialogs.suggestions import ask_for_command
@@ -20,7 +20,7 @@ EARLIER: tuple[Stage, ...] = ("backlog", "planning", "implementing", "review")
 
 def workflow_handlers(window: Window, task: Task) -> dict[str, tuple[Action, Handler]]:
     core, id, planned = window.core, task.id, task.workflow == "planned"
-    published = any(pull.request.state == "open" for pull in task.pulls)
+    published = bool(open_pulls(task))
 
     def call(request: Request[Task]) -> Handler:
         return partial(core.call, request)

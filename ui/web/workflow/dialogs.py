@@ -6,6 +6,7 @@ from protocol.forge import Method
 from protocol.gates import MergeTask, SetPlan, SubmitReview
 from protocol.settings import GetSetting
 from protocol.tasks import CancelTask, ShowTask, Task
+from ui.task_states import open_pulls
 from ui.web.components.basics import Box, Toast
 from ui.web.components.forms import Field, Select, Values, checkbox, labelled
 from ui.web.components.modal import FormDialog
@@ -29,7 +30,7 @@ async def edit_plan(core: CoreLink, id: str) -> None:
 
 
 async def merge_task(window: Window, task: Task) -> None:
-    core, pulls = window.core, [pull.request for pull in task.pulls if pull.request.state == "open"]
+    core, pulls = window.core, open_pulls(task)
 
     async def merge(values: Values) -> None:
         watch = values["method"] == WATCH
@@ -57,7 +58,7 @@ def abandon_task(core: CoreLink, task: Task) -> None:
         await core.call(CancelTask(task.id, "close" in values))
         Toast(f"“{task.title}” is cancelled, and in History. Clean removes its checkout.")
 
-    numbers = ", ".join(f"#{pull.request.number}" for pull in task.pulls if pull.request.state == "open")
+    numbers = ", ".join(f"#{pull.number}" for pull in open_pulls(task))
     with FormDialog(f"Cancel “{task.title}”?", cancel).body("Cancel task", "danger", dismiss="Keep it"):
         Box("", "Its agent and its gate are stopped. The worktree, its changes and its branch are kept.", tag="p")
         checkbox("close", f"Close {numbers} on GitHub")

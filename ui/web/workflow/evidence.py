@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from protocol.tasks import Task
-from ui.task_states import CHECKS, comment_in_words, finding_in_words, pull_badges
+from ui.task_states import CHECKS, comment_in_words, finding_in_words, parts_of, pull_badges
 from ui.web.components.basics import Box
 from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
@@ -87,12 +87,6 @@ class Evidence(Box):
     def _name(self, project: str) -> str:
         found = self._window.core.project(project)
         return found.name if found else project
-
-
-def parts_of(task: Task) -> list[str]:
-    """The sessions that hold its work, in the order of its projects."""
-    latest = next((each for each in reversed(task.attempts) if each.session == task.session), None)
-    return [task.session, *latest.companions] if task.session and latest else []
 
 
 def _paragraphs(texts: list[str]) -> list[Row]:

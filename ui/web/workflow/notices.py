@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
+from protocol.evidence import FROM_A_FORK
 from protocol.gates import SendBack
 from protocol.tasks import Task
-from ui.task_states import FROM_A_FORK, STEPS, advice, awaited, flag
+from ui.task_states import STEPS, advice, awaited, flag
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region
 from ui.web.components.phrase import Phrase
