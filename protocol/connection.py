@@ -88,6 +88,14 @@ async def open_connection(peer: str, card: Card | None, patience: float = HELLO_
         stream = None
     if card is None or stream is None:
         raise unreachable(peer, "is not running")
+    async with connection_over(stream, peer, card, patience) as connection:
+        yield connection
+
+
+@asynccontextmanager
+async def connection_over(
+    stream: trio.abc.Stream, peer: str, card: Card, patience: float = HELLO_SECONDS
+) -> AsyncIterator[Connection]:
     with sole_error():
         async with stream, trio.open_nursery() as nursery:
             connection = Connection(peer, Wire(stream, nursery))
