@@ -1,0 +1,1 @@
+"""The control room in a window of its own, and its launcher."""
