@@ -1,4 +1,4 @@
-"""An agent's MCP server: `python -I -S bridge.py SOCKET`. It passes each request to the core, by way of the host.
+"""An agent's MCP server: `python -I -S bridge.py ADDRESS`. It passes each request to the core, by way of the host.
 
 Each goes on a connection of its own, together with the request that opened the conversation. So the core remembers
 nothing, and a new one carries on where the last left off.
@@ -57,9 +57,15 @@ def _answer(message: Json, opening: Json | None) -> Json:
 def _forward(request: bytes) -> Json:
     """The core's answer, or the host's refusal."""
     hello = _line({"type": "Hello", "body": {"secret": os.environ.get("ICODE_TOKEN", "")}})
-    with socket.socket(socket.AF_UNIX) as host:
+    name, _, port = sys.argv[1].partition(":")
+    address: str | tuple[str, int]
+    if sys.platform == "win32" or name == "127.0.0.1":
+        family, address = socket.AF_INET, (name, int(port))
+    else:
+        family, address = socket.AF_UNIX, sys.argv[1]
+    with socket.socket(family) as host:
         host.settimeout(ANSWER_SECONDS)
-        host.connect(sys.argv[1])
+        host.connect(address)
         host.sendall(hello + _line({"id": 1, "type": "Forward", "body": {}, "size": len(request)}) + request)
         with host.makefile("rb") as answers:
             reply = json.loads(answers.readline())

@@ -1,13 +1,14 @@
-"""Passes an agent's hook input to the host: `python -I -S hook.py SOCKET`.
+"""Passes an agent's hook input to the host: `python -I -S hook.py ADDRESS`.
 
 It must never hurt the agent: whatever state the host is in, it reads all its input, prints nothing and succeeds at
 once. It imports only built-in modules, since `json` and `socket` alone would nearly triple its run time.
 """
 
 import _socket
-import posix
 import sys
 import time
+
+system = __import__("nt" if sys.platform == "win32" else "posix")  # what `os` is made of
 
 MAX_BYTES = 64 * 1024  # the fields that matter come first, and the core reads a JSON text that was cut short
 SEND_SECONDS = 0.02
@@ -19,16 +20,29 @@ REPORT = b'{"type":"Report","body":{"at":%f},"size":%d}\n'
 def main() -> None:
     fired_at = time.time()
     kept = b""
-    while chunk := posix.read(0, 1 << 20):
+    while chunk := sys.stdin.buffer.read(1 << 20):
         kept += chunk[: MAX_BYTES - len(kept)]
-    host = _socket.socket(_socket.AF_UNIX)
-    host.settimeout(SEND_SECONDS)
-    host.connect(sys.argv[1])
-    host.sendall(HELLO % posix.environ[b"ICODE_TOKEN"] + REPORT % (fired_at, len(kept)) + kept)
+    token = system.environ["ICODE_TOKEN"].encode() if sys.platform == "win32" else system.environ[b"ICODE_TOKEN"]
+    host = connect(sys.argv[1])
+    host.sendall(HELLO % token + REPORT % (fired_at, len(kept)) + kept)
+    host.close()  # Windows resets a connection that is open at exit, and the host would lose what it has not read
+
+
+def connect(address: str) -> _socket.socket:
+    name, _, port = address.partition(":")
+    if sys.platform == "win32" or name == "127.0.0.1":
+        host = _socket.socket()
+        host.settimeout(SEND_SECONDS)
+        host.connect((name.encode(), int(port)))  # as text, the name would load the IDNA codec
+    else:
+        host = _socket.socket(_socket.AF_UNIX)
+        host.settimeout(SEND_SECONDS)
+        host.connect(address)
+    return host
 
 
 if __name__ == "__main__":
     try:
         main()
     finally:
-        posix._exit(0)
+        system._exit(0)

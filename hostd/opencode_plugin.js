@@ -12,11 +12,12 @@ export const ICode = async () => {
   if (!socket || !secret || (reporter && reporter !== String(process.pid))) return {}
   process.env.ICODE_REPORTER = String(process.pid)
 
+  const port = /^127\.0\.0\.1:(\d+)$/.exec(socket)?.[1]
   let host // one connection, so that events keep their order
   const report = (type, properties) => {
     try {
       if (!host || host.destroyed) {
-        host = connect(socket).on("error", () => {})
+        host = connect(port ? { host: "127.0.0.1", port: Number(port), noDelay: true } : socket).on("error", () => {})
         host.unref()
         host.write(JSON.stringify({ type: "Hello", body: { secret } }) + "\n")
       }

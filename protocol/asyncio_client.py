@@ -1,11 +1,13 @@
 """The asyncio client, for the interface: many requests at once on one connection."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from itertools import count
 from typing import TypeVar
 
+from protocol.address import LOOPBACK, port_of
 from protocol.endpoint import Card
 from protocol.errors import IcodeError, unreachable
 from protocol.framing import Frame, FrameReader
@@ -83,7 +85,10 @@ async def open_connection(peer: str, card: Card | None) -> AsyncIterator[Connect
     if card is None:
         raise unreachable(peer, "is not running")
     try:
-        reader, writer = await asyncio.open_unix_connection(card.socket)
+        if (port := port_of(card.socket)) is not None or sys.platform == "win32":
+            reader, writer = await asyncio.open_connection(LOOPBACK, port)
+        else:
+            reader, writer = await asyncio.open_unix_connection(card.socket)
     except OSError:
         raise unreachable(peer, "is not running") from None
     connection = Connection(peer, reader, writer)

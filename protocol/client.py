@@ -1,11 +1,11 @@
 """The blocking client. It imports no event loop, so that the command line starts fast."""
 
 import os
-import socket
 from collections.abc import Iterator
 from itertools import count
 from typing import Self, TypeVar
 
+from protocol.address import connect
 from protocol.endpoint import Endpoint
 from protocol.errors import IcodeError, Unreachable, unreachable
 from protocol.framing import Frame, FrameReader
@@ -24,11 +24,11 @@ class Client:
         self._peer = peer
         self._numbers = count(1)
         self._frames = FrameReader()
-        self._socket = socket.socket(socket.AF_UNIX)
-        self._socket.settimeout(patience)
         try:
-            if self._socket.connect_ex(address):
-                raise unreachable(peer, "is not running")
+            self._socket = connect(address, patience)
+        except OSError:
+            raise unreachable(peer, "is not running") from None
+        try:
             self.welcome = self.call(Hello(secret))
         except BaseException:
             self.close()

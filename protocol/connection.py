@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import trio
 
+from protocol.address import LOOPBACK, port_of
 from protocol.endpoint import Card
 from protocol.errors import IcodeError, unreachable
 from protocol.framing import Frame
@@ -80,14 +81,20 @@ class Connection:
             raise unreachable(self._peer, "closed the connection") from None
 
 
+async def open_stream(peer: str, card: Card | None) -> trio.SocketStream:
+    """The raw stream to the daemon, on which nothing has been said yet."""
+    if card:
+        with suppress(OSError):
+            if (port := port_of(card.socket)) is not None:
+                return await trio.open_tcp_stream(LOOPBACK, port)
+            return await trio.open_unix_socket(card.socket)
+    raise unreachable(peer, "is not running")
+
+
 @asynccontextmanager
 async def open_connection(peer: str, card: Card | None, patience: float = HELLO_SECONDS) -> AsyncIterator[Connection]:
-    try:
-        stream = await trio.open_unix_socket(card.socket) if card else None
-    except OSError:
-        stream = None
-    if card is None or stream is None:
-        raise unreachable(peer, "is not running")
+    stream = await open_stream(peer, card)
+    assert card
     async with connection_over(stream, peer, card, patience) as connection:
         yield connection
 

@@ -17,11 +17,15 @@ import filelock
 import trio
 
 from protocol import VERSION
-from protocol.endpoint import Card, Endpoint, make_private_folder, require_mode
+from protocol.address import LOOPBACK, at_port
+from protocol.detaching import LISTEN_AGAIN, settle_in
+from protocol.endpoint import Card, Endpoint, make_private_folder
 from protocol.errors import IcodeError
 from protocol.launch import ALREADY_RUNNING, READY
 from protocol.messages import Welcome
+from protocol.privacy import require_private
 from protocol.server import Handlers, explain, serve
+from protocol.sharing import patiently
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +33,8 @@ log = logging.getLogger(__name__)
 class Daemon:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self.socket = Path()
+        self.address = ""
+        self._socket: Path | None = None
         self._secret = secrets.token_hex(32)
         self._welcome = Welcome(os.getpid(), VERSION, datetime.now(UTC))
         self._stopping = trio.Event()
@@ -42,7 +47,7 @@ class Daemon:
 
     async def serve(self, admit: Callable[[str], Handlers | None]) -> None:
         """Serves clients until `stop`, SIGTERM or SIGINT."""
-        with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGUSR1) as signals:
+        with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, *LISTEN_AGAIN) as signals:
             async with trio.open_nursery() as nursery:
 
                 async def listen() -> None:
@@ -51,9 +56,9 @@ class Daemon:
 
                 async def obey_signals() -> None:
                     async for number in signals:
-                        if number != signal.SIGUSR1:
+                        if number not in LISTEN_AGAIN:
                             self.stop()
-                        elif not self.socket.exists():
+                        elif self._socket and not self._socket.exists():
                             try:
                                 await listen()
                             except (IcodeError, OSError):
@@ -63,29 +68,32 @@ class Daemon:
                 _tell_starter(READY)
                 nursery.start_soon(obey_signals)
                 await self._stopping.wait()
-                self.endpoint.card.unlink(missing_ok=True)
-                self.socket.unlink(missing_ok=True)
+                for path in filter(None, (self.endpoint.card, self._socket)):
+                    with suppress(FileNotFoundError):
+                        patiently(path.unlink)
                 await trio.sleep(0.05)  # lets the answer to the stop request out
                 nursery.cancel_scope.cancel()
 
     async def _bind(self) -> trio.SocketListener:
-        self.socket = self.endpoint.prepare_socket()
-        listener = trio.socket.socket(trio.socket.AF_UNIX)
-        await listener.bind(str(self.socket))
-        self.socket.chmod(0o600)
-        require_mode(self.socket, 0o600)
-        listener.listen(1024)
-        self.endpoint.write_card(Card(str(self.socket), self._secret, os.getpid()))
-        return trio.SocketListener(listener)
+        if sys.platform == "win32" or os.environ.get("ICODE_TRANSPORT") == "tcp":
+            (listener,) = await trio.open_tcp_listeners(0, host=LOOPBACK)
+            self.address = at_port(listener.socket.getsockname()[1])
+        else:
+            self._socket = self.endpoint.prepare_socket()
+            self.address = str(self._socket)
+            bound = trio.socket.socket(trio.socket.AF_UNIX)
+            await bound.bind(self.address)
+            self._socket.chmod(0o600)
+            require_private(self._socket, 0o600)
+            bound.listen(1024)
+            listener = trio.SocketListener(bound)
+        self.endpoint.write_card(Card(self.address, self._secret, os.getpid()))
+        return listener
 
 
 def run_daemon(endpoint: Endpoint, main: Callable[[Daemon], Awaitable[None]]) -> None:
     """The entry point of the core and of the host."""
-    if os.fork():  # so that it is no child of its starter, whose whole tree may be ended
-        os._exit(0)
-    # A blocked or ignored signal would be inherited by everything that this process starts.
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    signal.signal(signal.SIGUSR1, lambda *_: None)
+    settle_in()
     try:
         make_private_folder(endpoint.folder, ours=endpoint.folder == endpoint.profile.run)
         with filelock.FileLock(endpoint.lock, blocking=False, mode=0o600):

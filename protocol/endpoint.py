@@ -1,4 +1,4 @@
-"""How a daemon is found: a lock, a private socket, and a card that gives the socket's path and secret."""
+"""How a daemon is found: a lock, a socket, and a private card that gives the socket's address and secret."""
 
 import hashlib
 import json
@@ -9,14 +9,17 @@ from typing import NamedTuple, Self
 
 from attrs import frozen
 
+from protocol.address import listens, port_of
 from protocol.errors import IcodeError
+from protocol.privacy import require_private, restrict
 from protocol.profile import Profile
+from protocol.sharing import patiently
 
 MAX_SOCKET_PATH = 103  # bytes in sun_path on macOS, less the NUL; Linux has four more
 
 
 class Card(NamedTuple):
-    """Clients read the socket's path here, since their XDG_RUNTIME_DIR need not be the daemon's."""
+    """Clients read the socket's address here, since their XDG_RUNTIME_DIR need not be the daemon's."""
 
     socket: str
     secret: str
@@ -53,10 +56,12 @@ class Endpoint:
         return self.folder / f"{self.name}.json"
 
     def read_card(self) -> Card | None:
+        """The port of a daemon that was killed is anybody's to take, so its card counts as none."""
         try:
-            card = json.loads(self.card.read_bytes())
-            return Card(card["socket"], card["secret"], card["pid"])
-        except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+            fields = json.loads(patiently(self.card.read_bytes))
+            card = Card(fields["socket"], fields["secret"], fields["pid"])
+            return card if port_of(card.socket) is None or self.is_held_by(card.pid) else None
+        except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, AttributeError):
             return None
 
     def is_held_by(self, pid: int) -> bool:
@@ -86,7 +91,7 @@ class Endpoint:
                 raise IcodeError(
                     "SOCKET_PATH_TAKEN", f"{path} exists and is not a socket, so it was left alone.", "Move it away."
                 )
-            if _is_listening(path):
+            if listens(str(path)):
                 raise IcodeError("SOCKET_PATH_TAKEN", f"Another program listens on {path}.", "Choose another path.")
             path.unlink()
         return path
@@ -97,7 +102,7 @@ class Endpoint:
         runtime = _path_from("XDG_RUNTIME_DIR")
         choices = [runtime / "icode" / key / name] if runtime and runtime.is_dir() else []
         choices += [self.folder / name]
-        short = Path("/tmp", f"icode-{os.getuid()}-{key}", name)
+        short = Path("/tmp", f"icode-{key}", name)  # not TMPDIR, which takes half of the bytes on macOS
         return next((path for path in choices if len(bytes(path)) <= MAX_SOCKET_PATH), short)
 
 
@@ -106,9 +111,10 @@ def make_private_folder(folder: Path, *, ours: bool = True) -> None:
     for level in reversed([folder, *folder.parents]):
         if not level.exists():
             level.mkdir(mode=0o700, exist_ok=True)
-    if ours and not folder.is_symlink() and folder.stat().st_uid == os.getuid():
-        folder.chmod(0o700)
-    require_mode(folder, 0o700)
+            restrict(level, 0o700)
+    if ours:
+        restrict(folder, 0o700)
+    require_private(folder, 0o700)
 
 
 def write_private(path: Path, text: str, mode: int = 0o600) -> None:
@@ -116,33 +122,12 @@ def write_private(path: Path, text: str, mode: int = 0o600) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.touch(mode)
-        draft.chmod(mode)
-        require_mode(draft, mode)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
+        restrict(draft, mode)
+        require_private(draft, mode)
+        draft.write_bytes(text.encode())
+        patiently(draft.replace, path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def require_mode(path: Path, mode: int) -> None:
-    """Some filesystems, such as a Windows drive in WSL, accept chmod and ignore it."""
-    found = path.stat()
-    if stat.S_IMODE(found.st_mode) & 0o777 != mode or found.st_uid != os.getuid():
-        raise IcodeError(
-            "INSECURE_PATH",
-            f"{path} must belong to you with mode {mode:04o}, but has mode {stat.S_IMODE(found.st_mode):04o} "
-            f"and owner {found.st_uid}.",
-            "Choose a private folder on a filesystem with Unix permissions, through ICODE_HOME, ICODE_HOST_DIR or "
-            "ICODE_HOST_SOCKET.",
-        )
-
-
-def _is_listening(path: Path) -> bool:
-    import socket
-
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.settimeout(1)
-        return probe.connect_ex(str(path)) == 0
 
 
 def _path_from(variable: str) -> Path | None:

@@ -2,14 +2,13 @@
 
 import json
 import os
-import select
-import signal
-import socket
 import subprocess
-import sys
+import threading
 import time
 from contextlib import suppress
 
+from protocol.address import listens
+from protocol.detaching import LISTEN_AGAIN, start_detached
 from protocol.endpoint import Endpoint, make_private_folder
 from protocol.errors import IcodeError, unreachable
 
@@ -31,9 +30,7 @@ def ensure_running(endpoint: Endpoint) -> None:
 
 def _listens(endpoint: Endpoint) -> bool:
     card = endpoint.read_card()
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.settimeout(1)
-        return card is not None and probe.connect_ex(card.socket) == 0
+    return card is not None and listens(card.socket)
 
 
 def _start(endpoint: Endpoint) -> str:
@@ -45,24 +42,14 @@ def _start(endpoint: Endpoint) -> str:
     try:
         make_private_folder(endpoint.log.parent)
         with endpoint.log.open("ab") as log:
-            starter = subprocess.Popen(
-                [sys.executable, "-P", "-m", endpoint.module],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd="/",
-                env=environment,
-                start_new_session=True,
-            )
+            starter = start_detached(endpoint.module, environment, log)
     except OSError as error:
         raise IcodeError(
             "PROFILE_UNUSABLE", f"{error.filename}: {error.strerror}.", "Set ICODE_HOME to a folder that you can write."
         ) from None
-    with starter:
-        assert starter.stdout
-        if not select.select([starter.stdout], [], [], START_SECONDS)[0]:
-            raise unreachable(endpoint.name, f"did not start in {START_SECONDS:.0f} s; its log is {endpoint.log}")
-        report = json.loads(starter.stdout.readline() or "null")
+    if (line := _first_line(starter)) is None:
+        raise unreachable(endpoint.name, f"did not start in {START_SECONDS:.0f} s; its log is {endpoint.log}")
+    report = json.loads(line or "null")
     if report is None:
         raise unreachable(endpoint.name, f"crashed while starting; its log is {endpoint.log}")
     if isinstance(report, dict):
@@ -70,9 +57,25 @@ def _start(endpoint: Endpoint) -> str:
     return str(report)
 
 
+def _first_line(starter: "subprocess.Popen[bytes]") -> bytes | None:
+    """None if it takes too long. In a thread, since Windows cannot wait for a pipe with a timeout."""
+    lines = []
+
+    def read() -> None:
+        with starter:
+            assert starter.stdout
+            lines.append(starter.stdout.readline())
+
+    reader = threading.Thread(target=read, daemon=True)
+    reader.start()
+    reader.join(START_SECONDS)
+    return lines[0] if lines else None
+
+
 def _ask_for_lost_socket(endpoint: Endpoint) -> None:
     """Logging out empties XDG_RUNTIME_DIR under a running daemon. SIGUSR1 makes it listen again."""
     card = endpoint.read_card()
     if card and not os.path.exists(card.socket) and endpoint.is_held_by(card.pid):
         with suppress(ProcessLookupError):
-            os.kill(card.pid, signal.SIGUSR1)
+            for number in LISTEN_AGAIN:
+                os.kill(card.pid, number)

@@ -15,7 +15,7 @@ _SOURCES = {
 }
 
 
-def install_helpers(folder: Path, socket: Path) -> Helpers:
+def install_helpers(folder: Path, socket: str) -> Helpers:
     bin_folder = folder / "bin"
     make_private_folder(folder)
     make_private_folder(bin_folder)
@@ -23,11 +23,11 @@ def install_helpers(folder: Path, socket: Path) -> Helpers:
         write_private(folder / name, source)
     write_private(bin_folder / "icode", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m ui.cli "$@"\n', 0o700)
     python = os.path.realpath(sys.executable)  # they need nothing from the virtual environment
-    hook = shlex.join([python, "-I", "-S", str(folder / "hook.py"), str(socket)])
+    hook = shlex.join([python, "-I", "-S", str(folder / "hook.py"), socket])
     return Helpers(
-        socket=str(socket),
+        socket=socket,
         hook_command=f"{hook} >/dev/null 2>&1 || cat >/dev/null",  # harmless even once Python or the profile is gone
         opencode_plugin=str(folder / "opencode_plugin.js"),
         bin=str(bin_folder),
-        bridge=[python, "-I", "-S", str(folder / "bridge.py"), str(socket)],
+        bridge=[python, "-I", "-S", str(folder / "bridge.py"), socket],
     )

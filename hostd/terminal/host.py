@@ -146,7 +146,7 @@ class Host:
 
     async def _install_helpers(self, _: host.InstallHelpers) -> host.Helpers:
         folder = self._daemon.endpoint.folder / "helpers"
-        return await trio.to_thread.run_sync(install_helpers, folder, self._daemon.socket, limiter=self._installing)
+        return await trio.to_thread.run_sync(install_helpers, folder, self._daemon.address, limiter=self._installing)
 
     async def _admit_token(self, request: host.AdmitToken, emit: Emit[host.Admitted]) -> None:
         if not request.token:

@@ -1,5 +1,6 @@
 """The server with both clients, over a real socket."""
 
+import sys
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -11,8 +12,9 @@ import trio.testing
 from attrs import frozen
 
 from protocol import server
+from protocol.address import LOOPBACK, at_port
 from protocol.client import Client
-from protocol.connection import open_connection
+from protocol.connection import open_connection, open_stream
 from protocol.endpoint import Card
 from protocol.errors import IcodeError, Unreachable
 from protocol.framing import MAX_FRAME, Frame, FrameReader
@@ -63,8 +65,13 @@ class Service:
         self.scope = trio.CancelScope()
 
     async def run(self, task_status):
-        listener = trio.socket.socket(trio.socket.AF_UNIX)
-        await listener.bind(self.card.socket)
+        if self.card.socket:
+            listener = trio.socket.socket(trio.socket.AF_UNIX)
+            await listener.bind(self.card.socket)
+        else:
+            listener = trio.socket.socket()
+            await listener.bind((LOOPBACK, 0))
+            self.card = self.card._replace(socket=at_port(listener.getsockname()[1]))
         listener.listen()
         handlers = {Echo: self.echo, Wait: self.wait, Fail: self.fail, Stream: self.stream}
         converse = partial(server.serve, welcome=WELCOME, admit={"secret": handlers}.get)
@@ -102,16 +109,16 @@ class Service:
     async def exchange(self, data):
         """Sends raw bytes, and returns the headers that come back until the server hangs up."""
         reader = FrameReader()
-        async with await trio.open_unix_socket(self.card.socket) as stream:
+        async with await open_stream("host", self.card) as stream:
             await stream.send_all(data)
             async for received in stream:
                 reader.feed(received)
         return [frame.header for frame in iter(reader.next, None)]
 
 
-@pytest.fixture
-async def service(sandbox, nursery):
-    service = Service(Card(str(sandbox.root / "socket"), "secret", 7))
+@pytest.fixture(params=["tcp"] if sys.platform == "win32" else ["unix", "tcp"])
+async def service(request, sandbox, nursery):
+    service = Service(Card(str(sandbox.root / "socket") if request.param == "unix" else "", "secret", 7))
     await nursery.start(service.run)
     return service
 
@@ -204,7 +211,7 @@ async def test_a_wrong_secret_is_forbidden(service):
 
 
 async def test_a_request_without_an_id_is_done_though_its_sender_has_gone(service):
-    async with await trio.open_unix_socket(service.card.socket) as stream:
+    async with await open_stream("host", service.card) as stream:
         await stream.send_all(HELLO + pack(Echo("from a hook")).encode())
     await trio.testing.wait_all_tasks_blocked()
     assert service.echoed == ["from a hook"]
@@ -221,7 +228,7 @@ async def test_cancelling_a_call_cancels_its_handler(service):
 
 
 async def test_hanging_up_cancels_the_handlers(service):
-    async with await trio.open_unix_socket(service.card.socket) as stream:
+    async with await open_stream("host", service.card) as stream:
         await stream.send_all(HELLO + pack(Wait(), 1).encode())
         await service.waiting.wait()
     await service.ended.wait()
@@ -264,11 +271,11 @@ async def test_a_client_that_never_greets_is_dropped(service, mock_clock):
     assert await service.exchange(b"") == []
 
 
-async def test_both_clients_give_up_on_a_server_that_hangs(sandbox, autojump_clock):
-    card = Card(str(sandbox.root / "socket"), "secret", 7)
-    with trio.socket.socket(trio.socket.AF_UNIX) as deaf:
-        await deaf.bind(card.socket)
+async def test_both_clients_give_up_on_a_server_that_hangs(autojump_clock):
+    with trio.socket.socket() as deaf:
+        await deaf.bind((LOOPBACK, 0))
         deaf.listen()
+        card = Card(at_port(deaf.getsockname()[1]), "secret", 7)
         assert (await refusal(open_connection("host", card).__aenter__())).details["hung"]
         with pytest.raises(Unreachable, match="does not answer"):
             Client("host", card.socket, card.secret, patience=0.01)
