@@ -1,4 +1,4 @@
-"""Passes an agent's hook input to the host: `python -I -S hook.py ADDRESS`.
+"""Passes an agent's hook input to the host: `python -I -S hook.py ADDRESS`. `hook.py say NAME` prints a variable.
 
 It must never hurt the agent: whatever state the host is in, it reads all its input, prints nothing and succeeds at
 once. It imports only built-in modules, since `json` and `socket` alone would nearly triple its run time.
@@ -22,10 +22,17 @@ def main() -> None:
     kept = b""
     while chunk := sys.stdin.buffer.read(1 << 20):
         kept += chunk[: MAX_BYTES - len(kept)]
-    token = system.environ["ICODE_TOKEN"].encode() if sys.platform == "win32" else system.environ[b"ICODE_TOKEN"]
+    if sys.argv[1] == "say":
+        sys.stdout.buffer.write(variable(sys.argv[2]))
+        sys.stdout.buffer.flush()
+        return
     host = connect(sys.argv[1])
-    host.sendall(HELLO % token + REPORT % (fired_at, len(kept)) + kept)
+    host.sendall(HELLO % variable("ICODE_TOKEN") + REPORT % (fired_at, len(kept)) + kept)
     host.close()  # Windows resets a connection that is open at exit, and the host would lose what it has not read
+
+
+def variable(name: str) -> bytes:
+    return bytes(system.environ[name].encode() if sys.platform == "win32" else system.environ[name.encode()])
 
 
 def connect(address: str) -> _socket.socket:

@@ -1,4 +1,7 @@
-"""Makes a daemon outlive whatever started it: the starter, its process tree, and its terminal."""
+"""Makes a daemon outlive whatever started it: the starter, its process tree, and its terminal.
+
+A go-between starts it and exits, so that it is no child of its starter.
+"""
 
 import os
 import signal
@@ -10,7 +13,6 @@ from typing import IO
 if sys.platform == "win32":
     LISTEN_AGAIN: tuple[int, ...] = ()  # a port cannot be lost, as a socket's file can
 
-    # Starts the daemon and exits, so that it is no child of its starter.
     _GO_BETWEEN = "import subprocess, sys; subprocess.Popen(sys.argv[1:], stdin=0, stdout=1, stderr=2)"
 
     def start_detached(module: str, environment: Mapping[str, str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
@@ -42,9 +44,12 @@ if sys.platform == "win32":
 else:
     LISTEN_AGAIN: tuple[int, ...] = (signal.SIGUSR1,)
 
+    # The daemon does not fork itself: macOS ends a forked process that uses its frameworks, as notifications do.
+    _GO_BETWEEN = "import os, sys; os.fork() or os.execv(sys.argv[1], sys.argv[1:])"
+
     def start_detached(module: str, environment: Mapping[str, str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-I", "-S", "-c", _GO_BETWEEN, sys.executable, "-P", "-m", module],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -54,8 +59,6 @@ else:
         )
 
     def settle_in() -> None:
-        if os.fork():  # so that it is no child of its starter, whose whole tree may be ended
-            os._exit(0)
-        # A blocked or ignored signal would be inherited by everything that this process starts.
+        """A blocked or ignored signal would be inherited by everything that this process starts."""
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
         signal.signal(signal.SIGUSR1, lambda *_: None)

@@ -117,14 +117,14 @@ def make_private_folder(folder: Path, *, ours: bool = True) -> None:
     require_private(folder, 0o700)
 
 
-def write_private(path: Path, text: str, mode: int = 0o600) -> None:
+def write_private(path: Path, text: str | bytes, mode: int = 0o600) -> None:
     """Replaces the file in one step. The text is written only once the mode is known to hold."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.touch(mode)
         restrict(draft, mode)
         require_private(draft, mode)
-        draft.write_bytes(text.encode())
+        draft.write_bytes(text.encode() if isinstance(text, str) else text)
         patiently(draft.replace, path)
     finally:
         draft.unlink(missing_ok=True)

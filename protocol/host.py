@@ -118,14 +118,23 @@ class Deliver(Request[None]):
 
 
 @frozen
+class WindowsHelpers:
+    """What a POSIX shell does elsewhere. Each takes the name of a variable as its last word."""
+
+    say_command: str  # for the agent's shell; it reads its input and prints the variable
+    serve: list[str]  # runs the MCP server that the variable describes, as JSON with `command` and `env`
+
+
+@frozen
 class Helpers:
     """What a launch needs in order to reach this host. The files live in the profile, so they outlast an upgrade."""
 
     socket: str
-    hook_command: str  # for a POSIX shell; it reports its standard input
+    hook_command: str  # for the agent's shell; it reports its standard input
     opencode_plugin: str
     bin: str  # a folder that holds `icode`
     bridge: list[str] = field(factory=list)  # the command of iCode's MCP server
+    windows: WindowsHelpers | None = None
 
 
 @frozen

@@ -18,6 +18,8 @@ class Environment:
     variables: dict[str, str] = field(repr=False)
     shell: str  # the path of the user's login shell
     problem: str | None  # why the login shell could not be asked, so that these are only the inherited variables
+    windows: bool = False
+    git_bash: str | None = None  # on Windows, the shell for a project's commands
 
 
 @frozen

@@ -15,7 +15,7 @@ from bootstrap import CACHE, PINS, PROJECT, PYTHON, SetupFailed, install_package
 from loopback import isolating_prefix
 
 AGENTS = PROJECT / "tests/support/agents"
-NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tools/bundle"]
+NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tests/support/shims", PROJECT / "tools/bundle"]
 WHEELS = CACHE / "wheels"
 GH = CACHE / "gh"
 # A Debian package, and the programs that make it unnecessary.

@@ -10,7 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from hostd.machine.variables import home_of
 from protocol.errors import IcodeError
+from protocol.sharing import patiently
 
 LOCK_SECONDS = 15.0
 STALE_LOCK_SECONDS = 10.0  # a live holder touches the lock more often than this
@@ -21,8 +23,8 @@ _BY_HAND = "Answer Claude Code's trust dialog in its terminal instead."
 
 def trust_folder(folder: str, variables: Mapping[str, str]) -> None:
     """Blocks while a running Claude holds the file's lock."""
-    home = variables.get("CLAUDE_CONFIG_DIR") or variables.get("HOME") or Path.home()
-    path = Path(home, ".claude.json")
+    home = variables.get("CLAUDE_CONFIG_DIR") or home_of(variables)
+    path, folder = Path(home, ".claude.json"), folder.replace(os.sep, "/")  # on Windows too, its keys have these
     try:
         if _with_trust(path, folder) is None:
             return
@@ -86,6 +88,6 @@ def _replace(path: Path, text: str) -> None:
             os.fsync(handle)
         if path.exists():
             os.chmod(draft, stat.S_IMODE(path.stat().st_mode))
-        os.replace(draft, path)
+        patiently(os.replace, draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)

@@ -12,6 +12,7 @@ import psutil
 import trio
 from attrs import frozen
 
+from hostd.machine.children import Streams, child, read_rest
 from hostd.machine.processes import end_tree
 
 MAX_OUTPUT = 32 * 1024 * 1024
@@ -38,44 +39,39 @@ async def run_command(
     stdin: bytes = b"",
     limit: int = MAX_OUTPUT,
     take: Take | None = None,
+    merged: bool = False,
+    tethered: bool = False,
 ) -> Finished:
     """Raises OSError if the program cannot start, and trio.TooSlowError at the deadline.
 
     It returns when the program exits, even if a background child still holds its output. But with `take`, which gets
-    the output as it comes in place of the result, it waits for the end of that.
+    the output as it comes in place of the result, it waits for the end of that. `merged` puts stderr into the output.
+    If `tethered`, all that it starts ends with it, or with our own process.
     """
     output = bytearray()
     # A file, because a git hook's background job would die of writing to a pipe that we have closed.
     with tempfile.TemporaryFile() as errors, trio.fail_after(seconds):
-        process = await trio.lowlevel.open_process(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            cwd=folder,
-            env=variables,
-            start_new_session=True,
-        )
-        assert process.stdin
-        assert process.stdout
-        try:
-            async with trio.open_nursery() as nursery:
-                nursery.start_soon(_feed, process.stdin, stdin)
-                if take:
-                    while chunk := await process.stdout.receive_some(_CHUNK):
-                        await take(bytes(chunk))
-                else:
-                    nursery.start_soon(_collect, process.stdout, output, limit, nursery.cancel_scope)
-                await process.wait()
-                nursery.cancel_scope.cancel()
-            with suppress(BlockingIOError):
-                while len(output) <= limit and (rest := os.read(process.stdout.fileno(), _CHUNK)):  # type: ignore[attr-defined]
-                    output += rest
-        finally:
-            with trio.CancelScope(shield=True):
-                code = await _finish(process)
-                await process.stdin.aclose()
-                await process.stdout.aclose()
+        streams: Streams = subprocess.PIPE, subprocess.PIPE, subprocess.STDOUT if merged else errors
+        async with child(command, variables, folder, streams, tethered=tethered) as process:
+            assert process.stdin
+            assert process.stdout
+            try:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(_feed, process.stdin, stdin)
+                    if take:
+                        while chunk := await process.stdout.receive_some(_CHUNK):
+                            await take(bytes(chunk))
+                    else:
+                        nursery.start_soon(_collect, process.stdout, output, limit, nursery.cancel_scope)
+                    await process.wait()
+                    nursery.cancel_scope.cancel()
+                if len(output) <= limit:
+                    output += await read_rest(process.stdout, limit + 1 - len(output))
+            finally:
+                with trio.CancelScope(shield=True):
+                    code = await _finish(process)
+                    await process.stdin.aclose()
+                    await process.stdout.aclose()
         return Finished(code, bytes(output[:limit]), tail(errors), truncated=len(output) > limit)
 
 
@@ -100,5 +96,5 @@ async def _finish(process: trio.Process) -> int:
 
 
 def tail(file: IO[bytes]) -> str:
-    size = os.fstat(file.fileno()).st_size
-    return os.pread(file.fileno(), MAX_ERRORS, max(0, size - MAX_ERRORS)).decode(errors="replace").strip()
+    file.seek(max(0, os.fstat(file.fileno()).st_size - MAX_ERRORS))
+    return file.read(MAX_ERRORS).decode(errors="replace").strip()

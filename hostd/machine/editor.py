@@ -4,9 +4,11 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 import trio
 
+from hostd.machine.children import Streams, child
 from hostd.machine.commands import tail
 from hostd.machine.probes import find_program, probe
 from protocol.errors import IcodeError
@@ -47,19 +49,12 @@ def _with_path(arguments: Sequence[str], path: str) -> list[str]:
 async def _start(command: list[str], folder: str, environment: Environment) -> str | None:
     """What went wrong, if it did so at once."""
     with tempfile.TemporaryFile() as errors:
+        streams: Streams = subprocess.DEVNULL, subprocess.DEVNULL, errors
         try:
-            process = await trio.lowlevel.open_process(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-                cwd=folder,
-                env=environment.variables,
-                start_new_session=True,
-            )
+            async with child(command, environment.variables, Path(folder), streams) as process:
+                with trio.move_on_after(START_SECONDS):
+                    if code := await process.wait():
+                        return f"failed with exit code {code}.\n{tail(errors)[-500:]}".strip()
         except OSError as error:
             return f"could not be run: {error.strerror}."
-        with trio.move_on_after(START_SECONDS):
-            if code := await process.wait():
-                return f"failed with exit code {code}.\n{tail(errors)[-500:]}".strip()
     return None

@@ -1,7 +1,5 @@
 """Runs an agent once, with no terminal, by default in a folder that holds nothing of the user's."""
 
-import os
-import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -19,7 +17,6 @@ MAX_FOLLOWED = 64 * 2**20  # each token of a streamed answer comes in an envelop
 
 
 async def run_headless(request: RunHeadless, environment: Environment, take: Take | None = None) -> Ran:
-    tether = [sys.executable, "-I", str(Path(__file__).with_name("tether.py")), str(os.getpid())]
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="icode-", ignore_cleanup_errors=True))
         url, asked = stack.enter_context(decoy()) if any(DECOY in word for word in request.command) else ("", [])
@@ -30,17 +27,22 @@ async def run_headless(request: RunHeadless, environment: Environment, take: Tak
         variables = {name: value.replace(SCRATCH, scratch) for name, value in request.variables.items()}
         try:
             finished = await run_command(
-                [*tether, "merged" if take else "apart", *command],
+                command,
                 environment.variables | variables | {"PWD": folder},  # OpenCode goes by that
                 seconds=request.seconds,
                 folder=Path(folder),
                 stdin=request.stdin.encode(errors="replace"),
                 limit=MAX_OUTPUT,
                 take=take,
+                merged=take is not None,
+                tethered=True,
             )
         except trio.TooSlowError:
             message = f"{Path(request.command[0]).name} did not answer in {request.seconds:g} s."
             raise IcodeError("HARNESS_TIMEOUT", message, "Check your connection, and try again.") from None
+        except OSError as error:
+            message = f"{Path(request.command[0]).name} could not be started: {error.strerror}."
+            raise IcodeError("HARNESS_FAILED", message, "Check the harness's command.") from None
     return Ran(finished.code, finished.output.decode(errors="replace"), finished.errors, asked)
 
 

@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Sequence
 
 import trio
 
+from hostd.machine import shims
 from hostd.machine.commands import run_command
 from protocol.machine import Environment, Probe
 
@@ -16,6 +18,8 @@ _VERSION = re.compile(r"\d+(?:\.\d+)+(?:-[0-9A-Za-z]+(?:\.[0-9A-Za-z]+)*)?")
 
 
 async def find_program(program: str, environment: Environment, mode: int = os.X_OK) -> str | None:
+    if sys.platform == "win32":
+        return await trio.to_thread.run_sync(lambda: shims.find(os.path.expanduser(program), environment.variables))
     # A relative entry would name a different folder in each checkout.
     path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path(environment.variables)))
     return await trio.to_thread.run_sync(lambda: shutil.which(os.path.expanduser(program), mode, path))

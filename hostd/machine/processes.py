@@ -2,7 +2,9 @@
 
 import os
 import signal
+import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 import psutil
@@ -13,9 +15,6 @@ KILL_SECONDS = 2.0  # what outlasts SIGKILL is stuck in the kernel, or belongs t
 POLL_SECONDS = 0.02
 START_TOLERANCE = 2.0  # Linux derives start times from its boot time, which wavers by a second as the clock is tuned
 
-# Interactive shells ignore SIGTERM, and a stopped process acts on nothing until it continues.
-_ASK = (signal.SIGHUP, signal.SIGTERM, signal.SIGCONT)
-
 
 def runs(pid: int, started_at: float) -> bool:
     """Whether this very process still runs, and not a later one with its pid."""
@@ -24,12 +23,12 @@ def runs(pid: int, started_at: float) -> bool:
 
 
 async def end_tree(pid: int, started_at: float, marker: str | None = None) -> None:
-    """Ends the process, the session that it leads, whatever has `marker` as its ICODE_TOKEN, and their descendants.
+    """Ends the process, its session or job, whatever has `marker` as its ICODE_TOKEN, and their descendants.
 
     The process itself may have exited already. Nothing is reaped, so its parent still gets the exit status.
     """
     members: set[psutil.Process] = set()
-    for signals, seconds in ((_ASK, GRACE_SECONDS), ((signal.SIGKILL,), KILL_SECONDS)):
+    for signals, seconds in _ROUNDS:
         # Each round looks again, for what was forked during the last one.
         deadline = trio.current_time() + seconds
         while trio.current_time() < deadline:
@@ -57,10 +56,17 @@ def strangers(pids: list[int], ours: list[tuple[int, float]], port: int) -> list
     return found
 
 
+def find_tree(pid: int, started_at: float, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
+    """`known` are the members found earlier, which may have lost their parent since."""
+    return set(filter(_alive, _tree(pid if _names_ours(pid, started_at) else None, marker, known)))
+
+
 def _signal_tree(
     pid: int, started_at: float, marker: str | None, known: set[psutil.Process], signals: tuple[signal.Signals, ...]
 ) -> set[psutil.Process]:
     members = find_tree(pid, started_at, marker, known)
+    if sys.platform == "win32" and _names_ours(pid, started_at):
+        jobs.terminate(pid)
     for process in members:
         with suppress(psutil.Error):
             for number in signals:
@@ -68,28 +74,57 @@ def _signal_tree(
     return members
 
 
-def find_tree(pid: int, started_at: float, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
-    """`known` are the members found earlier, which may have lost their parent since."""
-    # The kernel gives no process a pid that still names a session, so without a holder the session is the old one.
+def _names_ours(pid: int, started_at: float) -> bool:
+    """No process gets a pid that still names a session or a job, so without a holder that is the old one."""
     holder = _holder_of(pid)
-    pid_is_ours = _started(holder, started_at) if holder else started_at >= psutil.boot_time()
-    pending: list[psutil.Process] = []
-    children: defaultdict[int, list[psutil.Process]] = defaultdict(list)
-    for other in set(psutil.pids()) - {0, os.getpid()}:
-        with suppress(psutil.Error, OSError):
-            process = psutil.Process(other)
-            children[process.ppid()].append(process)
-            if process in known or (pid_is_ours and pid in (other, os.getsid(other))) or _carries(process, marker):
-                pending.append(process)
-    members = set()
-    while pending:
-        members.add(process := pending.pop())
-        pending += children.pop(process.pid, [])
-    return set(filter(_alive, members))
+    return _started(holder, started_at) if holder else started_at >= psutil.boot_time()
 
 
-def _carries(process: psutil.Process, marker: str | None) -> bool:
-    return bool(marker) and process.uids().real == os.getuid() and process.environ().get("ICODE_TOKEN") == marker
+def _others() -> Iterator[psutil.Process]:
+    return filter(None, map(_holder_of, set(psutil.pids()) - {0, os.getpid()}))
+
+
+if sys.platform == "win32":
+    from hostd.machine import jobs
+
+    _ROUNDS = (((signal.SIGTERM,), GRACE_SECONDS),)  # nothing can be asked to end there: psutil terminates it
+
+    def _tree(leader: int | None, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
+        enrolled = jobs.members(leader) - {leader} if leader else set()
+        members: set[psutil.Process] = set()
+        for process in _others():
+            with suppress(psutil.Error, OSError):
+                if process.pid in enrolled:
+                    members.add(process)
+                elif process in known or process.pid == leader or _carries(process, marker):
+                    members |= {process, *process.children(recursive=True)}  # it sees through a parent's reused pid
+        return {process for process in members if process.pid != os.getpid()}
+
+    def _carries(process: psutil.Process, marker: str | None) -> bool:
+        return bool(marker) and process.environ().get("ICODE_TOKEN") == marker
+
+else:
+    # Interactive shells ignore SIGTERM, and a stopped process acts on nothing until it continues.
+    _ROUNDS = (((signal.SIGHUP, signal.SIGTERM, signal.SIGCONT), GRACE_SECONDS), ((signal.SIGKILL,), KILL_SECONDS))
+
+    def _tree(leader: int | None, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
+        pending: list[psutil.Process] = []
+        children: defaultdict[int, list[psutil.Process]] = defaultdict(list)
+        for process in _others():
+            with suppress(psutil.Error, OSError):
+                children[process.ppid()].append(process)
+                led = leader and leader in (process.pid, os.getsid(process.pid))
+                if led or process in known or _carries(process, marker):
+                    pending.append(process)
+        members = set()
+        while pending:
+            members.add(process := pending.pop())
+            pending += children.pop(process.pid, [])
+        return members
+
+    def _carries(process: psutil.Process, marker: str | None) -> bool:
+        own = bool(marker) and process.uids().real == os.getuid()
+        return own and process.environ().get("ICODE_TOKEN") == marker
 
 
 def _holder_of(pid: int) -> psutil.Process | None:

@@ -1,6 +1,4 @@
-"""python tether.py PID merged|apart PROGRAM…: runs the program, and ends their process group once it or the parent PID
-is gone. With `merged`, its stderr goes to stdout.
-"""
+"""python tether.py PID PROGRAM…: runs the program, and ends their process group once it or the parent PID is gone."""
 
 import os
 import signal
@@ -8,8 +6,10 @@ import subprocess
 import sys
 from contextlib import suppress
 
+assert sys.platform != "win32"  # a job object does this there
+
 if __name__ == "__main__":
-    child = subprocess.Popen(sys.argv[3:], stderr=subprocess.STDOUT if sys.argv[2] == "merged" else None)
+    child = subprocess.Popen(sys.argv[2:])
     while child.returncode is None:
         if os.getppid() != int(sys.argv[1]):
             os.killpg(0, signal.SIGKILL)

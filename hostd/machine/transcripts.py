@@ -10,6 +10,7 @@ from pathlib import Path
 import trio
 
 from hostd.machine.usage import claude_usage, codex_usage, opencode_usage
+from hostd.machine.variables import home_of
 from protocol.machine import Environment, ReadUsage
 from protocol.sessions import Usage
 
@@ -78,7 +79,7 @@ def _opencode(conversation: str, variables: Mapping[str, str]) -> Usage:
 
 
 def _folder(variables: Mapping[str, str], name: str, in_home: str) -> Path:
-    return Path(variables.get(name) or Path(variables.get("HOME") or Path.home(), in_home))
+    return Path(variables.get(name) or home_of(variables) / in_home)
 
 
 def _entries(file: Path, *marks: bytes) -> Iterator[object]:

@@ -3,9 +3,11 @@
 import base64
 import json
 import os
+import sys
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 
 def _names(text: str, prefix: str = "") -> frozenset[str]:
@@ -30,6 +32,7 @@ _TERMINAL_PREFIXES = ("ITERM_", "KITTY_", "WEZTERM_", "ALACRITTY_", "GHOSTTY_", 
 
 _PYTHON = _names("PYTHONPATH PYTHONHOME PYTHONSAFEPATH PYTHONEXECUTABLE __PYVENV_LAUNCHER__ UV_RUN_RECURSION_DEPTH")
 _VIRTUAL_ENVIRONMENT = _names("VIRTUAL_ENV VIRTUAL_ENV_PROMPT")
+_PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"  # its folder on PATH
 _DIRENV = _names("DIFF DIR FILE WATCHES", "DIRENV_")
 # By name, never by prefix: people configure these agents through CLAUDE_CODE_* and CODEX_* too.
 _PARENT_AGENT = (
@@ -54,6 +57,11 @@ _IMPOSED_BY_AGENTS = {
     "GIT_PAGER": "cat",
     "GH_PAGER": "cat",
 }
+
+
+def home_of(variables: Mapping[str, str]) -> Path:
+    """As the agents see it. On Windows only Git's shell goes by HOME."""
+    return Path(variables.get("USERPROFILE" if sys.platform == "win32" else "HOME") or Path.home())
 
 
 def without_circumstances(variables: Mapping[str, str]) -> dict[str, str]:
@@ -82,8 +90,8 @@ def scrub_inherited(inherited: Mapping[str, str], own_venv: str | None) -> dict[
         for name, value in without_circumstances(inherited).items()
         if name not in dropped and not name.startswith("NICEGUI_")
     }
-    programs = {os.path.normpath(f"{venv}/bin") for venv in (own_venv, inherited.get("VIRTUAL_ENV")) if venv}
-    folders = [folder for folder in os.get_exec_path(inherited) if os.path.normpath(folder) not in programs]
+    programs = {Path(os.path.normpath(venv), _PROGRAMS) for venv in (own_venv, inherited.get("VIRTUAL_ENV")) if venv}
+    folders = [folder for folder in os.get_exec_path(inherited) if Path(os.path.normpath(folder)) not in programs]
     return {**kept, "PATH": os.pathsep.join(folders)}
 
 

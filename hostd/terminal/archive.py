@@ -18,6 +18,7 @@ from protocol.framing import decode
 from protocol.host import Entry, JournalPage, TerminalInfo
 from protocol.messages import converter, pack, to_json, unpack
 from protocol.server import Emit
+from protocol.sharing import patiently
 from protocol.terminal import Exited, ScreenText, Snapshot, TerminalItem
 
 # A snapshot holds up the host for some milliseconds, so it waits for a pause in the output.
@@ -81,7 +82,7 @@ class Archive:
         path = self._path(remains.info.session)
         draft = path.with_suffix(".new")
         draft.write_bytes(json.dumps(facts).encode() + b"\n" + pack(remains.snapshot).encode())
-        draft.replace(path)
+        patiently(draft.replace, path)
 
     def _read(self, session: str) -> Remains | None:
         with suppress(Exception):  # none, or one that a power cut has damaged

@@ -1,7 +1,8 @@
-"""What the host needs from a pseudo-terminal. ConPTY can offer the same over a reader thread and a buffer."""
+"""What the host needs from a pseudo-terminal."""
 
 from typing import Protocol
 
+from protocol.errors import IcodeError
 from protocol.host import Spawn
 
 
@@ -33,3 +34,7 @@ class Pty(Protocol):
 
 class Backend(Protocol):
     async def spawn(self, request: Spawn) -> Pty: ...
+
+
+def spawn_failed(request: Spawn, why: str) -> IcodeError:
+    return IcodeError("SPAWN_FAILED", f"{request.argv[0]} could not be started: {why}.", "Check the harness's command.")

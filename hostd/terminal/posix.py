@@ -5,6 +5,7 @@ import fcntl
 import json
 import logging
 import os
+import resource
 import socket
 import struct
 import sys
@@ -16,11 +17,14 @@ from typing import Any
 import trio
 
 from hostd.machine.processes import runs
-from protocol.errors import IcodeError
+from hostd.terminal.backend import spawn_failed
 from protocol.framing import FrameReader
 from protocol.host import Spawn
 from protocol.messages import to_json
 
+assert sys.platform != "win32"
+
+OPEN_FILES = 8192  # macOS starts a process with 256, and every PTY and client takes one
 CANONICAL_LINE = 4095 if sys.platform == "linux" else 1023  # the kernel silently drops the rest
 
 log = logging.getLogger(__name__)
@@ -104,6 +108,15 @@ class PosixBackend:
             return await (await self.start()).spawn(request)
 
 
+async def open_backend(nursery: trio.Nursery) -> PosixBackend:
+    backend = PosixBackend(nursery)
+    await backend.start()  # first, so that sessions keep the user's own limit
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, OPEN_FILES), hard))
+    return backend
+
+
 class _Spawner:
     def __init__(self) -> None:
         self.gone = False
@@ -118,9 +131,7 @@ class _Spawner:
             await trio.SocketStream(self._socket).send_all(json.dumps(to_json(request)).encode() + b"\n")
             answer = await self._answers.receive()
         if isinstance(answer, str):
-            raise IcodeError(
-                "SPAWN_FAILED", f"{request.argv[0]} could not be started: {answer}.", "Check the harness's command."
-            )
+            raise spawn_failed(request, answer)
         return answer
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:

@@ -13,6 +13,7 @@ import select
 import shutil
 import signal
 import socket
+import sys
 import termios
 from contextlib import suppress
 from functools import partial
@@ -20,6 +21,8 @@ from typing import Any
 
 import psutil
 from ptyprocess import PtyProcess
+
+assert sys.platform != "win32"
 
 IUTF8 = 0x4000  # the same on Linux and macOS; termios names it only from Python 3.13
 FILE_LIMITS = resource.getrlimit(resource.RLIMIT_NOFILE)

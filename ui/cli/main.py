@@ -17,7 +17,8 @@ FAILED, WRONG_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # file names need not be text, nor the locale UTF-8
+            # File names need not be text, nor the locale UTF-8. On Windows a pipe would get a legacy code page.
+            stream.reconfigure(errors="replace", encoding="utf-8" if sys.platform == "win32" else None)
     arguments, output.mode.json = take_json_flag(sys.argv[1:])
     try:
         sys.exit(_run(arguments))

@@ -4,7 +4,6 @@ One thread reads keys, one sends them and one draws. The main thread only waits 
 even while the core or the agent is stuck.
 """
 
-import os
 import signal
 import threading
 import time
@@ -21,8 +20,9 @@ from protocol.errors import IcodeError, Unreachable
 from protocol.profile import Profile
 from protocol.sessions import MarkSeen, ShowSession
 from protocol.terminal import Attach, Exited, Output, Resize, Resized, Snapshot, TerminalItem, WriteInput
+from ui.cli.attach.device import ENDING_SIGNALS
 from ui.cli.attach.keys import DetachKey
-from ui.cli.attach.outer import KEYBOARD, OuterTerminal
+from ui.cli.attach.outer import OuterTerminal
 from ui.cli.core import ask
 
 RECONNECT_SECONDS = 0.5
@@ -54,8 +54,8 @@ class _Attachment:
 
     def run(self) -> Ending:
         items = self._join(start=True)
-        signal.signal(signal.SIGWINCH, lambda *_: self._typed.put(b""))
-        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        self._terminal.device.on_resize(lambda: self._typed.put(b""))
+        for number in ENDING_SIGNALS:
             signal.signal(number, lambda *_: self._detach())
         with self._terminal:
             self._terminal.announce(f"Attached to {self._session}. {self._detach_key} detaches.")
@@ -124,7 +124,7 @@ class _Attachment:
 
     def _read_keys(self) -> None:
         with suppress(OSError):  # the terminal hung up
-            while typed := os.read(KEYBOARD, 65536):
+            while typed := self._terminal.device.read():
                 wanted, detached = self._detach_key.split(typed)
                 if wanted:
                     self._typed.put(wanted)

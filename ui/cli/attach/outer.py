@@ -1,16 +1,13 @@
 """The person's own terminal, which gets all its modes back whatever the session did to them."""
 
 import os
-import termios
 import threading
-import tty
 from contextlib import suppress
 from typing import Self
 
 from protocol.errors import IcodeError
 from protocol.terminal import DEFAULT_COLUMNS, DEFAULT_ROWS, MAX_COLUMNS, MAX_ROWS
-
-KEYBOARD = 0
+from ui.cli.attach.device import Device
 
 _MODES_OFF = (1, 9, 45, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004, 2026, 2027, 2031, 2048)
 _PLAIN_KEYS = "\x1b[<99u"  # each screen has its own stack of kitty keyboard modes
@@ -36,39 +33,39 @@ class OuterTerminal:
     """In raw mode while it is entered. Any thread may draw; what comes after the exit is dropped."""
 
     def __init__(self) -> None:
-        if not os.isatty(KEYBOARD):
+        try:
+            self.device = Device()
+        except OSError:
             raise IcodeError(
                 "NOT_A_TERMINAL",
                 "Attaching needs a terminal, and stdin is none.",
                 "From a script, use `icode session send` and `icode session read`.",
-            )
-        self._screen = 1 if os.isatty(1) else KEYBOARD  # stdout may be a pipe that waits for --json
-        self._cooked = termios.tcgetattr(KEYBOARD)
+            ) from None
         self._drawing = threading.RLock()
         self._entered = False
 
     def __enter__(self) -> Self:
-        tty.setraw(KEYBOARD, termios.TCSANOW)
+        self.device.make_raw()
         self._entered = True
         self.draw(_SAVE_TITLE)
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._drawing, suppress(OSError, termios.error):  # the terminal may have hung up
+        with self._drawing, suppress(OSError):  # the terminal may have hung up
             try:
                 self.draw(RESET + _RESTORE_TITLE + b"\r\n\x1b[J")
             finally:
                 self._entered = False
-                termios.tcsetattr(KEYBOARD, termios.TCSAFLUSH, self._cooked)
+                self.device.restore()
 
     def size(self) -> tuple[int, int]:
-        columns, rows = os.get_terminal_size(KEYBOARD)
+        columns, rows = self.device.size()
         return min(columns or DEFAULT_COLUMNS, MAX_COLUMNS), min(rows or DEFAULT_ROWS, MAX_ROWS)
 
     def draw(self, data: bytes) -> None:
         with self._drawing:
             while data and self._entered:
-                data = data[os.write(self._screen, data) :]
+                data = data[os.write(self.device.screen, data) :]
 
     def show_snapshot(self, data: bytes) -> None:
         """What is on the screen is scrolled away. A full reset would erase the person's own scrollback."""
