@@ -12,6 +12,7 @@ from hostd.checkout.limits import in_words, named
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.status import Status, read_status
 from protocol.errors import IcodeError
+from protocol.sharing import patiently
 from protocol.source_control import Commit, Taking
 
 REBASING = ("rebase-merge", "rebase-apply")
@@ -130,7 +131,7 @@ def _write_index(index: Path, saved: tuple[bytes, int] | None) -> None:
             content, modified = saved
             lock.write_bytes(content)
             os.utime(lock, ns=(modified, modified))  # git judges by it which entries it can trust
-            lock.replace(index)
+            patiently(lock.replace, index)
             return
         index.unlink(missing_ok=True)
     except OSError:

@@ -72,7 +72,7 @@ async def remove_worktree(git: Git, checkout: Checkout) -> None:
     path = await trio.Path(checkout.path).resolve()
     with suppress(OSError):
         await path.rmdir()
-    if f"worktree {path}" in await _registrations(git):
+    if f"worktree {path.as_posix()}" in await _registrations(git):
         await git.run("worktree", "remove", "--force", "--force", "--", str(path))  # twice for one still locked
 
 

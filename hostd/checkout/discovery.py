@@ -9,6 +9,7 @@ from attrs import evolve
 from dulwich.errors import NotGitRepository
 from dulwich.repo import Repo
 
+from hostd.checkout.filesystem import WINDOWS, real_path
 from hostd.checkout.git import Git
 from protocol.checkout import Repository
 from protocol.errors import IcodeError
@@ -17,8 +18,9 @@ from protocol.errors import IcodeError
 def absolute_path(text: str) -> Path:
     path = os.path.expanduser(text)
     if not os.path.isabs(path) or "\0" in path:
-        raise IcodeError("PATH_NOT_FOUND", f"{text!r} is not an absolute path.", "Begin it with / or ~.")
-    return Path(os.path.realpath(path))
+        remedy = f"Begin it with {'a drive' if WINDOWS else '/'} or ~."
+        raise IcodeError("PATH_NOT_FOUND", f"{text!r} is not an absolute path.", remedy)
+    return real_path(path)
 
 
 async def find_repository(git: Git, text: str) -> Repository:
@@ -71,7 +73,7 @@ def primary_by_dulwich(folder: Path) -> Path:
 
 async def _with_git(git: Git) -> Path:
     common = Path(await git.line("rev-parse", "--path-format=absolute", "--git-common-dir"))
-    if await git.line("rev-parse", "--absolute-git-dir") != str(common):
+    if Path(await git.line("rev-parse", "--absolute-git-dir")) != common:
         git = git.at(common)
     with suppress(IcodeError):  # in a git folder there is a top folder only if its config names one
         return Path(await git.line("rev-parse", "--show-toplevel"))

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from hostd.checkout.filesystem import WINDOWS, any_length, is_link
+from protocol.sharing import patiently
+
 
 def parents(path: str) -> Iterator[str]:
     """The folders above a repository path, the outermost first."""
@@ -22,7 +25,7 @@ def folders_of(paths: Iterable[str]) -> set[str]:
 
 
 def is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
+    return path.is_dir() and not is_link(path)
 
 
 def is_vacant(path: Path) -> bool:
@@ -33,7 +36,7 @@ class Prober:
     """Looks at paths below `top` as git does: whatever lies beyond a symbolic link is not there."""
 
     def __init__(self, top: Path) -> None:
-        self._top = str(top)
+        self._top = str(any_length(top))
         self._reachable = {"": True}
 
     def stat(self, path: str) -> os.stat_result | None:
@@ -41,7 +44,7 @@ class Prober:
         if folder not in self._reachable:
             self._reachable[folder] = self.is_folder(folder)
         try:
-            return os.lstat(f"{self._top}/{path}") if self._reachable[folder] else None
+            return os.lstat(f"{self._top}/{path}".replace("/", os.sep)) if self._reachable[folder] else None
         except (FileNotFoundError, NotADirectoryError):
             return None
 
@@ -64,14 +67,15 @@ def write_whole(path: Path, content: bytes) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
-    partial.replace(path)
+    patiently(partial.replace, path)
 
 
 def move(source: Path, destination: Path) -> None:
     """Across disks too, the destination appears whole or not at all, and only then does the source go."""
+    source, destination = any_length(source), any_length(destination)
     _prepare(destination)
     try:
-        source.rename(destination)
+        patiently(source.rename, destination)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
@@ -81,6 +85,7 @@ def move(source: Path, destination: Path) -> None:
 
 def copy(source: Path, destination: Path) -> None:
     """It appears whole or not at all."""
+    source, destination = any_length(source), any_length(destination)
     _prepare(destination)
     partial = destination.with_name(".icode-partial")
     delete(partial)
@@ -90,7 +95,7 @@ def copy(source: Path, destination: Path) -> None:
         else:
             shutil.copy2(source, partial, follow_symlinks=False)
         _prepare(destination)  # again, since copying may take long
-        partial.rename(destination)
+        patiently(partial.rename, destination)
     except OSError:
         delete(partial)
         raise
@@ -109,17 +114,23 @@ def _copy_unless_special(source: str, destination: str) -> None:
 
 def delete(path: Path) -> None:
     """A file, or a folder with all that is in it."""
-    if not is_folder(path):
-        path.unlink(missing_ok=True)
-        return
+    path = any_length(path)
+    remove = shutil.rmtree if is_folder(path) else lambda file: file.unlink(missing_ok=True)
     try:
-        shutil.rmtree(path)
-    except PermissionError:  # some package managers make their folders read-only
+        remove(path)
+    except PermissionError:
+        _make_deletable(path)
+        patiently(remove, path)
+
+
+def _make_deletable(path: Path) -> None:
+    """Some package managers make their folders read-only. Windows keeps a read-only file too, such as git's objects."""
+    if is_folder(path):
         path.chmod(0o700)
-        for above, folders, _ in os.walk(path):
-            for folder in filter(is_folder, (Path(above, name) for name in folders)):
-                folder.chmod(0o700)
-        shutil.rmtree(path)
+        for inner in path.iterdir():
+            _make_deletable(inner)
+    elif WINDOWS and not is_link(path):
+        path.chmod(0o600)
 
 
 def prune_folders(top: Path, paths: Iterable[str]) -> None:

@@ -1,6 +1,6 @@
 """The one way in which iCode runs git."""
 
-import os
+import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -23,6 +23,7 @@ MAX_LISTING = 256 * 2**20  # some two million files
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "GIT_EDITOR": ":", "GIT_SEQUENCE_EDITOR": ":"}
 _PREDICTABLE = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
+_ANY_LENGTH = ("-c", "core.longpaths=true") if sys.platform == "win32" else ()
 
 
 @frozen
@@ -121,7 +122,7 @@ class Git:
     ) -> Finished:
         if any("\0" in argument for argument in arguments):
             raise IcodeError("BAD_REQUEST", "A name or path holds a NUL character.", "Remove it.")
-        command = [self.program, *options, *self.options, *arguments]
+        command = [self.program, *_ANY_LENGTH, *options, *self.options, *arguments]
         try:
             return await run_command(
                 command, self.variables, seconds=seconds, folder=self.folder, stdin=stdin, limit=limit, take=take
@@ -170,13 +171,18 @@ def printed(finished: Finished) -> str:
 
 def records(output: bytes) -> list[str]:
     """The records of `-z` output, without one that a limit cut short."""
-    return os.fsdecode(output).split("\0")[:-1]
+    return _text(output).split("\0")[:-1]
 
 
 def as_records(items: Iterable[str]) -> bytes:
     """The input of a command with `-z`."""
-    return os.fsencode("".join(f"{item}\0" for item in items))
+    return "".join(f"{item}\0" for item in items).encode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def _line(output: bytes) -> str:
-    return os.fsdecode(output).removesuffix("\n")
+    return _text(output).removesuffix("\n")
+
+
+def _text(output: bytes) -> str:
+    """As os.fsdecode, which on Windows raises at what is not UTF-8."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")

@@ -26,7 +26,7 @@ async def branches_in_use(git: Git, common: Path, *, besides: Path | None = None
         uses, paths = [], []
         for name, _, value in (record.partition(" ") for record in listed):
             if name == "worktree":
-                paths.append(value)
+                paths.append(os.path.normpath(value))
             elif name == "branch":
                 uses.append((value, paths[-1]))
         for own, path in ((common, paths[0]), *((own, str(registered_path(own))) for own in registrations(common))):

@@ -38,7 +38,7 @@ def _version(index: Path) -> tuple[int, int]:
 def _replace_if_unchanged(index: Path, before: tuple[int, int], copy: Path) -> None:
     """Under git's own lock. Whoever holds that, or has written since, refreshes the index in our place."""
     lock = index.with_name("index.lock")
-    with suppress(FileExistsError):
+    with suppress(FileExistsError, PermissionError):  # on Windows, whoever reads the index keeps it in place
         lock.touch(exist_ok=False)
         try:
             if _version(index) == before:

@@ -114,4 +114,5 @@ async def survey(worktree: Worktree) -> Coverage:
     ]
     git_files = {str(path) for file in files for path in (file, *file.parents) if path.is_relative_to(common)}
     git_files.discard(str(own.parent))
-    return Coverage(str(top), frozenset(f"{top}/{path.rstrip('/')}" for path in status.ignored), frozenset(git_files))
+    ignored = frozenset(f"{top}/{path.rstrip('/')}".replace("/", os.sep) for path in status.ignored)
+    return Coverage(str(top), ignored, frozenset(git_files))

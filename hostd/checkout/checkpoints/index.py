@@ -13,6 +13,7 @@ from hostd.checkout.checkpoints.snapshot import Index
 from hostd.checkout.git import Git, as_records
 from hostd.checkout.parts import Part
 from protocol.errors import IcodeError
+from protocol.sharing import patiently
 
 
 async def save_index(git: Git, copy: Path, listing: Listing) -> Index:
@@ -107,4 +108,4 @@ async def _intend_to_add(git: Git, modes: dict[str, str]) -> None:
 def _install(copy: Path, index: Path) -> None:
     beside = index.with_name("index.icode")
     shutil.copy2(copy, beside)
-    os.replace(beside, index)
+    patiently(os.replace, beside, index)

@@ -22,6 +22,7 @@ from hostd.checkout.checkpoints.listing import Listing
 from hostd.checkout.checkpoints.snapshot import Files
 from hostd.checkout.content import is_pointer
 from hostd.checkout.disk import Prober, delete
+from hostd.checkout.filesystem import changed_at
 from hostd.checkout.git import Git, as_records, refusal
 from hostd.checkout.parts import Part
 from hostd.checkout.status import read_status
@@ -84,7 +85,7 @@ class Mirror:
             GIT_DIR=str(folder),
             GIT_WORK_TREE=str(part.path),
             GIT_OBJECT_DIRECTORY=str(part.folders.common / "objects"),
-            GIT_CONFIG_GLOBAL=os.devnull,
+            GIT_CONFIG_GLOBAL="/dev/null",
             GIT_CONFIG_NOSYSTEM="1",
         )
         mirror = cls(part, folder, git)
@@ -182,11 +183,11 @@ def _survey(top: Path, listing: Listing, touched: list[str], submodules: set[str
             continue
         if path in suspects:
             survey.fresh[path] = found
-        elif recent[path] != found.st_ctime_ns:  # git saw no change, and would not read it
+        elif recent[path] != changed_at(found):  # git saw no change, and would not read it
             survey.fresh[path] = found
             survey.stale.add(path)
-        if found.st_ctime_ns > recent_since:
-            memory.recent[path] = found.st_ctime_ns
+        if changed_at(found) > recent_since:
+            memory.recent[path] = changed_at(found)
         permissions = stat.S_IMODE(found.st_mode)
         if stat.S_ISREG(found.st_mode) and permissions != usual_permissions(bool(permissions & 0o100), memory.umask):
             memory.permissions[path] = permissions

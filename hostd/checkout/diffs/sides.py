@@ -16,6 +16,7 @@ from hostd.checkout.diffs.reviewed import start_of
 from hostd.checkout.diffs.trees import span_of
 from hostd.checkout.diffs.versions import SUBMODULE, Identity, version_of
 from hostd.checkout.disk import Prober
+from hostd.checkout.filesystem import WINDOWS, windows_can_name
 from hostd.checkout.git import Git, records
 from hostd.checkout.refs import resolve_commit, tree_of
 from hostd.checkout.worktree import Worktree
@@ -77,6 +78,9 @@ def require_inside(path: str) -> None:
     if {"", ".", "..", ".git"} & set(path.lower().split("/")) or "\0" in path:
         remedy = "Give it from the checkout's top folder, without .. and outside .git."
         raise IcodeError("BAD_PATH", f"{path!r} is not the path of a file in the checkout.", remedy)
+    if WINDOWS and not windows_can_name(path):
+        remedy = 'Put / between folders, and avoid \\ : * ? " < > |, a final dot or space, and names such as NUL.'
+        raise IcodeError("BAD_PATH", f"No file on Windows can be named {path!r}.", remedy)
 
 
 async def in_tree(git: Git, tree: str, path: str) -> Blob:

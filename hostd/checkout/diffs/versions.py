@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from hostd.checkout.disk import Prober
+from hostd.checkout.filesystem import any_length, changed_at
 from hostd.checkout.layout import repository_folders
 from protocol.changes import MAX_FILES, MAX_READ_BYTES
 from protocol.errors import IcodeError
@@ -49,12 +50,12 @@ class Disk:
     """
 
     def __init__(self, top: Path, any_id: str) -> None:
-        self._top = top
+        self._top, self._long_top = top, any_length(top)
         self._prober = Prober(top)
         self._algorithm = "sha1" if len(any_id) == 40 else "sha256"
 
     def look(self, path: str) -> Seen:
-        found, file = self._prober.stat(path), f"{self._top}/{path}"
+        found, file = self._prober.stat(path), f"{self._long_top}/{path}".replace("/", os.sep)
         if found is None:
             return Seen()
         with suppress(FileNotFoundError, IcodeError):
@@ -62,10 +63,10 @@ class Disk:
                 return Seen(Identity(LINK, _blob_id(os.fsencode(os.readlink(file)), self._algorithm)), 1)
             if stat.S_ISREG(found.st_mode):
                 stamp = _Stamp(found.st_mode, found.st_size, found.st_ino, found.st_mtime_ns, found.st_ctime_ns)
-                read = _read if time.time_ns() - found.st_ctime_ns > _SETTLED_NS else _read.__wrapped__
+                read = _read if time.time_ns() - changed_at(found) > _SETTLED_NS else _read.__wrapped__
                 return read(file, stamp, self._algorithm)
             if self._prober.stat(f"{path}/.git"):
-                moved = repository_folders(file).own / "index"
+                moved = repository_folders(f"{self._top}/{path}").own / "index"
                 return Seen(Identity(SUBMODULE, str(moved.stat().st_mtime_ns if moved.exists() else 0)))
         return Seen()
 

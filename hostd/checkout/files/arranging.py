@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from hostd.checkout.disk import copy, delete, is_folder, move, parents
 from hostd.checkout.files.places import not_found, place, relative
+from hostd.checkout.filesystem import differs_in_case_only
 from hostd.checkout.trash import Bin
 from protocol.errors import IcodeError
 from protocol.files import Change, Changed, Deleted
@@ -61,6 +62,9 @@ def _apply(top: Path, change: Change, trash: Path) -> Changed:
         kept.put(Path(os.path.realpath(top)), [relative(top, source)])
         return Changed(f"Moved {path} to the trash.", None, Change("restore", path, kept.folder.name))
     to = change.to or (_free_name(source, path) if change.verb == "copy" else "")
+    if change.verb == "move" and differs_in_case_only(source, found := place(top, to, follow=False)):
+        source.rename(found)
+        return Changed(f"Moved {path} to {to}.", to, Change("move", to, path))
     found, made = _vacancy(top, to)
     if found.is_relative_to(source):
         raise IcodeError("BAD_PATH", f"{path} cannot go inside itself.", "Choose another folder.")

@@ -48,7 +48,7 @@ async def _list(worktree: Worktree) -> Index:
 def _find(top: Path, index: Index, query: str, recent: list[str]) -> Found:
     text, line, column = Wish(query, None, None) if _is_file(top, query) else Wish.of(query)
     for prefix in (f"{top}/", f"{os.path.realpath(top)}/", "./"):
-        text = text.removeprefix(prefix)
+        text = text.replace(os.sep, "/").removeprefix(prefix.replace(os.sep, "/"))
     # An ignored file is found by its whole path. A diff puts a/ or b/ before one.
     named = [path for path in (text, text[2:] if text[:2] in ("a/", "b/") else "") if _is_file(top, path)][:1]
     found = [path for path in index.find(text, recent) if os.path.isfile(top / path)]

@@ -11,6 +11,7 @@ from hostd.checkout.diffs.sides import in_tree
 from hostd.checkout.diffs.versions import EXECUTABLE, FILE
 from hostd.checkout.files import texts
 from hostd.checkout.files.places import not_found, place, relative
+from hostd.checkout.filesystem import READ_PLAINLY, any_length
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.worktree import Worktree
 from protocol.changes import IMAGES, MAX_READ_BYTES, ImagePart
@@ -25,13 +26,17 @@ PICTURES = IMAGES | {".svg": "image/svg+xml"}
 def read_file(found: Path, path: str, limit: int = MAX_TEXT) -> tuple[bytes | None, os.stat_result]:
     """Without the content, if there is more than `limit`. It blocks, but never on a pipe."""
     try:
-        descriptor = os.open(found, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        descriptor = os.open(any_length(found), READ_PLAINLY)
     except (FileNotFoundError, NotADirectoryError):
         raise not_found(path) from None
+    except PermissionError:  # as Windows answers for any folder
+        if found.is_dir():
+            raise _not_a_file(path) from None
+        raise
     try:
         facts = os.fstat(descriptor)
         if not stat.S_ISREG(facts.st_mode):
-            raise IcodeError("NOT_A_FILE", f"{path} is a folder, a pipe or a device.", "Choose a file.")
+            raise _not_a_file(path)
         if facts.st_size > limit:
             return None, facts
         with open(descriptor, "rb", closefd=False) as file:
@@ -39,6 +44,10 @@ def read_file(found: Path, path: str, limit: int = MAX_TEXT) -> tuple[bytes | No
         return content if len(content) <= limit else None, facts
     finally:
         os.close(descriptor)
+
+
+def _not_a_file(path: str) -> IcodeError:
+    return IcodeError("NOT_A_FILE", f"{path} is a folder, a pipe or a device.", "Choose a file.")
 
 
 def version_on_disk(top: Path, path: str) -> str:

@@ -3,23 +3,27 @@
 import os
 import secrets
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 import trio
 from attrs import evolve
 
+from hostd.checkout.disk import delete
 from hostd.checkout.files import texts
 from hostd.checkout.files.places import place
 from hostd.checkout.files.reading import read_file
+from hostd.checkout.filesystem import any_length
 from hostd.checkout.steps.choosing import find_hunks
 from hostd.checkout.worktree import Worktree
 from protocol.editor import MAX_TEXT, Origin, digest
 from protocol.errors import IcodeError
+from protocol.sharing import patiently
 
 
 async def write_text(worktree: Worktree, path: str, origin: Origin, data: bytes) -> Origin:
-    found = await trio.to_thread.run_sync(place, worktree.path, path)
+    found = await trio.to_thread.run_sync(lambda: any_length(place(worktree.path, path)))
     old, facts = await trio.to_thread.run_sync(_read_if_there, found, path)
     try:
         # In the file's present form, which after "Keep" is not the one that it was read in.
@@ -61,18 +65,19 @@ def _replace(found: Path, path: str, content: bytes, facts: os.stat_result | Non
             file.flush()
             os.fsync(file.fileno())
         if facts:
-            with suppress(PermissionError):  # only root gives a file away
-                os.chown(partial, facts.st_uid, facts.st_gid)
+            if sys.platform != "win32":
+                with suppress(PermissionError):  # only root gives a file away
+                    os.chown(partial, facts.st_uid, facts.st_gid)
             shutil.copystat(found, partial)  # the mode, flags and extended attributes
             os.utime(partial)
         # Last of all, since writing and syncing take long enough for an agent to get in between.
         if _read_if_there(found, path)[0] != old:
             raise _changed(path)
-        partial.replace(found)
+        patiently(partial.replace, found)
     except FileNotFoundError:
         raise _changed(path) from None
     finally:
-        partial.unlink(missing_ok=True)
+        delete(partial)
 
 
 def _changed(path: str) -> IcodeError:

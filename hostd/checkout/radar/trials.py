@@ -8,6 +8,7 @@ from pathlib import Path
 import trio
 
 from hostd.checkout.disk import delete
+from hostd.checkout.filesystem import space_taken
 from hostd.checkout.git import MAX_LISTING, Git
 from hostd.checkout.radar.merges import Merge, parse_merge
 
@@ -103,7 +104,7 @@ class Trials:
 
     async def size(self) -> int:
         def add_up() -> int:
-            return sum(path.lstat().st_blocks * 512 for path in self.folder.rglob("*"))
+            return sum(space_taken(path.lstat()) for path in self.folder.rglob("*"))
 
         return await trio.to_thread.run_sync(add_up)
 

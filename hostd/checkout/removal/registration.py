@@ -38,6 +38,7 @@ def free_registration(common: Path, name: str) -> Path:
 def link(own: Path, path: Path) -> None:
     for folder in (own, path):
         folder.mkdir(parents=True, exist_ok=True)
-    (own / "gitdir").write_bytes(os.fsencode(f"{path.resolve() / '.git'}\n"))
-    (own / "commondir").write_text("../..\n")
-    (path / ".git").write_bytes(os.fsencode(f"gitdir: {own}\n"))
+    (own / "gitdir").write_bytes(os.fsencode(f"{path.resolve().as_posix()}/.git\n"))
+    (own / "commondir").write_bytes(b"../..\n")
+    (path / ".git").unlink(missing_ok=True)  # Windows lets no hidden file be written afresh
+    (path / ".git").write_bytes(os.fsencode(f"gitdir: {own.as_posix()}\n"))

@@ -13,6 +13,7 @@ from hostd.checkout.checkpoints.capture import capture
 from hostd.checkout.checkpoints.snapshot import Head
 from hostd.checkout.checkpoints.store import keep
 from hostd.checkout.disk import delete, move, parents
+from hostd.checkout.filesystem import any_length, changed_at
 from hostd.checkout.layout import registered_path, worktree_folders
 from hostd.checkout.limits import in_words, named
 from hostd.checkout.parts import Part
@@ -22,6 +23,7 @@ from hostd.checkout.removal.record import Record, drop_record, write_record
 from hostd.checkout.worktree import locate
 from protocol.errors import IcodeError
 from protocol.removal import KEPT_DAYS, RemoveCheckout, Removed
+from protocol.sharing import patiently
 
 
 async def condemn(top: Part, request: RemoveCheckout, trash: Path) -> Record:
@@ -68,7 +70,7 @@ def _set_aside(record: Record, started: int, unwatched: set[str]) -> None:
     path = Path(record.checkout.path)
     if path.is_symlink() or not worktree_folders(record.checkout):
         raise IcodeError("WORKTREE_MISSING", f"{path} is a link now, not the worktree.", "Move the worktree back.")
-    path.rename(record.condemned)
+    patiently(path.rename, record.condemned)
     try:
         if written := named(_written_since(record.condemned, "", range(started, time.time_ns()), unwatched)):
             raise IcodeError(
@@ -78,15 +80,15 @@ def _set_aside(record: Record, started: int, unwatched: set[str]) -> None:
                 files=written,
             )
     except (IcodeError, OSError):  # also a folder that cannot be read, and so was not saved
-        record.condemned.rename(path)
+        patiently(record.condemned.rename, path)
         raise
 
 
 def _written_since(top: Path, folder: str, period: range, unwatched: set[str]) -> Iterator[str]:
-    with os.scandir(top / folder) as entries:
+    with os.scandir(any_length(top / folder)) as entries:
         for entry in entries:
             if (path := folder + entry.name) not in unwatched:
-                if entry.stat(follow_symlinks=False).st_ctime_ns in period:
+                if changed_at(entry.stat(follow_symlinks=False)) in period:
                     yield path
                 elif entry.is_dir(follow_symlinks=False):
                     yield from _written_since(top, f"{path}/", period, unwatched)
