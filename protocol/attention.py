@@ -10,6 +10,7 @@ from protocol.projects import Project
 from protocol.queue import Queue
 from protocol.radar import BlindSpot, Entry
 from protocol.sessions import Session
+from protocol.targets import TargetInfo
 
 MAX_NEEDS = 500
 
@@ -82,6 +83,7 @@ class ProjectSummary:
 class HungHost:
     problem: str
     cost: str  # of RestartHost
+    target: str = "local"
 
 
 @frozen
@@ -95,6 +97,7 @@ class Overview:
     more_needs: int = 0  # past MAX_NEEDS
     conflicts: list[Entry] = Factory(list)  # the radar's, each with its first few files
     blind_spots: list[BlindSpot] = Factory(list)
+    cut_off: list[TargetInfo] = Factory(list)  # the targets that hold a project and are not connected
 
 
 @frozen

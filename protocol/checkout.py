@@ -5,6 +5,7 @@ from attrs import frozen
 from protocol.messages import Request
 from protocol.projects import Branches
 from protocol.recipes import Script
+from protocol.targets import LOCAL
 
 
 @frozen
@@ -123,6 +124,7 @@ class Checkout:
     path: str
     branch: str
     base: Base
+    target: str = LOCAL
 
 
 @frozen

@@ -12,18 +12,19 @@ class Frame(NamedTuple):
     header: dict[str, Any]
     payload: bytes | None = None
 
-    def encode(self) -> bytes:
+    def encode(self, limit: int = MAX_FRAME) -> bytes:
         header = self.header if self.payload is None else {**self.header, "size": len(self.payload)}
         line = json.dumps(header, separators=(",", ":")).encode()
-        if len(line) > MAX_FRAME or header.get("size", 0) > MAX_FRAME:
-            raise _too_large()
+        if len(line) > limit or header.get("size", 0) > limit:
+            raise _too_large(limit)
         return b"".join((line, b"\n", self.payload or b""))
 
 
 class FrameReader:
     """Takes bytes in any pieces and gives whole frames. After an error the stream cannot be trusted again."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int = MAX_FRAME) -> None:
+        self._limit = limit
         self._buffer = bytearray()
         self._searched = 0
         self._header: dict[str, Any] | None = None
@@ -35,13 +36,13 @@ class FrameReader:
         """The next frame, or None until more bytes arrive."""
         if self._header is None:
             end = self._buffer.find(b"\n", self._searched)
-            if (len(self._buffer) if end < 0 else end) > MAX_FRAME:
-                raise _too_large()
+            if (len(self._buffer) if end < 0 else end) > self._limit:
+                raise _too_large(self._limit)
             if end < 0:
                 self._searched = len(self._buffer)
                 return None
             self._searched = 0
-            self._header = _parse_header(self._take(end + 1))
+            self._header = _parse_header(self._take(end + 1), self._limit)
         size = self._header.get("size")
         if size is not None and len(self._buffer) < size:
             return None
@@ -63,7 +64,7 @@ def decode(data: bytes) -> Frame:
     raise IcodeError("BAD_FRAME", "The message ends in the middle of a frame.")
 
 
-def _parse_header(line: bytes) -> dict[str, Any]:
+def _parse_header(line: bytes, limit: int) -> dict[str, Any]:
     try:
         header = json.loads(line)
     except (ValueError, RecursionError):
@@ -73,10 +74,10 @@ def _parse_header(line: bytes) -> dict[str, Any]:
     size = header.get("size", 0)
     if type(size) is not int or size < 0:
         raise IcodeError("BAD_FRAME", "A frame's size must be a whole number of bytes.")
-    if size > MAX_FRAME:
-        raise _too_large()
+    if size > limit:
+        raise _too_large(limit)
     return header
 
 
-def _too_large() -> IcodeError:
-    return IcodeError("FRAME_TOO_LARGE", "The message is larger than 4 MiB.", "Send less at a time.")
+def _too_large(limit: int) -> IcodeError:
+    return IcodeError("FRAME_TOO_LARGE", f"The message is larger than {limit // 2**20} MiB.", "Send less at a time.")

@@ -120,6 +120,7 @@ class OpenEditor(Request[str]):
 
     path: str
     command: list[str]  # the setting editor.command; empty for the first known editor on the login PATH
+    target: str = "local"  # that has the folder. The editor is always this machine's
 
 
 @frozen

@@ -27,6 +27,8 @@ T = TypeVar("T")
 class Request(Generic[T]):
     """Asks for one result of type T."""
 
+    _answer: T  # never set: it lets a Protocol speak of T
+
 
 class Subscription(Generic[T]):
     """Asks for items of type T, a class or a union of classes, until either side ends it."""

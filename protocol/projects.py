@@ -22,6 +22,10 @@ class Project:
     managed: bool = True  # the person has opted it in, and has neither opted it out nor removed it since
     available: bool = True  # its repository is at its path
 
+    @property
+    def location(self) -> str:
+        return self.path if self.target == "local" else f"{self.target}:{self.path}"
+
 
 @frozen
 class AddProject(Request[Project]):
@@ -67,6 +71,7 @@ class RemoveProject(Request[Project]):
     """Takes the project off the lists and deletes nothing. Adding it again brings back its sessions."""
 
     project: str
+    abandon: bool = False  # on a target that cannot be reached, whatever may still run there
 
 
 @frozen
@@ -135,3 +140,4 @@ class CompleteFolder(Request[list[Folder]]):
     """Up to 50 folders whose path begins with `text`, which may begin with ~."""
 
     text: str
+    target: str = "local"

@@ -102,6 +102,7 @@ class Session:
     scratch: bool = False  # a landing train's
     resets_at: datetime | None = None  # while limited, where the agent says
     usage: Usage | None = None
+    target: str = "local"
 
 
 @frozen

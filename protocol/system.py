@@ -33,3 +33,4 @@ class RestartHost(Request[list[Session]]):
     """
 
     confirmed: bool = False
+    target: str = "local"

@@ -6,14 +6,14 @@ from actors.agent_tools.supervisors import Supervisors
 from actors.projects.service import Projects
 from actors.radar.service import Radar
 from actors.store.store import Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks.service import Tasks
 
 
 @frozen
 class ToolMeans:
     store: Store
-    target: Target
+    targets: Targets
     projects: Projects
     tasks: Tasks
     supervisors: Supervisors

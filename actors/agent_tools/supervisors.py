@@ -7,14 +7,14 @@ import trio
 from attrs import evolve
 
 from actors.checkouts.creation import Creator
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.projects.service import Projects
 from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Prompt, Sync, Wake
 from actors.sessions.delivery import checked_text
 from actors.sessions.record import Job
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.ids import new_id
 from protocol.checkout import AdvanceCheckout, Advanced, Checkout, FetchBase
 from protocol.errors import IcodeError
@@ -24,9 +24,9 @@ from protocol.supervisors import SUPERVISING_HARNESSES, Supervise
 
 class Supervisors:
     def __init__(
-        self, target: Target, harnesses: Harnesses, projects: Projects, roster: Roster, creator: Creator
+        self, targets: Targets, harnesses: Catalogs, projects: Projects, roster: Roster, creator: Creator
     ) -> None:
-        self._target = target
+        self._targets = targets
         self._harnesses = harnesses
         self._projects = projects
         self._roster = roster
@@ -38,7 +38,7 @@ class Supervisors:
         async with self._starting[project.id]:
             if actor := self._find(project.id):
                 return await self._bring_back(actor, request)
-            adapter = await self._harnesses.find(request.harness)
+            adapter = await self._harnesses.of(project).find(request.harness)
             if adapter.name not in SUPERVISING_HARNESSES:
                 remedy = f"Choose one of {', '.join(SUPERVISING_HARNESSES)}."
                 raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given a supervisor's tools.", remedy)
@@ -49,8 +49,8 @@ class Supervisors:
     async def bring_up_to_date(self, checkout: Checkout) -> Advanced:
         if checkout.base.branch:
             with suppress(IcodeError):  # the last known commit will do
-                await self._target.call(FetchBase(checkout.repository, checkout.base.branch))
-        return await self._target.call(AdvanceCheckout(checkout))
+                await self._targets.of(checkout).call(FetchBase(checkout.repository, checkout.base.branch))
+        return await self._targets.call(AdvanceCheckout(checkout))
 
     def _find(self, project: str) -> SessionActor | None:
         for actor in reversed(self._roster.owners):

@@ -253,7 +253,7 @@ class RepoInfo(Tool):
         checkout = caller.record.checkout
         project = await means.projects.find(caller.record.project)
         advanced, recipe = await means.supervisors.bring_up_to_date(checkout), await means.projects.recipe(project)
-        branches = await means.target.call(ReadBranches(project.path))
+        branches = await means.targets.of(project).call(ReadBranches(project.path))
         return {
             "name": project.name,
             "checkout": checkout.path,
@@ -297,7 +297,7 @@ def _in_brief(task: Task) -> dict[str, object]:
 async def _for_a_gate(caller: Caller, means: ToolMeans) -> dict[str, object]:
     records, diffs = caller.passage.records if caller.passage else [], {}
     for record in records:
-        patch, share = await means.target.call(CheckoutPatch(record.checkout)), MAX_DIFF // len(records)
+        patch, share = await means.targets.call(CheckoutPatch(record.checkout)), MAX_DIFF // len(records)
         cut = "\n(The diff goes on. Read the rest in the checkout.)" if patch.truncated or patch.text[share:] else ""
         diffs[record.checkout.path] = patch.text[:share] + cut
     return {"diffs": diffs}

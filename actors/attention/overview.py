@@ -10,7 +10,7 @@ from actors.projects.service import Projects
 from actors.radar.service import Radar
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks.board import Board
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
@@ -31,7 +31,7 @@ class Attention:
         board: Board,
         radar: Radar,
         settings: SettingsFile,
-        target: Target,
+        targets: Targets,
         changed: Pulse,
     ) -> None:
         self._projects = projects
@@ -39,7 +39,7 @@ class Attention:
         self._board = board
         self._radar = radar
         self._settings = settings
-        self._host = target.host
+        self._targets = targets
         self._changed = changed
 
     async def needs(self, _: ListNeeds) -> list[Need]:
@@ -60,7 +60,8 @@ class Attention:
         await self._roster.look_afresh()
         sent = None
         while True:
-            changes = self._changed.next().wait, self._host.changed.next().wait, self._radar.changed.next().wait
+            pulses = self._changed, self._radar.changed, *(target.host.changed for target in self._targets.all)
+            changes = [pulse.next().wait for pulse in pulses]
             if (overview := await self._current()) != sent:
                 await emit(sent := overview)
                 await trio.sleep(PAUSE_SECONDS)
@@ -75,16 +76,27 @@ class Attention:
         outlook = await self._board.outlook()
         known = {project.id for project in projects}
         sessions = [session for session in self._roster.views() if session.project in known]
-        problem, hung = self._host.problem, None
-        if problem and self._host.hung:
-            running = [actor.record for actor in self._roster.actors if actor.record.running]
-            hung = HungHost(problem.message, restart_cost(running))
-        problems = [str(problem)] if problem and not hung else []
+        problems, hung = self._host_troubles()
         found = needs(sessions, outlook)
         rows = wall(projects, sessions, found, outlook.standing.open_by_project)
         more = found.by_project.total() - len(found.first)
         radar = self._radar.in_brief, self._radar.blind_spots
-        return Overview(rows, sessions, found.first, [*problems, *warnings], hung, outlook.queue, more, *radar)
+        troubled = [it for it in self._targets.troubled if any(project.target == it.name for project in projects)]
+        return Overview(
+            rows, sessions, found.first, [*problems, *warnings], hung, outlook.queue, more, *radar, troubled
+        )
+
+    def _host_troubles(self) -> tuple[list[str], HungHost | None]:
+        """Of those that hang, one at a time."""
+        problems, hung = [], None
+        for target in [target for target in self._targets.all if target.connected]:
+            where = "" if target is self._targets.local else f"On {target.name}: "
+            if (problem := target.host.problem) and target.host.hung:
+                cost = restart_cost([actor.record for actor in self._roster.running_on(target)])
+                hung = hung or HungHost(where + problem.message, cost, target.name)
+            elif problem:
+                problems.append(f"{where}{problem}")
+        return problems, hung
 
 
 def wall(projects: list[Project], sessions: list[Session], found: Needs, tasks: Counter[str]) -> list[ProjectSummary]:

@@ -13,6 +13,7 @@ from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.sessions.turns import require_between_turns
+from actors.targets.service import Targets
 from actors.targets.target import Target
 from protocol import checkpoints, undo
 from protocol.checkout import Checkout
@@ -21,17 +22,17 @@ from protocol.errors import IcodeError
 
 
 class Checkpoints:
-    def __init__(self, target: Target, roster: Roster) -> None:
-        self._target = target
+    def __init__(self, targets: Targets, roster: Roster) -> None:
+        self._targets = targets
         self._roster = roster
 
     async def all(self, request: undo.ListCheckpoints) -> list[Checkpoint]:
         actor = self._roster.owner(request.session)
         await actor.mailbox.ask(Sync())  # a turn that has just ended gets its checkpoint first
-        return await self._target.call(checkpoints.ReadCheckpoints(actor.record.checkout))
+        return await self._targets.call(checkpoints.ReadCheckpoints(actor.record.checkout))
 
     async def save(self, request: undo.SaveCheckpoint) -> Checkpoint:
-        taken = await self._target.call(checkpoints.TakeCheckpoint(self._checkout(request.session), "manual"))
+        taken = await self._targets.call(checkpoints.TakeCheckpoint(self._checkout(request.session), "manual"))
         await self._tell(request.session, "checkpointed", checkpoint=taken.id)
         return taken
 
@@ -39,9 +40,9 @@ class Checkpoints:
         actor = self._roster.session(request.session)
 
         async def rewind(record: Record) -> Rewound:
-            await require_between_turns(record, self._target)
-            trash = self._target.trash
-            return await self._target.call(
+            await require_between_turns(record, actor.target)
+            trash = actor.target.trash
+            return await self._targets.call(
                 checkpoints.RewindCheckout(record.checkout, request.checkpoint, trash, request.seen)
             )
 
@@ -51,14 +52,12 @@ class Checkpoints:
             await self._tell(request.session, "rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
         return rewound
 
-    async def settle_interrupted(self) -> None:
-        """At start-up, for the rewinds that a crash has cut short."""
-        for actor in self._roster.owners:
+    async def settle_interrupted(self, target: Target) -> None:
+        """For the rewinds that a crash or a lost link has cut short."""
+        for actor in self._roster.owners_on(target):
             with suppress(IcodeError):
                 require_usable(actor.record)
-                if advice := await self._target.call(
-                    checkpoints.SettleRewind(actor.record.checkout, self._target.trash)
-                ):
+                if advice := await self._targets.call(checkpoints.SettleRewind(actor.record.checkout, target.trash)):
                     await actor.mailbox.ask(Amend(partial(_half_rewound, advice)))
 
     def _checkout(self, session: str) -> Checkout:

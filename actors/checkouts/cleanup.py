@@ -13,7 +13,7 @@ from actors.sessions.turns import IN_TURN
 from actors.store import events
 from actors.store.events import NewEvent
 from actors.store.store import Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from protocol import removal, undo
 from protocol.errors import IcodeError
 from protocol.removal import DeletedBranch, KeptBranch
@@ -24,9 +24,9 @@ EXPIRY_SECONDS = 6 * 3600
 
 
 class Cleanup:
-    def __init__(self, store: Store, target: Target, projects: Projects, roster: Roster, removals: Removals) -> None:
+    def __init__(self, store: Store, targets: Targets, projects: Projects, roster: Roster, removals: Removals) -> None:
         self._store = store
-        self._target = target
+        self._targets = targets
         self._projects = projects
         self._roster = roster
         self._removals = removals
@@ -36,7 +36,7 @@ class Cleanup:
         actors = [actor for actor in self._roster.owners if actor.record.project == project.id and actor.record.usable]
         actors = [actor for actor in actors if not (actor.record.in_use or actor.record.supervises)]
         actors = [actor for actor in actors if not await self._store.read(unsaved_paths, actor.record.id)]
-        ids = await self._target.call(removal.FindLanded([actor.record.checkout for actor in actors]))
+        ids = await self._targets.of(project).call(removal.FindLanded([actor.record.checkout for actor in actors]))
         found = await self._roster.look_afresh([actor for actor in actors if actor.record.checkout.id in ids])
         return [session for session in found if session.activity not in IN_TURN]
 
@@ -55,7 +55,7 @@ class Cleanup:
     async def branches(self, request: undo.ListKeptBranches) -> list[KeptBranch]:
         project = await self._projects.find(request.project)
         made = await self._store.read(table.left_branches, project.id)
-        found = await self._target.call(removal.ReadKeptBranches(project.path, list(made.values())))
+        found = await self._targets.of(project).call(removal.ReadKeptBranches(project.path, list(made.values())))
         return [branch for branch in found if branch.exists]
 
     async def delete_branch(self, request: undo.DeleteBranch) -> DeletedBranch:
@@ -68,7 +68,7 @@ class Cleanup:
                 f"See `icode branch list {project.id}`. iCode deletes no other branch.",
             )
         with trio.CancelScope(shield=True):
-            deleted = await self._target.call(
+            deleted = await self._targets.of(project).call(
                 removal.DeleteKeptBranch(project.path, made[request.name], request.confirm)
             )
             details = {"branch": deleted.name, "tip": deleted.tip}
@@ -77,6 +77,7 @@ class Cleanup:
 
     async def run(self) -> None:
         while True:
-            with suppress(IcodeError):  # it waits for the next time
-                await self._removals.expire()
+            for target in self._targets.all:
+                with suppress(IcodeError):  # it waits for the next time
+                    await self._removals.expire(target)
             await trio.sleep(EXPIRY_SECONDS)

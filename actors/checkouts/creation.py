@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import PurePosixPath
 
 import trio
 from attrs import evolve
@@ -13,7 +12,7 @@ from actors.checkouts.ports import Ports
 from actors.checkouts.setup import Setups
 from actors.harnesses.activity import Agent
 from actors.harnesses.adapter import Adapter
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.projects.service import Projects
 from actors.sessions import lifecycle, table
 from actors.sessions.actor import SessionActor
@@ -22,7 +21,7 @@ from actors.sessions.delivery import checked_text
 from actors.sessions.record import Record, Run, Turn
 from actors.sessions.roster import Roster
 from actors.store.store import Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import Checkout, CreateCheckout, FetchBase, PlanCheckout, SettleCheckout, UndoCheckout
@@ -38,8 +37,8 @@ class Creator:
     def __init__(
         self,
         store: Store,
-        target: Target,
-        harnesses: Harnesses,
+        targets: Targets,
+        harnesses: Catalogs,
         projects: Projects,
         roster: Roster,
         setups: Setups,
@@ -47,7 +46,7 @@ class Creator:
         supervisor: Supervisor,
     ) -> None:
         self._store = store
-        self._target = target
+        self._targets = targets
         self._harnesses = harnesses
         self._projects = projects
         self._roster = roster
@@ -60,13 +59,16 @@ class Creator:
 
     async def make(self, record: Record, *, idle: bool = False) -> Session:
         """An `idle` one is only a checkout: nothing is set up or started in it."""
-        async with self._ports.block() as port:
+        async with self._ports.block(self._targets.of(record.checkout)) as port:
             record = evolve(record, port=port)
             with trio.CancelScope(shield=True):
                 await self._store.write(table.save, record)
         actor = self._roster.add(record)
         try:
-            await self._target.call(CreateCheckout(record.checkout))  # cancelled or failed, it takes itself back
+            await self._targets.call(CreateCheckout(record.checkout))  # cancelled or failed, it takes itself back
+        except Unreachable:
+            await self._undo_when_connected(actor)
+            raise
         except BaseException:
             with trio.CancelScope(shield=True):
                 await self._forget(record)
@@ -76,7 +78,7 @@ class Creator:
                 await (actor.mailbox.ask(Amend(_at_rest)) if idle else self._setups.begin(actor))
             except IcodeError as error:
                 if not (isinstance(error, Unreachable) and actor.record.state == "starting"):  # else it may be running
-                    await self._undo(actor)
+                    await self._undo_when_connected(actor)
                 raise
         if not idle:
             self._supervisor.start(f"index of {record.id}", partial(self._settle, record.checkout))
@@ -84,31 +86,32 @@ class Creator:
 
     async def _settle(self, checkout: Checkout) -> None:
         with suppress(IcodeError):  # it only makes git faster
-            await self._target.call(SettleCheckout(checkout))
+            await self._targets.call(SettleCheckout(checkout))
 
     async def undo_interrupted(self) -> None:
         """At start-up, takes back what a crash left half made."""
         for actor in self._roster.owners:
             if actor.record.state == "preparing":
-                await self._undo(actor)
+                await self._undo_when_connected(actor)
 
     async def plan(self, request: NewSession, id: str) -> Record:
         """Everything that can be refused before anything is made."""
         prompt = checked_text(request.prompt or "").strip() or None
         project = await self._projects.find(request.project)
-        adapter = await self._harnesses.find(request.harness)
+        target, harnesses = self._targets.of(project), self._harnesses.of(project)
+        adapter = await harnesses.find(request.harness)
         check_options(adapter, prompt, request.model)
         branch = request.branch or f"icode/{id}"
         start = request.base or (await self._projects.recipe(project)).base
-        stale = await self._target.call(FetchBase(project.path, start)) if start else None
-        base = await self._target.call(PlanCheckout(project.path, branch, start))
-        await self._harnesses.locate(adapter)
-        await self._target.host.terminals()
-        worktree, now = PurePosixPath(self._target.worktrees, _folder(project), id), datetime.now(UTC)
+        stale = await target.call(FetchBase(project.path, start)) if start else None
+        base = await target.call(PlanCheckout(project.path, branch, start))
+        await harnesses.locate(adapter)
+        await target.host.terminals()
+        worktree, now = target.worktrees / _folder(project) / id, datetime.now(UTC)
         return Record(
             id=id,
             project=project.id,
-            checkout=Checkout(new_id("chk"), project.path, str(worktree), branch, base),
+            checkout=Checkout(new_id("chk"), project.path, str(worktree), branch, base, target.name),
             title=lifecycle.title_from(prompt or request.branch or ""),
             harness=adapter.name,
             model=request.model or None,
@@ -122,13 +125,18 @@ class Creator:
             remarks=(stale,) if stale else (),
         )
 
+    async def _undo_when_connected(self, actor: SessionActor) -> None:
+        await self._targets.when_connected(actor.target, f"undo of {actor.record.id}", partial(self._undo, actor))
+
     async def _undo(self, actor: SessionActor) -> None:
         try:
-            kept = None if await self._target.call(UndoCheckout(actor.record.checkout)) else "Its worktree holds work."
+            kept = None if await self._targets.call(UndoCheckout(actor.record.checkout)) else "Its worktree holds work."
+        except Unreachable:
+            raise
         except IcodeError as error:
             kept = str(error)
         if kept is None:
-            await self._target.call(ForgetCheckout(actor.record.checkout, self._target.trash))  # its first checkpoint
+            await self._targets.call(ForgetCheckout(actor.record.checkout, actor.target.trash))  # its first checkpoint
             await self._forget(actor.record)
         else:
             notice = f"It was never started, and could not be taken back. {kept}"

@@ -12,6 +12,7 @@ from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Restart, Sleep, Stop, Wake
 from actors.sessions.record import Record
 from actors.sessions.roster import Roster
+from actors.targets.service import Targets
 from actors.targets.target import Target
 from protocol import sessions
 from protocol.errors import IcodeError
@@ -23,8 +24,8 @@ STAGGER_SECONDS = 3  # the next is woken when this one is ready, or after so lon
 
 
 class Lifetime:
-    def __init__(self, target: Target, roster: Roster, sides: SideTerminals, setups: Setups) -> None:
-        self._host = target.host
+    def __init__(self, targets: Targets, roster: Roster, sides: SideTerminals, setups: Setups) -> None:
+        self._targets = targets
         self._roster = roster
         self._sides = sides
         self._setups = setups
@@ -107,25 +108,28 @@ class Lifetime:
             await self.wake(sessions.WakeSession(actor.record.id))
         return await actor.send(message)
 
-    async def stop_host(self) -> None:
-        await self._interrupt_all()
-        await self._host.stop_host()
+    async def stop_hosts(self) -> None:
+        """That of each target that is connected."""
+        for target in [target for target in self._targets.all if target.connected]:
+            await self._interrupt_all(target)
+            await target.host.stop_host()
 
     async def restart_host(self, request: RestartHost) -> list[Session]:
-        running = [actor for actor in self._roster.actors if actor.record.running]
+        target = await self._targets.reach(request.target)
+        running = self._roster.running_on(target)
         if running and not request.confirmed:
             raise IcodeError(
                 "CONFIRMATION_REQUIRED",
                 restart_cost([actor.record for actor in running]),
-                "To go ahead, run `icode host restart --yes`.",
+                "To go ahead, repeat it with --yes.",
                 sessions=[actor.record.id for actor in running],
             )
         with trio.CancelScope(shield=True):
-            await self._interrupt_all()
-            await self._host.replace_host()
+            await self._interrupt_all(target)
+            await target.host.replace_host()
         return await self._roster.look_afresh(running)
 
-    async def _interrupt_all(self) -> None:
+    async def _interrupt_all(self, target: Target) -> None:
         """In good order, if the host answers. It ends them anyway."""
 
         async def interrupt(actor: SessionActor) -> None:
@@ -133,11 +137,10 @@ class Lifetime:
                 await actor.mailbox.ask(Stop(interrupted=True))
 
         with suppress(IcodeError):
-            await self._host.terminals()
+            await target.host.terminals()
         async with trio.open_nursery() as nursery:
-            for actor in self._roster.actors:
-                if actor.record.running:
-                    nursery.start_soon(interrupt, actor)
+            for actor in self._roster.running_on(target):
+                nursery.start_soon(interrupt, actor)
 
 
 def restart_cost(running: list[Record]) -> str:

@@ -13,7 +13,6 @@ from actors.sessions.commands import Amend
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
 from protocol import removal, undo
 from protocol.errors import IcodeError
 from protocol.removal import Restored
@@ -21,8 +20,7 @@ from protocol.sessions import Session
 
 
 class Recovery:
-    def __init__(self, target: Target, roster: Roster, sides: SideTerminals, ports: Ports) -> None:
-        self._target = target
+    def __init__(self, roster: Roster, sides: SideTerminals, ports: Ports) -> None:
         self._roster = roster
         self._sides = sides
         self._ports = ports
@@ -33,9 +31,9 @@ class Recovery:
         if actor.record.removing or not (actor.record.state == "removed" or actor.missing):  # or removed half way
             raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.")
         with trio.CancelScope(shield=True):
-            restored = await self._target.call(removal.RestoreCheckout(actor.record.checkout, self._target.trash))
+            restored = await actor.target.call(removal.RestoreCheckout(actor.record.checkout, actor.target.trash))
             restored = await self._with_advice(actor.record, restored)
-            async with self._ports.block(actor.record.port) as port:
+            async with self._ports.block(actor.target, actor.record.port) as port:
                 await actor.mailbox.ask(
                     Amend(partial(_restored, restored, port), session_event("restored", actor.record))
                 )
@@ -48,7 +46,7 @@ class Recovery:
         if not actor.missing:
             raise IcodeError("BAD_STATE", f"The worktree of {actor.record.id} is there, so there is nothing to repair.")
         with trio.CancelScope(shield=True):
-            repaired = await self._target.call(removal.RepairCheckout(actor.record.checkout, self._target.trash))
+            repaired = await actor.target.call(removal.RepairCheckout(actor.record.checkout, actor.target.trash))
             repaired = await self._with_advice(actor.record, repaired)
             await actor.mailbox.ask(Amend(partial(_back, repaired), session_event("repaired", actor.record)))
         return (await self._roster.look_afresh([actor]))[0]

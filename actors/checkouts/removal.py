@@ -19,8 +19,10 @@ from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.store import events
 from actors.store.store import Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
+from actors.targets.target import Target, is_cut_off
 from protocol import removal, undo
+from protocol.checkout import FindMissing
 from protocol.errors import IcodeError
 from protocol.machine import FindStrangers, Root
 from protocol.messages import to_json
@@ -31,9 +33,11 @@ log = logging.getLogger(__name__)
 
 
 class Removals:
-    def __init__(self, store: Store, target: Target, roster: Roster, sides: SideTerminals, lifetime: Lifetime) -> None:
+    def __init__(
+        self, store: Store, targets: Targets, roster: Roster, sides: SideTerminals, lifetime: Lifetime
+    ) -> None:
         self._store = store
-        self._target = target
+        self._targets = targets
         self._roster = roster
         self._sides = sides
         self._lifetime = lifetime
@@ -50,6 +54,7 @@ class Removals:
             raise _live([actor])
         with trio.CancelScope(shield=True):
             await actor.mailbox.ask(Amend(_claimed))  # from here on nothing starts in the checkout
+        deleting = False
         try:
             await self._require_ended(actor, or_stop=request.stop)
             # A refusal that can be foreseen must not cost the running agent, nor run the teardown.
@@ -66,22 +71,31 @@ class Removals:
                     typed = await self._store.read(unsaved_paths, actor.record.id)  # since the last look
                     if typed and not request.discard:
                         await self._foresee(actor, request)
+                    deleting = True
                     await self._delete(actor, request)
         finally:
             with trio.CancelScope(shield=True):
-                await self._release(actor)
+                unknown = deleting and actor.record.state != "removed" and not actor.target.connected
+                await (self._settle_when_connected(actor) if unknown else self._release(actor))
         return self._roster.view(actor)
 
     async def settle_interrupted(self) -> None:
         """At start-up. A removal that had begun to delete is finished; any other is called off."""
         for actor in [actor for actor in self._roster.owners if actor.record.removing]:
-            await self._roster.look_for_worktrees([actor])
+            await self._settle_when_connected(actor)
+
+    async def _settle_when_connected(self, actor: SessionActor) -> None:
+        async def settle() -> None:
             try:
-                if actor.missing:
+                if await actor.target.call(FindMissing([actor.record.checkout])):
                     await self._delete(actor, undo.RemoveSession(actor.record.id))
             except IcodeError as error:
+                if is_cut_off(error):
+                    raise
                 log.warning("the removal of %s could not be finished: %s", actor.record.id, error)
             await self._release(actor)
+
+        await self._targets.when_connected(actor.target, f"removal of {actor.record.id}", settle)
 
     async def forget(self, request: undo.ForgetSession) -> Session:
         actor = self._roster.session(request.session)
@@ -103,7 +117,7 @@ class Removals:
             try:
                 await self._lifetime.halt(actor)
                 await self._drop_sides(actor)
-                await self._target.call(removal.ForgetCheckout(actor.record.checkout, self._target.trash))
+                await self._targets.call(removal.ForgetCheckout(actor.record.checkout, actor.target.trash))
                 await self._sides.drop(actor)
             except IcodeError:
                 await self._release(actor)
@@ -111,16 +125,18 @@ class Removals:
             await self._store.write(events.append, session_event("forgotten", actor.record))
         return evolve(actor.view(), state="removed", kept_until=None)
 
-    async def expire(self) -> None:
+    async def expire(self, target: Target) -> None:
         """Deletes what has been kept long enough, and the records that it belonged to."""
-        repositories = await self._store.read(table.repositories)
-        expired = await self._target.call(removal.ExpireRemoved(self._target.trash, repositories))
-        for actor in self._roster.owners:
+        repositories = await self._store.read(table.repositories, target.name)
+        if not (repositories or target is self._targets.local):  # a guest is not woken for nothing
+            return
+        expired = await target.call(removal.ExpireRemoved(target.trash, repositories))
+        for actor in self._roster.owners_on(target):
             if actor.record.state == "removed" and actor.record.checkout.id in expired:
                 await self._sides.drop(actor)
 
     async def _require_ended(self, actor: SessionActor, *, or_stop: bool) -> None:
-        running = {terminal.session for terminal in await self._target.host.terminals() if terminal.running}
+        running = {terminal.session for terminal in await actor.target.host.terminals() if terminal.running}
         family = self._roster.family(actor)
         await self._roster.look_afresh(family)
         live = [each for each in family if each.record.active or each.record.id in running]
@@ -129,7 +145,7 @@ class Removals:
 
     async def _inspect(self, record: Record, request: undo.RemoveSession) -> Inspection:
         unsaved = await self._store.read(unsaved_paths, record.id)
-        return await self._target.call(removal.InspectRemoval(record.checkout, request.discard, request.seen, unsaved))
+        return await self._targets.call(removal.InspectRemoval(record.checkout, request.discard, request.seen, unsaved))
 
     async def _foresee(self, actor: SessionActor, request: undo.RemoveSession) -> bool:
         """False if the worktree is not there, which may be an earlier removal's doing."""
@@ -144,7 +160,7 @@ class Removals:
         runs = [each.record.run for each in self._roster.family(actor)]
         ours = [Root(run.pid, run.started_at) for run in runs if run.pid]
         pids = [holder.pid for holder in found.facts.holders]
-        strangers = pids and await self._target.call(FindStrangers(pids, ours, actor.record.port))
+        strangers = pids and await actor.target.call(FindStrangers(pids, ours, actor.record.port))
         if holders := [holder for holder in found.facts.holders if holder.pid in strangers]:
             names = ", ".join(f"{holder.name} (pid {holder.pid})" for holder in holders[:5])
             message = f"The checkout is the working directory of {names}."
@@ -173,8 +189,8 @@ class Removals:
         await self._end_processes(actor)
 
     async def _delete(self, actor: SessionActor, request: undo.RemoveSession) -> None:
-        checkout, trash = actor.record.checkout, self._target.trash
-        removed = await self._target.call(removal.RemoveCheckout(checkout, trash, request.discard, request.seen))
+        checkout, trash = actor.record.checkout, actor.target.trash
+        removed = await self._targets.call(removal.RemoveCheckout(checkout, trash, request.discard, request.seen))
 
         def change(record: Record) -> Record:
             trashed = f"Ignored files ({len(removed.trashed)}) are in the trash, at {removed.trash}."

@@ -11,7 +11,7 @@ from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend, Perform, Start, Stop, Sync
 from actors.sessions.record import SETUP_NOT_BEGUN, Record, StoredState, require_usable
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.supervisor import Supervisor
 from protocol import workspace
 from protocol.checkout import FurnishCheckout
@@ -30,8 +30,8 @@ class Plan:
 
 
 class Setups:
-    def __init__(self, target: Target, roster: Roster, sides: SideTerminals, supervisor: Supervisor) -> None:
-        self._target = target
+    def __init__(self, targets: Targets, roster: Roster, sides: SideTerminals, supervisor: Supervisor) -> None:
+        self._targets = targets
         self._roster = roster
         self._sides = sides
         self._supervisor = supervisor
@@ -94,7 +94,7 @@ class Setups:
 
     async def _furnish(self, record: Record) -> Plan:
         recipe = await self._sides.recipe(record)
-        furnished = await self._target.call(FurnishCheckout(record.checkout, recipe.copy, recipe.submodules))
+        furnished = await self._targets.call(FurnishCheckout(record.checkout, recipe.copy, recipe.submodules))
         notices = [*recipe.warnings, *furnished.notices]
         try:
             command = command_of(recipe, "setup", record)

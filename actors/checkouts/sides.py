@@ -17,7 +17,7 @@ from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.store.store import Store
 from actors.targets.host_link import PROCESS_SECONDS
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.ids import new_id
 from actors.toolkit.text import last_lines
 from protocol import workspace
@@ -49,9 +49,9 @@ def no_command(kind: SideKind, record: Record) -> IcodeError:
 
 
 class SideTerminals:
-    def __init__(self, store: Store, target: Target, projects: Projects, roster: Roster, settings: SettingsFile):
+    def __init__(self, store: Store, targets: Targets, projects: Projects, roster: Roster, settings: SettingsFile):
         self._store = store
-        self._target = target
+        self._targets = targets
         self._projects = projects
         self._roster = roster
         self._settings = settings
@@ -75,21 +75,23 @@ class SideTerminals:
         return self._roster.view(parent)
 
     async def ports(self, request: workspace.ListPorts) -> Listening:
-        runs = [actor.record.run for actor in self._roster.family(self._roster.find(request.session))]
-        found = [await self._target.call(ListListening(run.pid, run.started_at)) for run in runs if run.pid]
+        owner = self._roster.find(request.session)
+        runs = [actor.record.run for actor in self._roster.family(owner)]
+        found = [await owner.target.call(ListListening(run.pid, run.started_at)) for run in runs if run.pid]
         return Listening(sorted({port for each in found for port in each.ports}))
 
     async def watch_ports(self, request: workspace.WatchPorts, emit: Emit[Listening]) -> None:
-        run = self._roster.find(request.session).record.run
+        actor = self._roster.find(request.session)
+        run = actor.record.run
         await (
-            self._target.subscribe(WatchListening(run.pid, run.started_at), emit) if run.pid else emit(Listening([]))
+            actor.target.subscribe(WatchListening(run.pid, run.started_at), emit) if run.pid else emit(Listening([]))
         )
 
     async def open_editor(self, request: workspace.OpenInEditor) -> str:
         record = self._roster.owner(request.session).record
         require_usable(record)
         command = (await self._settings.current()).get("editor.command")
-        return await self._target.call(OpenEditor(record.checkout.path, command))
+        return await self._targets.local.call(OpenEditor(record.checkout.path, command, record.checkout.target))
 
     async def recipe(self, record: Record) -> Recipe:
         return await self._projects.recipe(await self._projects.find(record.project), record.checkout.path)
@@ -122,7 +124,7 @@ class SideTerminals:
         ending = "was stopped" if record.run.stopped else f"exited with code {record.run.exit_code}"
         said = ""
         with suppress(IcodeError):
-            said = last_lines((await self._target.host.call(ReadScreen(record.id))).text)
+            said = last_lines((await actor.target.host.call(ReadScreen(record.id))).text)
         return f"{record.title} {'was cut short' if record.run.exit_code is None else ending}.\n{said}".strip()
 
     async def drop(self, actor: SessionActor) -> None:
@@ -130,7 +132,7 @@ class SideTerminals:
         await actor.mailbox.ask(Stop())
         with trio.CancelScope(shield=True):
             with suppress(IcodeError):  # the host then keeps a screen that nobody asks for
-                await self._target.host.call(ForgetTerminal(actor.record.id), PROCESS_SECONDS)
+                await actor.target.host.call(ForgetTerminal(actor.record.id), PROCESS_SECONDS)
             self._roster.drop(actor.record.id)
             await self._store.write(table.delete, actor.record)
 

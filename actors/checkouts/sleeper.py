@@ -12,7 +12,6 @@ from actors.sessions.record import Record
 from actors.sessions.roster import Roster
 from actors.sessions.sleep import falls_asleep_at
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target
 from actors.toolkit.pulse import Pulse
 from protocol.errors import IcodeError
 from protocol.machine import ListListening
@@ -22,8 +21,7 @@ PAUSE_SECONDS = 0.5  # so that a busy workbench does not read the settings at ev
 
 
 class Sleeper:
-    def __init__(self, target: Target, roster: Roster, settings: SettingsFile, changed: Pulse) -> None:
-        self._target = target
+    def __init__(self, roster: Roster, settings: SettingsFile, changed: Pulse) -> None:
         self._roster = roster
         self._settings = settings
         self._changed = changed
@@ -50,6 +48,6 @@ class Sleeper:
             return seconds
         with suppress(IcodeError):
             # A server that the agent has started would end with it.
-            if run.pid and not (await self._target.call(ListListening(run.pid, run.started_at))).ports:
+            if run.pid and not (await actor.target.call(ListListening(run.pid, run.started_at))).ports:
                 await actor.mailbox.ask(Sleep(only_if=lambda record: left(record) <= 0))
         return LONGEST_WAIT

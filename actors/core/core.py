@@ -34,5 +34,5 @@ class Core:
 
     async def _stop(self, request: system.StopCore) -> None:
         if request.everything:
-            await self._parts.lifetime.stop_host()
+            await self._parts.lifetime.stop_hosts()
         self._daemon.stop()

@@ -30,7 +30,7 @@ from actors.gates.reviews import Reviews
 from actors.gates.service import Gates
 from actors.gates.starting import Starting
 from actors.github.gh import GitHub
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.landing import train
 from actors.landing.boarding import Boarding
 from actors.landing.comparing import Comparing
@@ -59,7 +59,7 @@ from actors.sessions.websocket import TerminalSockets
 from actors.settings.file import SettingsFile
 from actors.store.events import Events
 from actors.store.store import Store
-from actors.targets.target import LocalTarget
+from actors.targets.service import Targets
 from actors.tasks.board import Board
 from actors.tasks.book import Book
 from actors.tasks.checks import Checks
@@ -85,71 +85,71 @@ class Parts:
         self.store = store
         self.changed = changed
         self.supervisor = supervisor
-        self.target = target = LocalTarget(profile)
+        self.targets = targets = Targets(profile, store, changed, supervisor)
         self.settings = SettingsFile(profile.config, changed)
         self.events = Events(store)
         self.dashboard = Dashboard(store)
-        self.harnesses = Harnesses(self.settings, target)
-        self.projects = Projects(store, target, changed)
+        self.harnesses = Catalogs(self.settings, targets)
+        self.projects = Projects(store, targets, changed)
         self.mcp_servers = McpServers(store, self.projects)
-        launcher = Launcher(target, self.harnesses, self.projects, self.mcp_servers, load_tools)
-        checkpointer = Checkpointer(target, self.projects)
-        self.roster = roster = Roster(Services(store, target, launcher, checkpointer, changed, marks), supervisor)
-        ports = Ports(store, target)
-        self.sides = SideTerminals(store, target, self.projects, roster, self.settings)
-        self.setups = Setups(target, roster, self.sides, supervisor)
-        self.creator = Creator(store, target, self.harnesses, self.projects, roster, self.setups, ports, supervisor)
-        self.lifetime = Lifetime(target, roster, self.sides, self.setups)
-        self.sleeper = Sleeper(target, roster, self.settings, changed)
-        self.checkpoints = Checkpoints(target, roster)
-        self.removals = Removals(store, target, roster, self.sides, self.lifetime)
-        self.recovery = Recovery(target, roster, self.sides, ports)
-        self.cleanup = Cleanup(store, target, self.projects, roster, self.removals)
-        self.sessions = Sessions(store, target, self.projects, self.roster, changed)
-        self.terminals = Terminals(target, self.roster)
+        launcher = Launcher(targets, self.harnesses, self.projects, self.mcp_servers, load_tools)
+        checkpointer = Checkpointer(targets, self.projects)
+        self.roster = roster = Roster(Services(store, targets, launcher, checkpointer, changed, marks), supervisor)
+        ports = Ports(store)
+        self.sides = SideTerminals(store, targets, self.projects, roster, self.settings)
+        self.setups = Setups(targets, roster, self.sides, supervisor)
+        self.creator = Creator(store, targets, self.harnesses, self.projects, roster, self.setups, ports, supervisor)
+        self.lifetime = Lifetime(targets, roster, self.sides, self.setups)
+        self.sleeper = Sleeper(roster, self.settings, changed)
+        self.checkpoints = Checkpoints(targets, roster)
+        self.removals = Removals(store, targets, roster, self.sides, self.lifetime)
+        self.recovery = Recovery(roster, self.sides, ports)
+        self.cleanup = Cleanup(store, targets, self.projects, roster, self.removals)
+        self.sessions = Sessions(store, targets, self.projects, self.roster, changed)
+        self.terminals = Terminals(roster)
         self.sockets = TerminalSockets(self.terminals)
-        self.radar = radar = Radar(target, self.projects, roster, changed, supervisor)
+        self.radar = radar = Radar(targets, self.projects, roster, changed, supervisor)
         self.book = book = Book(store, changed, marks)
-        self.staging = staging = Staging(target, self.projects, roster, self.creator)
+        self.staging = staging = Staging(self.projects, roster, self.creator)
         self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, staging, changed)
-        self.review = Review(book, target, self.projects, roster, self.removals)
-        self.reading = reading = Reading(target, roster)
+        self.review = Review(book, targets, self.projects, roster, self.removals)
+        self.reading = reading = Reading(targets, roster)
         desks = Desks(store, roster)
-        self.browsing = Browsing(desks, reading, target.trash)
+        self.browsing = Browsing(desks, reading)
         self.editing = Editing(desks, reading, self.settings)
-        self.steps = Steps(target, self.projects, roster, self.settings, reading)
+        self.steps = Steps(targets, self.projects, roster, self.settings, reading)
         self.notes = Notes(store, roster, reading, self.lifetime, self.tasks)
-        self.drafting = Drafting(target, roster, self.harnesses, self.settings, reading)
+        self.drafting = Drafting(roster, self.harnesses, self.settings, reading)
         self.board = Board(book, self.projects, self.settings)
-        self.dispatcher = Dispatcher(book, self.settings, changed)
+        self.dispatcher = Dispatcher(book, self.settings, targets, changed)
         self.runners = Runners(Means(book, roster, staging, self.sides, self.setups, self.lifetime), supervisor)
         self._assemble_landing()
         self._assemble_gates()
-        self.attention = Attention(self.projects, roster, self.board, radar, self.settings, target, changed)
+        self.attention = Attention(self.projects, roster, self.board, radar, self.settings, targets, changed)
         self.scheduler = Scheduler(book, self.tasks)
         self.schedules = Schedules(book, self.projects, self.harnesses, self.tasks, self.scheduler)
         self.notifier = Notifier(store, self.projects, roster, self.attention, self.settings, changed, supervisor)
-        self.supervisors = Supervisors(target, self.harnesses, self.projects, roster, self.creator)
-        self.tools = AgentTools(ToolMeans(store, target, self.projects, self.tasks, self.supervisors, radar))
-        self.mira = Mira(store, self.settings, self.harnesses, self.projects, target, supervisor, changed)
+        self.supervisors = Supervisors(targets, self.harnesses, self.projects, roster, self.creator)
+        self.tools = AgentTools(ToolMeans(store, targets, self.projects, self.tasks, self.supervisors, radar))
+        self.mira = Mira(store, self.settings, self.harnesses, self.projects, targets, supervisor, changed)
         self.dispatching = Dispatching(book, self.tasks, reading, self.settings)
 
     def _assemble_landing(self) -> None:
-        book, target, roster, projects = self.book, self.target, self.roster, self.projects
-        self.works = works = Works(target, roster)
-        self.checks = Checks(book, target, roster, self.sides, self.settings)
+        book, targets, roster, projects = self.book, self.targets, self.roster, self.projects
+        self.works = works = Works(targets, roster)
+        self.checks = Checks(book, targets, roster, self.sides, self.settings)
         self.comparing = Comparing(book, roster, works, self.sides, self.settings, self.review)
-        self.boarding = Boarding(book, target, projects, roster, self.settings, self.review, works, self.radar)
+        self.boarding = Boarding(book, targets, projects, roster, self.settings, self.review, works, self.radar)
         scratches = Scratches(
-            self.store, target, roster, self.creator, self.setups, self.sides, self.checks, self.supervisor
+            self.store, targets, roster, self.creator, self.setups, self.sides, self.checks, self.supervisor
         )
-        self.station = Station(train.Means(book, target, projects, works, scratches), self.boarding, self.supervisor)
+        self.station = Station(train.Means(book, projects, works, scratches), self.boarding, self.supervisor)
 
     def _assemble_gates(self) -> None:
-        book, target, roster, projects, settings = self.book, self.target, self.roster, self.projects, self.settings
-        github = GitHub(lambda: target.call(ReadEnvironment()))
-        forges = Forges(target, projects, github)
-        self.pulls = pulls = Pulls(book, target, roster, self.works, forges, github)
+        book, targets, roster, projects, settings = self.book, self.targets, self.roster, self.projects, self.settings
+        github = GitHub(lambda: targets.local.call(ReadEnvironment()))
+        forges = Forges(projects, github)
+        self.pulls = pulls = Pulls(book, targets, roster, self.works, forges, github)
         self.returns = returns = Returns(book, github, settings)
         self.starting = Starting(book, projects, settings, self.tasks, forges, github, pulls)
         self.merging = Merging(book, self.works, pulls, returns, github, self.boarding, self.station)
@@ -157,15 +157,17 @@ class Parts:
         self.poller = Poller(
             poller.Means(book, projects, roster, settings, forges, github, pulls, returns, self.reviews)
         )
-        basics = book, target, projects, roster, self.harnesses, settings
+        basics = book, targets, projects, roster, self.harnesses, settings
         self.gates = Gates(passage.Means(*basics, self.staging, self.works, self.checks, self.review, pulls, returns))
 
     async def start(self, serve_agent: Callable[[AgentCall], Awaitable[dict[str, Any]]]) -> None:
         """Each session reconciles itself with the host, and shows as unavailable until it has."""
+        await self.targets.load(serve_agent)
         await self.roster.load()
-        self.supervisor.start("host link", lambda: self.target.host.run(serve_agent))
+        self.targets.at_each_connection("catching up", self.roster.catch_up)
+        self.targets.at_each_connection("cut rewinds", self.checkpoints.settle_interrupted)
+        self.targets.start()
         self.supervisor.start("terminal sockets", self.sockets.run)
-        self.supervisor.start("catching up", self.roster.catch_up)
         await self.creator.undo_interrupted()
         await self.removals.settle_interrupted()
         await self.mira.settle_interrupted()
@@ -183,7 +185,6 @@ class Parts:
         self.supervisor.start("dispatcher", self.dispatcher.run)
         self.supervisor.start("scheduler", self.scheduler.run)
         self.supervisor.start("notifier", self.notifier.run)
-        self.supervisor.start("cut rewinds", self.checkpoints.settle_interrupted)
         self.supervisor.start("radar", self.radar.run)
         self.supervisor.start("auto-sleep", self.sleeper.run)
         self.supervisor.start("protected paths", self.dispatching.flag_diffs)

@@ -16,10 +16,9 @@ BEYOND_UNDOING = "FILE_NOT_FOUND", "NOTHING_TO_UNDO", "BAD_PATH"  # such an undo
 
 
 class Browsing:
-    def __init__(self, desks: Desks, reach: Reach, trash: str) -> None:
+    def __init__(self, desks: Desks, reach: Reach) -> None:
         self._desks = desks
         self._reach = reach
-        self._trash = trash
 
     async def folder(self, request: files.ListFolder) -> Folder:
         return await self._reach.ask(request.session, partial(asked.CheckoutFolder, path=request.path))
@@ -46,7 +45,9 @@ class Browsing:
         return await self._reach.ask(request.session, partial(asked.CheckoutFileHistory, path=request.path))
 
     async def deleted(self, request: files.ListDeleted) -> list[Deleted]:
-        return await self._reach.ask(request.session, partial(asked.CheckoutDeleted, trash=self._trash))
+        return await self._reach.ask(
+            request.session, partial(asked.CheckoutDeleted, trash=self._reach.trash(request.session))
+        )
 
     async def change(self, request: files.ChangeFiles) -> Changed:
         async with self._desks.writing(request.session):
@@ -72,4 +73,6 @@ class Browsing:
 
     async def _apply(self, session: str, change: Change) -> Changed:
         rules.require_room_for(await self._desks.read(session), change)
-        return await self._reach.alter(session, partial(asked.ChangeCheckout, change=change, trash=self._trash))
+        return await self._reach.alter(
+            session, partial(asked.ChangeCheckout, change=change, trash=self._reach.trash(session))
+        )

@@ -4,7 +4,6 @@ from attrs import frozen
 
 from actors.github.gh import GitHub
 from actors.projects.service import Projects
-from actors.targets.target import Target
 from protocol.checkout_landing import ListRemotes
 from protocol.errors import IcodeError
 
@@ -24,8 +23,7 @@ class Forge:
 
 
 class Forges:
-    def __init__(self, target: Target, projects: Projects, github: GitHub) -> None:
-        self._target = target
+    def __init__(self, projects: Projects, github: GitHub) -> None:
         self._projects = projects
         self._github = github
         self._known: dict[str, Forge | None] = {}
@@ -37,7 +35,8 @@ class Forges:
     async def of(self, project: str) -> Forge | None:
         if not await self._github.installed():
             return None
-        remotes = await self._target.call(ListRemotes((await self._projects.find(project)).path))
+        target, path = await self._projects.repository(project)
+        remotes = await target.call(ListRemotes(path))
         hosted = {each.name: found for each in remotes if (found := await self._github.repository_of(each.url))}
         forge = None
         if main := next((name for name in (*PREFERRED, *hosted) if name in hosted), None):

@@ -9,7 +9,7 @@ from attrs import Factory, define, frozen
 
 from actors.gates.pulls import Pulls
 from actors.gates.returns import Returns
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.harnesses.errands import Errand, run_errand
 from actors.projects.service import Projects
 from actors.sessions.launcher import hash_token
@@ -18,7 +18,7 @@ from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.store import events
 from actors.store.events import NewEvent
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks import stages
 from actors.tasks.book import Book
 from actors.tasks.checks import Checks
@@ -40,10 +40,10 @@ PAUSE_SECONDS = 0.3  # between two lines of an agent's progress
 @frozen
 class Means:
     book: Book
-    target: Target
+    targets: Targets
     projects: Projects
     roster: Roster
-    harnesses: Harnesses
+    harnesses: Catalogs
     settings: SettingsFile
     staging: Staging
     works: Works
@@ -87,7 +87,9 @@ class Passage:
 
         means.passages[hash_token(token)] = self
         try:
-            answer = await beside(self._show, partial(run_errand, means.target, means.harnesses, errand, self._hear))
+            answer = await beside(
+                self._show, partial(run_errand, means.harnesses.of(errand.checkouts[0]), errand, self._hear)
+            )
         finally:
             del means.passages[hash_token(token)]
         if answer.usage:

@@ -11,7 +11,7 @@ from actors.gates.forges import Forge, Forges
 from actors.github.gh import GitHub
 from actors.sessions.commands import Amend
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks import stages, transitions
 from actors.tasks.book import Book
 from actors.tasks.record import TaskRecord
@@ -33,12 +33,12 @@ MAX_BODY = 60_000  # GitHub takes 65,536 characters
 
 class Pulls:
     def __init__(
-        self, book: Book, target: Target, roster: Roster, works: Works, forges: Forges, github: GitHub
+        self, book: Book, targets: Targets, roster: Roster, works: Works, forges: Forges, github: GitHub
     ) -> None:
         self.opened = Pulse()
         self._ended: dict[tuple[str, int], datetime] = {}  # when each was last seen closed or merged
         self._book = book
-        self._target = target
+        self._targets = targets
         self._roster = roster
         self._works = works
         self._forges = forges
@@ -99,7 +99,7 @@ class Pulls:
 
     async def _fetch(self, checkout: Checkout, remote: str, base: str) -> None:
         with suppress(IcodeError):
-            await self._target.call(FetchBase(checkout.repository, f"{remote}/{base}"))
+            await self._targets.of(checkout).call(FetchBase(checkout.repository, f"{remote}/{base}"))
 
     def note(self, request: PullRequest) -> None:
         if request.state != "open":
@@ -129,7 +129,7 @@ class Pulls:
                 "BAD_STATE", f"#{request.number} is in {request.head_owner}'s fork, which is no remote here."
             )
         replacing = (known.pushed if known else None) or checkout.base.start_commit
-        await self._target.call(PushCommit(checkout, forge.push_remote, branch, work.head, replacing))
+        await self._targets.call(PushCommit(checkout, forge.push_remote, branch, work.head, replacing))
         if request:
             request = await self._github.pull(forge.repository, request.number)
         request = request or await self._github.open_for_branch(forge.repository, branch, forge.push_owner)
@@ -141,12 +141,12 @@ class Pulls:
         )
         self.opened.notify()
         # From now on its changes are measured as the pull request's are.
-        await self._target.call(FetchBase(checkout.repository, f"{forge.remote}/{request.base}"))
+        await self._targets.of(checkout).call(FetchBase(checkout.repository, f"{forge.remote}/{request.base}"))
         await actor.mailbox.ask(Amend(partial(on_base, f"refs/remotes/{forge.remote}/{request.base}")))
 
     async def _require_public_base(self, checkout: Checkout, forge: Forge, base: str) -> None:
         await self._fetch(checkout, forge.remote, base)
-        if count := await self._target.call(CountPrivate(checkout)):
+        if count := await self._targets.call(CountPrivate(checkout)):
             message = f"It builds on commits of {base} that are on no remote ({count:,}), and would publish them."
             raise IcodeError("UNPUSHED_COMMITS", message, f"Push {base} first.")
 

@@ -18,7 +18,7 @@ from actors.tasks.work import on_base
 from protocol.checkout_landing import FetchNewestBase, FindLostWork, FindMarkers, ReadWork
 from protocol.checkout_review import CheckoutStep
 from protocol.checkpoints import ReadCheckpoints, RewindCheckout, TakeCheckpoint
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.steps import Update
 
 BRIEFING = "You are resolving a rebase's conflicts for iCode, and nobody can answer a question."
@@ -41,7 +41,7 @@ async def rebase_gate(passage: Passage) -> Move:
 
 
 async def _fault(means: Means, task: TaskRecord, record: Record) -> str | None:
-    call, checkout = means.target.call, record.checkout
+    call, checkout = means.targets.call, record.checkout
     work = await call(ReadWork(checkout))
     if work.operation or work.behind or not work.branch:
         return "The rebase was not finished."
@@ -63,9 +63,10 @@ async def restore(means: Means, id: str) -> None:
     problems = []
     for session, checkpoint in task.before_rebase.items():
         try:
-            await means.target.call(
-                RewindCheckout(means.roster.find(session).record.checkout, checkpoint, means.target.trash)
-            )
+            actor = means.roster.find(session)
+            await actor.target.call(RewindCheckout(actor.record.checkout, checkpoint, actor.target.trash))
+        except Unreachable:
+            raise
         except IcodeError as error:
             problems.append(f"It could not be put back: {error} Use `icode session rewind {session} {checkpoint}`.")
     await means.book.apply(id, partial(_restored, told=" ".join(problems) or "It is back as it was before."))
@@ -77,7 +78,7 @@ async def _prepare(passage: Passage) -> None:
         actor = means.roster.find(session)
         await passage.say("fetch")
         base = await means.works.ask(session, FetchNewestBase)
-        await actor.mailbox.ask(Perform(lambda record: require_between_turns(record, means.target)))
+        await actor.mailbox.ask(Perform(partial(require_between_turns, target=actor.target)))
         await actor.mailbox.ask(Amend(partial(on_base, base)))
         await passage.say("commit")
         await means.works.committed(session, passage.task.title)
@@ -90,8 +91,9 @@ async def _prepare(passage: Passage) -> None:
 
 async def _rebase(passage: Passage) -> list[str]:
     await passage.say("rebase")
-    target, conflicts = passage.means.target, list[str]()
+    conflicts = list[str]()
     for record in passage.records:
+        target = passage.means.targets.of(record.checkout)
         outcome = await target.call(CheckoutStep(record.checkout, Update("rebase"), target.trash))
         conflicts += (f"{record.checkout.path}/{path}" for path in outcome.conflicts)
     return conflicts

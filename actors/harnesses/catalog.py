@@ -5,13 +5,16 @@ import trio
 from actors.harnesses.adapter import Adapter
 from actors.harnesses.claude import CLAUDE
 from actors.harnesses.codex import CODEX
-from actors.harnesses.command import SHELL, from_command
+from actors.harnesses.command import SHELL, from_command, wsl_shell
 from actors.harnesses.opencode import OPENCODE
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target, require_local
+from actors.targets.service import Placed, Targets
+from actors.targets.target import Target
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo, ListHarnesses
 from protocol.machine import Probe, ProbeProgram, ReadEnvironment
+from protocol.targets import LOCAL
+from wsl_relay.launchers import list_distros
 
 # In the order in which a default is picked.
 BUILT_IN = {
@@ -27,21 +30,30 @@ BUILT_IN = {
 
 def built_in_or_command(name: str) -> Adapter:
     """Enough to read the reports of a running session, whatever the settings say by now."""
+    if name.startswith("wsl:"):
+        return wsl_shell(name.removeprefix("wsl:"))
     return BUILT_IN.get(name) or from_command(name, [name])
 
 
 class Harnesses:
+    """Those of one target."""
+
     def __init__(self, settings: SettingsFile, target: Target) -> None:
         self._settings = settings
-        self._target = target
+        self.target = target
         self._available: dict[str | None, Probe] = {}  # by program; other results are never kept
+        self._distros: list[str] | None = None
 
-    async def describe(self, request: ListHarnesses) -> list[HarnessInfo]:
-        require_local(request.target)
-        if request.refresh:
+    @property
+    def _where(self) -> str:
+        return "" if self.target.name == LOCAL else f" on {self.target.name}"
+
+    async def describe(self, *, refresh: bool = False) -> list[HarnessInfo]:
+        if refresh:
             self._available.clear()
-            await self._target.call(ReadEnvironment(refresh=True))
-        adapters = await self._adapters()
+            self._distros = None
+            await self.target.call(ReadEnvironment(refresh=True))
+        adapters = await self._adapters() | await self._wsl_shells()
         probes: dict[str, Probe] = {}
 
         async def probe(adapter: Adapter) -> None:
@@ -61,10 +73,10 @@ class Harnesses:
         if name is None:
             raise IcodeError(
                 "HARNESS_MISSING",
-                "No agent is installed.",
+                f"No agent is installed{self._where}.",
                 f"Install one, for example with `{CLAUDE.install}`, or choose the harness `shell`.",
             )
-        adapters = await self._adapters()
+        adapters = await self._adapters() | (await self._wsl_shells() if name.startswith("wsl:") else {})
         if name not in adapters:
             raise IcodeError(
                 "UNKNOWN_HARNESS",
@@ -85,13 +97,15 @@ class Harnesses:
         """The path of its program."""
         probe = await self._probe(adapter)
         if not probe.path:  # it may have been installed since the environment was read
-            await self._target.call(ReadEnvironment(refresh=True))
+            await self.target.call(ReadEnvironment(refresh=True))
             probe = await self._probe(adapter)
         if probe.path and probe.status == "available":
             return probe.path
         if probe.status == "missing":
             remedy = f"Install it with `{adapter.install}`." if adapter.install else "Install it, or mend config.toml."
-            raise IcodeError("HARNESS_MISSING", f"{adapter.program} is not on your login shell's PATH.", remedy)
+            raise IcodeError(
+                "HARNESS_MISSING", f"{adapter.program} is not on your login shell's PATH{self._where}.", remedy
+            )
         raise IcodeError(
             "PROBE_FAILED", f"iCode could not look for {adapter.title}: {probe.problem}", "Try again.", retryable=True
         )
@@ -99,6 +113,11 @@ class Harnesses:
     async def _adapters(self) -> dict[str, Adapter]:
         commands = (await self._settings.current()).commands()
         return BUILT_IN | {name: from_command(name, command) for name, command in commands.items()}
+
+    async def _wsl_shells(self) -> dict[str, Adapter]:
+        if self._distros is None and self.target.name == LOCAL:
+            self._distros = await list_distros((await self.target.call(ReadEnvironment())).variables)
+        return {shell.name: shell for shell in map(wsl_shell, self._distros or ())}
 
     async def _default_name(self) -> str | None:
         if chosen := (await self._settings.current()).get("sessions.harness"):
@@ -109,8 +128,25 @@ class Harnesses:
         return None
 
     async def _probe(self, adapter: Adapter, version_arguments: tuple[str, ...] = ()) -> Probe:
-        program = adapter.program or (await self._target.call(ReadEnvironment())).shell
-        return await self._target.call(ProbeProgram(program, version_arguments))
+        program = adapter.program or (await self.target.call(ReadEnvironment())).shell
+        return await self.target.call(ProbeProgram(program, version_arguments))
+
+
+class Catalogs:
+    """The harnesses of each target."""
+
+    def __init__(self, settings: SettingsFile, targets: Targets) -> None:
+        self._settings, self._targets = settings, targets
+        self._known: dict[Target, Harnesses] = {}
+
+    def of(self, placed: Placed) -> Harnesses:
+        return self.on(self._targets.of(placed))
+
+    def on(self, target: Target) -> Harnesses:
+        return self._known.setdefault(target, Harnesses(self._settings, target))
+
+    async def describe(self, request: ListHarnesses) -> list[HarnessInfo]:
+        return await self.on(await self._targets.reach(request.target)).describe(refresh=request.refresh)
 
 
 def _info(adapter: Adapter, probe: Probe, default: bool) -> HarnessInfo:

@@ -20,6 +20,12 @@ def in_order(shell: str, lines: Sequence[str]) -> Adapter:
     return evolve(SHELL, program="/bin/sh", launches=lambda _: [Launch(("-c", _IN_ORDER, shell, *lines))])
 
 
+def wsl_shell(distro: str) -> Adapter:
+    """For a checkout on Windows. wsl.exe begins in the same folder."""
+    launches = [Launch(("-d", distro))]
+    return evolve(SHELL, name=f"wsl:{distro}", title=f"WSL: {distro}", program="wsl.exe", launches=lambda _: launches)
+
+
 def from_command(name: str, command: Sequence[str]) -> Adapter:
     program, *words = command
     return Adapter(

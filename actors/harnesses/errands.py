@@ -37,12 +37,10 @@ class Errand:
     token: str = field(repr=False)  # by which the core knows its calls
 
 
-async def run_errand(
-    target: Target, harnesses: Harnesses, errand: Errand, on_progress: Callable[[str], object]
-) -> Answer:
+async def run_errand(harnesses: Harnesses, errand: Errand, on_progress: Callable[[str], object]) -> Answer:
     """`on_progress` gets a line for each use of a tool and each remark. The answer's text is the last message."""
     _check(errand)
-    adapter = await harnesses.find(errand.harness)
+    target, adapter = harnesses.target, await harnesses.find(errand.harness)
     run = await _plan(target, await harnesses.locate(adapter), errand)
     answer = Answer(conversation="")  # with None, a refused option would be told as a run that is not free of tools
 

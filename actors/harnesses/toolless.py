@@ -97,7 +97,8 @@ async def choose(harnesses: Harnesses, name: str | None) -> Adapter:
     return await harnesses.find(name)
 
 
-async def disarm(target: Target, harnesses: Harnesses, adapter: Adapter, role: Role) -> Toolless:
+async def disarm(harnesses: Harnesses, adapter: Adapter, role: Role) -> Toolless:
+    target = harnesses.target
     bare = RunHeadless([await harnesses.locate(adapter)], role.seconds, folder=role.folder)
     try:
         return Toolless(adapter, target, await DISARMERS[adapter.name](target, bare, role))

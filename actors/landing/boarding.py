@@ -12,7 +12,7 @@ from actors.sessions.commands import Perform
 from actors.sessions.roster import Roster
 from actors.sessions.turns import require_between_turns
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks import transitions
 from actors.tasks.book import Book
 from actors.tasks.record import TaskRecord
@@ -26,7 +26,7 @@ from protocol.landing import MAX_CARS, Car, Order, Preview, PreviewLanding
 @frozen
 class Boarding:
     book: Book
-    target: Target
+    targets: Targets
     projects: Projects
     roster: Roster
     settings: SettingsFile
@@ -82,13 +82,13 @@ class Boarding:
         return await self.parts_of(task, [it for it in task.parts if not task.merged.get(it)], order.onto)
 
     async def _car(self, actor: SessionActor, task: TaskRecord | None, onto: str | None) -> Car:
-        await actor.mailbox.ask(Perform(lambda record: require_between_turns(record, self.target)))
+        await actor.mailbox.ask(Perform(lambda record: require_between_turns(record, actor.target)))
         record, work = actor.record, await self.works.settled(actor.record.id)
         if task:
             require_reviewed(task, record.project, work)
         await self.works.require_whole(record.id, work)
         check_of(await self.projects.recipe(await self.projects.find(record.project), record.checkout.path), record)
-        onto = await self.target.call(ChooseBranch(record.checkout, onto))
+        onto = await self.targets.call(ChooseBranch(record.checkout, onto))
         id, title = (task.id, task.title) if task else (record.id, actor.view().title)
         branch = work.branch or record.checkout.branch
         car = Car(id, record.id, record.task, record.project, title, branch, onto, work.uncommitted, work.head)

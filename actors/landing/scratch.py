@@ -17,7 +17,7 @@ from actors.sessions.actor import SessionActor
 from actors.sessions.record import Job, Record
 from actors.sessions.roster import Roster
 from actors.store.store import Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks.checks import Checks
 from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Supervisor
@@ -46,7 +46,7 @@ def check_of(recipe: Recipe, record: Record) -> str | None:
 @frozen
 class Scratches:
     store: Store
-    target: Target
+    targets: Targets
     roster: Roster
     creator: Creator
     setups: Setups
@@ -59,7 +59,7 @@ class Scratches:
             id, checkout, coupled = actor.record.id, actor.record.checkout, []
             for car in cars:
                 await tell(f"Applying “{car.title}”", id)
-                coupled.append(await self.target.call(Couple(checkout, car.commit, method, car.title, car.earlier)))
+                coupled.append(await self.targets.call(Couple(checkout, car.commit, method, car.title, car.earlier)))
             check = check_of(await self.sides.recipe(actor.record), actor.record)
             if not check or (cars and all(each.commit in (None, commit) for each in coupled)):
                 return Trial(coupled, None)
@@ -100,15 +100,18 @@ class Scratches:
     async def _drop(self, actor: SessionActor) -> None:
         """What cannot be dropped now, the next start-up drops."""
         with suppress(IcodeError):
-            used = bool(self.roster.sides(actor))
-            for side in self.roster.sides(actor):
-                await self.sides.drop(side)
-            with suppress(IcodeError), trio.move_on_after(TEARDOWN_SECONDS):
-                if used and (command := command_of(await self.sides.recipe(actor.record), "teardown", actor.record)):
-                    await self.sides.failure(await self.sides.start(actor, "teardown", [command]))
-            for side in self.roster.sides(actor):
-                await self.sides.drop(side)
-            await self.target.call(DropScratch(actor.record.checkout))
-            await self.target.call(ForgetCheckout(actor.record.checkout, self.target.trash))
-            await self.sides.drop(actor)
-            await self.store.write(table.delete_with_checkout, actor.record)
+            await self.targets.when_connected(actor.target, f"end of {actor.record.id}", partial(self._clear, actor))
+
+    async def _clear(self, actor: SessionActor) -> None:
+        used = bool(self.roster.sides(actor))
+        for side in self.roster.sides(actor):
+            await self.sides.drop(side)
+        with suppress(IcodeError), trio.move_on_after(TEARDOWN_SECONDS):
+            if used and (command := command_of(await self.sides.recipe(actor.record), "teardown", actor.record)):
+                await self.sides.failure(await self.sides.start(actor, "teardown", [command]))
+        for side in self.roster.sides(actor):
+            await self.sides.drop(side)
+        await self.targets.call(DropScratch(actor.record.checkout))
+        await self.targets.call(ForgetCheckout(actor.record.checkout, actor.target.trash))
+        await self.sides.drop(actor)
+        await self.store.write(table.delete_with_checkout, actor.record)

@@ -9,12 +9,12 @@ from attrs import evolve
 
 from actors.landing import table
 from actors.landing.boarding import Boarding
-from actors.landing.train import Means, Train
+from actors.landing.train import UNSURE, Means, Train
 from actors.toolkit.ids import new_id
-from actors.toolkit.supervisor import Supervisor
+from actors.toolkit.supervisor import Backoff, Supervisor
 from protocol import landing as requests
 from protocol.checkout_landing import FindBuiltUpon, MoveBranch
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.landing import UNDER_WAY, Landing, Landings, Preview, PreviewLanding
 from protocol.server import Emit
 
@@ -69,6 +69,8 @@ class Station:
         landing = await self._book.read(table.find, request.landing)
         if not (train := self._trains.get(landing.id)):
             raise IcodeError("BAD_STATE", f"{landing.id} is not under way.")
+        if train.unsure:
+            raise Unreachable("TARGET_UNREACHABLE", UNSURE, "It goes on once that is back.")
         train.cancellable.cancel()
         return await self.until(landing.id)
 
@@ -82,7 +84,10 @@ class Station:
             await self._move_back(landing, dry=True)
             with trio.CancelScope(shield=True):
                 await self._book.write(table.save, evolve(landing, state="undoing"))
-                landing = await self._undo(landing)
+                if (landing := await self._undo(landing)).state == "undoing":
+                    self._supervisor.start(f"undo of {landing.id}", partial(self._finish_undoing, landing))
+                    message = "The link to its target was lost."
+                    raise Unreachable("TARGET_UNREACHABLE", message, "The undo goes on once that is back.")
         return landing
 
     def _set_out(self, landing: Landing, *, resumed: bool) -> None:
@@ -99,12 +104,16 @@ class Station:
         self._supervisor.start(f"landing {landing.id}", run)
 
     async def _finish_undoing(self, landing: Landing) -> None:
+        pause = Backoff(0.5, 10)
         with suppress(IcodeError):
-            await self._undo(landing)
+            while (await self._undo(landing)).state == "undoing":
+                await pause.wait()
 
     async def _undo(self, landing: Landing) -> Landing:
         try:
             await self._move_back(landing, dry=False)
+        except Unreachable:  # the branch may have moved
+            return evolve(landing, state="undoing")
         except IcodeError:
             await self._book.write(table.save, evolve(landing, state="landed"))
             raise
@@ -121,18 +130,18 @@ class Station:
 
     async def _require_nothing_on_top(self, landing: Landing) -> None:
         for move in [each for each in landing.moves if each.before != each.after]:
-            path = (await self._means.projects.find(move.project)).path
+            target, path = await self._means.projects.repository(move.project)
             cars = [car for car in landing.cars if car.project == move.project and not car.returned]
             besides = [move.branch, *(car.branch for car in cars)]
             question = FindBuiltUpon(path, move.before, move.after, [car.commit for car in cars], besides)
-            if others := await self._means.target.call(question):
+            if others := await target.call(question):
                 message = f"What has landed is in {', '.join(others[:5])} by now."
                 raise IcodeError("BUILT_UPON", message, "Revert its commits instead.")
 
     async def _move_back(self, landing: Landing, *, dry: bool) -> None:
         for move in [each for each in landing.moves if each.before != each.after]:
-            path = (await self._means.projects.find(move.project)).path
-            moved = await self._means.target.call(MoveBranch(path, move.branch, move.before, move.after, True, dry))
+            target, path = await self._means.projects.repository(move.project)
+            moved = await target.call(MoveBranch(path, move.branch, move.before, move.after, True, dry))
             if moved.result == "overtaken":
                 raise IcodeError("BUILT_UPON", f"{move.branch} has moved on since.", "Revert its commits instead.")
             if moved.result == "waits":

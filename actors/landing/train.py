@@ -9,20 +9,20 @@ from actors.landing import table
 from actors.landing.scratch import Scratches
 from actors.landing.sorting import Sorted, sort_out
 from actors.projects.service import Projects
-from actors.targets.target import Target
 from actors.tasks.book import Book
 from actors.tasks.work import Works
 from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Backoff
 from protocol.checkout import PlanCheckout
 from protocol.checkout_landing import MoveBranch, Moved, ReadWork
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.landing import Car, Landing, Move, State
 
 MAX_REBUILDS = 10
 CUT_SHORT = "iCode was stopped while it built the train. Nothing has landed."
 BEGUN_ANEW = "Its agent has begun to work again."
 EDITED = "Its files changed while it was in the train. Look at them, and land it again."
+UNSURE = "Its target cannot be reached, so it is not known whether the branch has moved."
 
 Leg = tuple[str, str]  # a project and a branch
 
@@ -30,7 +30,6 @@ Leg = tuple[str, str]  # a project and a branch
 @frozen
 class Means:
     book: Book
-    target: Target
     projects: Projects
     works: Works
     scratches: Scratches
@@ -40,6 +39,7 @@ class Train:
     def __init__(self, landing: Landing, means: Means) -> None:
         self.landing = landing
         self.cancellable = trio.CancelScope()
+        self.unsure = False  # whether its branches have moved
         self._means = means
         self._book = means.book
         self._built: dict[Leg, tuple[Move, list[Car]]] = {}
@@ -66,6 +66,8 @@ class Train:
                     await self._say(state="building", detail="Something has changed, so the train is rebuilt")
                 else:
                     raise IcodeError("LANDING_FAILED", "The branch keeps moving.", "Try again when it is calmer.")
+            if self.unsure:  # it was cancelled just as the link was lost
+                await self._recall()
         except IcodeError as error:
             state, detail = "failed", str(error)
         if state != "landed" and self._moved:  # several repositories cannot move as one
@@ -75,13 +77,23 @@ class Train:
         self._book.marks.add(*(car.task for car in self.landing.cars if car.task))
 
     async def _recall(self) -> None:
-        self._moved = [move for move in self.landing.moves if (await self._ask(move, dry=True)).result == "moved"]
+        """Asks git which branches have moved, however long it takes to reach it."""
+        self.unsure, pause = True, Backoff(0.5, 10)
+        while self.unsure:
+            try:
+                self._moved = [it for it in self.landing.moves if (await self._ask(it, dry=True)).result == "moved"]
+                self.unsure = False
+            except Unreachable:
+                await self._say(detail=UNSURE)
+                await pause.wait()
 
     async def _commit(self) -> None:
         for car in [car for car in self.landing.cars if car.uncommitted]:
             await self._say(detail=f"Committing the work of “{car.title}”")
             try:
                 done = evolve(car, commit=(await self._means.works.committed(car.session, car.title)).head)
+            except Unreachable:
+                raise
             except IcodeError as error:
                 done = evolve(car, returned=f"Its work could not be committed. {error}")
             self.landing = evolve(self.landing, cars=[done if each is car else each for each in self.landing.cars])
@@ -112,10 +124,8 @@ class Train:
         await self._say(state="moving", detail="", scratch=None, cars=cars, moves=[self._built[it][0] for it in legs])
 
     async def _build_leg(self, leg: Leg, cars: list[Car]) -> Sorted:
-        project = await self._means.projects.find(leg[0])
-        base = await self._means.target.call(
-            PlanCheckout(project.path, f"icode/{new_id('ses')}", f"refs/heads/{leg[1]}")
-        )
+        project, (target, path) = await self._means.projects.find(leg[0]), await self._means.projects.repository(leg[0])
+        base = await target.call(PlanCheckout(path, f"icode/{new_id('ses')}", f"refs/heads/{leg[1]}"))
         trial = partial(self._means.scratches.trial, project.id, self.landing.method, self._tell)
         result = await sort_out(base.start_commit, cars, trial)
         checked = bool((await self._means.projects.recipe(project)).check)
@@ -126,13 +136,17 @@ class Train:
         """False if the train must be rebuilt."""
         pause = Backoff(0.5, 10)
         while True:
-            if await self._lost_a_car():
-                return False
-            blocked = await self._ask_each(dry=True)
-            if blocked is None:
-                await self._say(state="moving", detail="")
-                with trio.CancelScope(shield=True):
-                    blocked = await self._ask_each(dry=False)
+            try:
+                if await self._lost_a_car():
+                    return False
+                blocked = await self._ask_each(dry=True)
+                if blocked is None:
+                    await self._say(state="moving", detail="")
+                    with trio.CancelScope(shield=True):
+                        blocked = await self._ask_each(dry=False)
+            except Unreachable:
+                await self._recall()
+                continue
             if blocked is None or blocked.result == "overtaken":
                 return blocked is None
             await self._say(state="waiting", detail=blocked.why)
@@ -150,8 +164,8 @@ class Train:
         return None
 
     async def _ask(self, move: Move, *, dry: bool) -> Moved:
-        path = (await self._means.projects.find(move.project)).path
-        return await self._means.target.call(MoveBranch(path, move.branch, move.before, move.after, dry=dry))
+        target, path = await self._means.projects.repository(move.project)
+        return await target.call(MoveBranch(path, move.branch, move.before, move.after, dry=dry))
 
     async def _lost_a_car(self) -> bool:
         """A typed prompt or an edit takes a task out of the train, until the first branch has moved."""

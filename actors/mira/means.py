@@ -1,12 +1,12 @@
 """What Mira's actions work with."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from attrs import frozen
 
 from actors.projects.service import Projects
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from protocol.checkout_files import Committed
 from protocol.errors import IcodeError
 from protocol.messages import Request, Subscription
@@ -22,7 +22,7 @@ class Means:
 
     handlers: Mapping[type, Handler]
     projects: Projects
-    target: Target
+    targets: Targets
     turn: str
 
     async def call(self, request: Request[T]) -> T:
@@ -43,6 +43,7 @@ class Means:
             raise IcodeError("NO_CHECKOUT", f"{task} has not started, and has no checkout.")
         return session
 
-    async def committed(self, name: str) -> Committed:
+    async def of_committed(self, name: str, request: Callable[[Committed], Request[T]]) -> T:
         project = await self.projects.find(name)
-        return Committed(project.path, (await self.projects.recipe(project)).base)
+        committed = Committed(project.path, (await self.projects.recipe(project)).base)
+        return await self.targets.of(project).call(request(committed))

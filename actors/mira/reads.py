@@ -120,7 +120,7 @@ class ReadRepository(Read):
         return f"Looked at {self.project}"
 
     async def run(self, means: Means) -> object:
-        summary = await means.target.call(Summarise(await means.committed(self.project)))
+        summary = await means.of_committed(self.project, Summarise)
         recipe = await means.projects.recipe(await means.projects.find(self.project))
         return {
             "base": summary.branch,
@@ -149,7 +149,7 @@ class ReadFile(Read):
 
     async def run(self, means: Means) -> object:
         if self.project and not (self.task or self.session):
-            text = await means.target.call(ReadCommitted(await means.committed(self.project), self.path.rstrip("/")))
+            text = await means.of_committed(self.project, lambda where: ReadCommitted(where, self.path.rstrip("/")))
         else:
             session = await _session(means, self.task, self.session)
             folder, name = posixpath.split(self.path)
@@ -181,7 +181,7 @@ class Search(Read):
     async def run(self, means: Means) -> object:
         query = Query(self.text, regex=self.regex, include=self.include)
         if self.project and not (self.task or self.session):
-            hits = await means.target.call(SearchCommitted(await means.committed(self.project), query, MOST + 1))
+            hits = await means.of_committed(self.project, lambda where: SearchCommitted(where, query, MOST + 1))
         else:
             found = await means.items(SearchFiles(await _session(means, self.task, self.session), query))
             hits = [hit for batch in found for hit in batch.hits]

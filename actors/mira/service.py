@@ -6,14 +6,14 @@ from typing import TypeVar
 import trio
 
 from actors.harnesses import toolless
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.mira import endings, table
 from actors.mira.means import Means
 from actors.mira.turn import Surroundings, TurnActor, settle
 from actors.projects.service import Projects
 from actors.settings.file import SettingsFile
 from actors.store.store import Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
@@ -33,15 +33,15 @@ class Mira:
         self,
         store: Store,
         settings: SettingsFile,
-        harnesses: Harnesses,
+        harnesses: Catalogs,
         projects: Projects,
-        target: Target,
+        targets: Targets,
         supervisor: Supervisor,
         changed: Pulse,
     ) -> None:
         self.handlers: Mapping[type, Handler] = {}  # the core's, as her role may use them
         self._store, self._settings, self._harnesses = store, settings, harnesses
-        self._projects, self._target, self._supervisor = projects, target, supervisor
+        self._projects, self._targets, self._supervisor = projects, targets, supervisor
         self._changed = changed  # among much else, the settings
         self._saved, self._moved = Pulse(), Pulse()
         self._last: TurnActor | None = None
@@ -66,7 +66,7 @@ class Mira:
                 await self.settle_interrupted()
                 turn = await self._store.write(table.open_turn, text, request.conversation, request.new)
                 around = Surroundings(self._store, self._settings, self._harnesses, self._moved.notify, self._announce)
-                self._last = TurnActor(turn, Means(self.handlers, self._projects, self._target, turn.id), around)
+                self._last = TurnActor(turn, Means(self.handlers, self._projects, self._targets, turn.id), around)
                 self._supervisor.start("Mira's turn", self._last.run)
                 self._announce()
         return turn
@@ -99,8 +99,10 @@ class Mira:
 
     async def readiness(self, _: mira.CheckReadiness) -> Readiness:
         try:
-            adapter = await toolless.choose(self._harnesses, (await self._settings.current()).get("mira.harness"))
-            await self._harnesses.locate(adapter)
+            settings = await self._settings.current()
+            harnesses = self._harnesses.on(await self._targets.reach(settings.get("mira.target")))
+            adapter = await toolless.choose(harnesses, settings.get("mira.harness"))
+            await harnesses.locate(adapter)
         except IcodeError as error:
             return Readiness(None, endings.refusal_of(error))
         return Readiness(adapter.title, None)

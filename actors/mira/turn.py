@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from actors.harnesses import toolless
 from actors.harnesses.answers import Answer
-from actors.harnesses.catalog import Harnesses, built_in_or_command
+from actors.harnesses.catalog import Catalogs, built_in_or_command
 from actors.mira import endings, plans, prompts, snapshot, table
 from actors.mira.means import Means
 from actors.mira.prompts import MAX_CALLS
@@ -33,7 +33,7 @@ READING_SECONDS = 30
 class Surroundings:
     store: Store
     settings: SettingsFile
-    harnesses: Harnesses
+    harnesses: Catalogs
     on_progress: Callable[[], None]
     on_save: Callable[[], None]
 
@@ -92,16 +92,16 @@ class TurnActor:
         return partial(endings.ended, status="answered")
 
     async def _converse(self) -> None:
-        settings, target = await self._around.settings.current(), self._means.target
-        adapter = await toolless.choose(self._around.harnesses, settings.get("mira.harness"))
+        settings = await self._around.settings.current()
+        target = await self._means.targets.reach(settings.get("mira.target"))
+        harnesses = self._around.harnesses.on(target)
+        adapter = await toolless.choose(harnesses, settings.get("mira.harness"))
         self.turn = evolve(self.turn, harness=adapter.name)
         role = toolless.Role(
             prompts.instructions(), settings.get("mira.model"), target.scratch, settings.get("mira.deadline")
         )
-        agent = await toolless.disarm(target, self._around.harnesses, adapter, role)
-        thread = await self._open(
-            agent, Thread(adapter.name, settings.get("mira.target"), ""), settings.get("mira.name")
-        )
+        agent = await toolless.disarm(harnesses, adapter, role)
+        thread = await self._open(agent, Thread(adapter.name, target.name, ""), settings.get("mira.name"))
         while True:
             plan = plans.parse(self._answer.text)
             found = await self._carry_out(plan)

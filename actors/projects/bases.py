@@ -7,10 +7,11 @@ from actors.projects.rules import new_project
 from actors.store import events
 from actors.store.events import NewEvent
 from actors.store.store import Db, Store
-from actors.targets.target import LOCAL, Target
+from actors.targets.target import Target
 from protocol.checkout import Scan, ScanFolder
 from protocol.errors import IcodeError
 from protocol.projects import AddBase, AddedBase, BaseFolder, RemoveBase, RemovedBase
+from protocol.targets import LOCAL
 
 MAX_BASES = 20
 MAX_UNMANAGED = 2000
@@ -18,6 +19,8 @@ SCAN_SECONDS = 10
 
 
 class Bases:
+    """They are all on the local target."""
+
     def __init__(self, store: Store, target: Target) -> None:
         self._store = store
         self._target = target
@@ -68,7 +71,9 @@ def _add(db: Db, scan: Scan) -> AddedBase:
         db.execute("INSERT INTO bases VALUES (?)", (scan.path,))
         events.append(db, NewEvent("base.added", details={"path": scan.path}))
     base, paths = _take(db, scan.path, scan), {each.path for each in scan.repositories}
-    projects = sorted((each for each in table.load_all(db) if each.path in paths), key=lambda each: each.path)
+    projects = sorted(
+        (each for each in table.load_all(db) if each.target == LOCAL and each.path in paths), key=lambda each: each.path
+    )
     return AddedBase(base.path, base.available, base.repositories, base.warnings, projects)
 
 

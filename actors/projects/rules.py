@@ -13,6 +13,7 @@ from actors.toolkit.text import one_line
 from protocol.checkout import Repository
 from protocol.errors import IcodeError
 from protocol.projects import Project
+from protocol.targets import LOCAL
 
 MAX_NAME = 100
 OWN_KEYS = ("name", "path", "managed", "pinned", "bypass_permissions")
@@ -39,10 +40,11 @@ def not_found(text: str) -> IcodeError:
 
 def require_managed(project: Project) -> Project:
     if not project.managed:
+        elsewhere = "" if project.target == LOCAL else f" --target {project.target}"
         raise IcodeError(
             "PROJECT_UNMANAGED",
             f"{project.name} is unmanaged, so iCode does not trust it and runs nothing in it.",
-            f"Opt it in with `icode project add {shlex.quote(project.path)}`, or in Settings.",
+            f"Opt it in with `icode project add {shlex.quote(project.path)}{elsewhere}`, or in Settings.",
             project=project.id,
         )
     return project

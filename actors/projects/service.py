@@ -1,5 +1,6 @@
 """Adding, finding and changing projects."""
 
+import os
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -12,10 +13,12 @@ from actors.projects.bases import Bases
 from actors.projects.rules import new_project, not_found, require_managed, require_unsettable, with_value
 from actors.projects.suggestions import suggest
 from actors.store.store import Db, Store
-from actors.targets.target import Target, require_local
+from actors.targets.service import Targets
+from actors.targets.target import Target
 from actors.toolkit.ids import matching, new_id
 from actors.toolkit.pulse import Pulse
 from protocol.checkout import (
+    Checkout,
     FetchBase,
     FindRepository,
     InitRepository,
@@ -26,7 +29,7 @@ from protocol.checkout import (
     Repository,
     SurveyRepository,
 )
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.machine import ListFolders
 from protocol.projects import (
     AddProject,
@@ -43,24 +46,26 @@ from protocol.projects import (
     UnsetProject,
 )
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, Suggestion, SuggestRecipe
+from protocol.targets import LOCAL, is_wsl_path, placed, spelled_like
 
 MAX_BASE = 1000
 MAX_CHOICES = 10
 
 
 class Projects:
-    def __init__(self, store: Store, target: Target, changed: Pulse) -> None:
+    def __init__(self, store: Store, targets: Targets, changed: Pulse) -> None:
         self._store = store
-        self._target = target
+        self._targets = targets
         self._changed = changed
-        self._availability = Availability(target, changed)
-        self.bases = Bases(store, target)
+        self._availability = Availability(targets, changed)
+        self.bases = Bases(store, targets.local)
 
     async def add(self, request: AddProject) -> Project:
-        require_local(request.target)
+        name, path = placed(request.target, request.path)
+        target = await self._targets.reach(name)
         locate = InitRepository if request.init else FindRepository
-        repository = await self._target.call(locate(request.path))
-        project = await self._store.write(_register, repository, request.target)
+        repository = await target.call(locate(path))
+        project = await self._store.write(_register, repository, target.name)
         self._changed.notify()
         return await self._looked_at(project)
 
@@ -91,14 +96,17 @@ class Projects:
     async def set(self, request: SetProject) -> Project:
         if rule := recipe.KEYS.get(request.key):
             return await self._set_in_recipe(request.project, request.key, rule.typed(request.key, request.value))
-        id, value = (await self.find(request.project)).id, request.value
+        found, value = await self.find(request.project), request.value
         if request.key == "path":
-            value = (await self._target.call(FindRepository(value))).path
+            target, value = placed(found.target, value)
+            if target != found.target:
+                raise IcodeError("BAD_VALUE", "A project cannot move to another target.", "Add it there.")
+            value = (await self._targets.of(found).call(FindRepository(value))).path
 
         def change(db: Db) -> Project:
-            project = with_value(table.load(db, id), request.key, value)
+            project = with_value(table.load(db, found.id), request.key, value)
             table.forget_offer(db, project.target, project.path)  # a scan may have found it at its new place
-            if (other := table.at_path(db, project.target, project.path)) and other.id != id:
+            if (other := table.at_path(db, project.target, project.path)) and other.id != found.id:
                 raise IcodeError("BAD_VALUE", f"Another project, perhaps a removed one, is at {project.path}.")
             return table.save(db, project, "project.changed", **{request.key: getattr(project, request.key)})
 
@@ -115,13 +123,16 @@ class Projects:
     async def recipe(self, project: Project, worktree: str | None = None) -> Recipe:
         """Read afresh. Before running setup or teardown, ask with the path of the checkout that it is to run in."""
         settings, approved = await self._store.read(table.load_recipe, project.id)
+        target = self._targets.of(project)
         try:
-            text = await self._target.call(ReadRecipeFile(project.path))
+            text = await target.call(ReadRecipeFile(project.path))
             repository, warnings = await trio.to_thread.run_sync(recipe.parse, text)
+        except Unreachable:
+            raise
         except IcodeError as fault:
             repository, warnings = {}, (str(fault),)
         scripts = {
-            key: await self._target.call(ReadScripts(project.path, [command], worktree))
+            key: await target.call(ReadScripts(project.path, [command], worktree))
             for key, command in recipe.proposed_commands(settings, repository).items()
             if key in recipe.UNATTENDED
         }
@@ -146,11 +157,12 @@ class Projects:
     async def suggest(self, request: SuggestRecipe) -> list[Suggestion]:
         project = await self.find(request.project)
         sources = (await self.recipe(project)).sources
-        survey = await self._target.call(SurveyRepository(project.path))
+        survey = await self._targets.of(project).call(SurveyRepository(project.path))
         return [suggestion for suggestion in suggest(survey) if sources[suggestion.key] == "default"]
 
     async def branches(self, request: ListBranches) -> Branches:
-        return await self._target.call(ReadBranches((await self.find(request.project)).path))
+        target, path = await self.repository(request.project)
+        return await target.call(ReadBranches(path))
 
     async def require_base(self, project: str, base: str | None) -> None:
         """For work that starts later. A remote branch is fetched only if it is not known yet."""
@@ -158,17 +170,29 @@ class Projects:
             return
         if len(base) > MAX_BASE or not base.isprintable():
             raise IcodeError("BAD_VALUE", f"A base is one line of at most {MAX_BASE} characters.")
-        path = (await self.find(project)).path
+        target, path = await self.repository(project)
         plan = PlanCheckout(path, f"icode/{new_id('ses')}", base)
         try:
-            await self._target.call(plan)
+            await target.call(plan)
         except IcodeError as error:
             if error.code == "BASE_NOT_FOUND":  # anything else may have passed by then
-                await self._target.call(FetchBase(path, base))
-                await self._target.call(plan)
+                await target.call(FetchBase(path, base))
+                await target.call(plan)
 
     async def complete_folder(self, request: CompleteFolder) -> list[Folder]:
-        return await self._target.call(ListFolders(request.text))
+        target, text = placed(request.target, request.text)
+        folders = await (await self._targets.reach(target)).call(ListFolders(text))
+        return [evolve(each, path=spelled_like(request.text, each.path)) for each in folders]
+
+    async def repository(self, text: str) -> tuple[Target, str]:
+        """Where that of a managed project is."""
+        project = await self.find(text)
+        return self._targets.of(project), project.path
+
+    async def of(self, checkout: Checkout) -> Project:
+        if not (project := await self._store.read(table.at_path, checkout.target, checkout.repository)):
+            raise not_found(checkout.repository)
+        return require_managed(project)
 
     async def find(self, text: str) -> Project:
         """A managed one, by name, id or path."""
@@ -185,7 +209,7 @@ class Projects:
         if prefer_managed:
             found = [project for project in found if project.managed] or found
         if len(found) > 1:
-            choices = ", ".join(f"{project.id} ({project.path})" for project in found[:MAX_CHOICES])
+            choices = ", ".join(f"{project.id} ({project.location})" for project in found[:MAX_CHOICES])
             raise IcodeError("AMBIGUOUS", f"{text!r} fits several projects: {choices}.", "Use an id or a path.")
         return self._availability.last_known(found)[0]
 
@@ -193,10 +217,12 @@ class Projects:
         projects = [project for project in await self._store.read(table.load_all) if not project.removed]
         ids = matching(text, (project.id for project in projects))
         found = _named(text, projects) or [project for project in projects if project.id in ids]
-        if not found and text.startswith(("/", "~")):
+        if not found and (is_wsl_path(text) or os.path.isabs(text) or text.startswith("~")):
             with suppress(IcodeError):
-                repository = await self._target.call(FindRepository(text))
-                found = [project for project in projects if project.path == repository.path]
+                target, path = placed(LOCAL, text)
+                if there := [project for project in projects if project.target == target]:
+                    repository = await self._targets.named(target).call(FindRepository(path))
+                    found = [project for project in there if project.path == repository.path]
         return found
 
     async def _looked_at(self, project: Project) -> Project:

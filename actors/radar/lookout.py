@@ -5,7 +5,7 @@ from functools import partial
 
 import trio
 
-from actors.targets.target import Target
+from actors.targets.target import Target, is_cut_off
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import one_line
@@ -114,6 +114,10 @@ class Lookout:
                 try:
                     await self._target.subscribe(WatchTouches(member.checkout, self._target.trials), take)
                 except IcodeError as error:
+                    if is_cut_off(error):
+                        self._touch(member.session, error.message)
+                        await self._target.until_connected()
+                        continue
                     self._touch(member.session, f"It is looked at only when someone asks. {error}")
                 await first_of(self._asked.next().wait, partial(trio.sleep, next(pauses, math.inf)))
 

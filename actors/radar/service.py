@@ -10,7 +10,7 @@ from actors.radar.lookout import Lookout
 from actors.radar.rules import fitted, for_a_model, is_active, landing_order
 from actors.sessions.record import Record
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
@@ -25,10 +25,10 @@ NOT_READ = "It has not been read yet."
 
 class Radar:
     def __init__(
-        self, target: Target, projects: Projects, roster: Roster, changed: Pulse, supervisor: Supervisor
+        self, targets: Targets, projects: Projects, roster: Roster, changed: Pulse, supervisor: Supervisor
     ) -> None:
         self.changed = Pulse()  # of the entries or the blind spots
-        self._target = target
+        self._targets = targets
         self._projects = projects
         self._roster = roster
         self._sessions_changed = changed
@@ -113,7 +113,9 @@ class Radar:
             if actor.missing:
                 missing[record.project].add(record.id)
         for project in [project for project in members if project not in self._lookouts]:
-            lookout = self._lookouts[project] = Lookout(project, self._target, self.changed)
+            lookout = self._lookouts[project] = Lookout(
+                project, self._targets.of(members[project][0].checkout), self.changed
+            )
             self._supervisor.start(f"radar of {project}", lookout.run)
         for project, lookout in self._lookouts.items():
             lookout.follow(members[project], missing[project])

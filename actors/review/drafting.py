@@ -3,11 +3,10 @@
 import re
 
 from actors.harnesses import toolless
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.review.reading import Reading
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target
 from actors.toolkit.text import printable, shorten
 from protocol.changes import STAGED, UNSTAGED, ChangedFile, ListChanges, ReadPatch
 from protocol.errors import IcodeError
@@ -22,10 +21,7 @@ MAX_PATCH, MAX_LISTED, MAX_MESSAGE = 60_000, 200, 10_000
 
 
 class Drafting:
-    def __init__(
-        self, target: Target, roster: Roster, harnesses: Harnesses, settings: SettingsFile, reading: Reading
-    ) -> None:
-        self._target = target
+    def __init__(self, roster: Roster, harnesses: Catalogs, settings: SettingsFile, reading: Reading) -> None:
         self._roster = roster
         self._harnesses = harnesses
         self._settings = settings
@@ -38,13 +34,14 @@ class Drafting:
                 break
         else:
             raise IcodeError("NOTHING_TO_COMMIT", "There are no uncommitted changes.", "Make a change first.")
-        own = self._roster.owner(session).record.harness
+        record = self._roster.owner(session).record
+        own, harnesses = record.harness, self._harnesses.of(record.checkout)
         name = request.harness or config.get("source_control.draft_harness")
-        adapter = await toolless.choose(self._harnesses, name or (own if own in toolless.DISARMERS else None))
+        adapter = await toolless.choose(harnesses, name or (own if own in toolless.DISARMERS else None))
         patch = await reading.patch(ReadPatch(session, scope))
         earlier = (await reading.history(ReadHistory(session, Page(limit=10)))).commits
         model = None if request.harness else config.get("source_control.draft_model")
-        agent = await toolless.disarm(self._target, self._harnesses, adapter, toolless.Role(INSTRUCTIONS, model))
+        agent = await toolless.disarm(harnesses, adapter, toolless.Role(INSTRUCTIONS, model))
         answer = (await agent.ask(ask_about(files, patch.text, [each.subject for each in earlier]))).text
         if not (message := message_in(answer)):
             raise IcodeError("HARNESS_FAILED", f"{adapter.title} gave an empty answer.", "Try again.")

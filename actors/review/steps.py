@@ -16,7 +16,7 @@ from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.sessions.turns import require_between_turns
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from protocol.checkout_review import CheckoutStep, CommitCheckout, FetchForMove
 from protocol.checkpoints import TakeCheckpoint
 from protocol.errors import IcodeError
@@ -26,9 +26,9 @@ from protocol.steps import Fetch, Move, OnFiles, OnLines, Outcome, TakeStep
 
 class Steps:
     def __init__(
-        self, target: Target, projects: Projects, roster: Roster, settings: SettingsFile, reading: Reading
+        self, targets: Targets, projects: Projects, roster: Roster, settings: SettingsFile, reading: Reading
     ) -> None:
-        self._target = target
+        self._targets = targets
         self._projects = projects
         self._roster = roster
         self._settings = settings
@@ -46,13 +46,13 @@ class Steps:
         actor, step = self._roster.owner(request.session), request.step
         require_usable(actor.record)
         if isinstance(step, Move):
-            between_turns = Perform(lambda record: require_between_turns(record, self._target))
+            between_turns = Perform(lambda record: require_between_turns(record, actor.target))
             await actor.mailbox.ask(between_turns)
             await self._reading.ask(request.session, partial(FetchForMove, move=step))
             await actor.mailbox.ask(between_turns)
         strategy = (await self._settings.current()).get("source_control.update")
         outcome = await self._reading.ask(
-            request.session, lambda where: CheckoutStep(where, step, self._target.trash, strategy)
+            request.session, lambda where: CheckoutStep(where, step, actor.target.trash, strategy)
         )
         if isinstance(step, Move) and (outcome.checkpoint or outcome.output):
             await self._begin_next_turn_here(actor.record, outcome)
@@ -64,7 +64,7 @@ class Steps:
         """Or the agent's next turn would show what the person has pulled in as its own changes."""
         with suppress(IcodeError):
             if (await self._projects.recipe(await self._projects.find(record.project))).checkpoints:
-                await self._target.call(TakeCheckpoint(record.checkout, "moved", outcome.summary))
+                await self._targets.call(TakeCheckpoint(record.checkout, "moved", outcome.summary))
 
 
 async def _tell(actor: SessionActor, what: str, *, moved: bool = False, **details: str) -> None:

@@ -7,7 +7,7 @@ import trio
 import tzlocal
 from attrs import evolve
 
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.projects.service import Projects
 from actors.schedules import table
 from actors.schedules.cadence import Timing, timing
@@ -31,9 +31,7 @@ MAX_SCHEDULES = 200
 
 
 class Schedules:
-    def __init__(
-        self, book: Book, projects: Projects, harnesses: Harnesses, tasks: Tasks, scheduler: Scheduler
-    ) -> None:
+    def __init__(self, book: Book, projects: Projects, harnesses: Catalogs, tasks: Tasks, scheduler: Scheduler) -> None:
         self._book = book
         self._projects = projects
         self._harnesses = harnesses
@@ -49,7 +47,8 @@ class Schedules:
         task = await self._checked(
             NewTask(request.project, request.instruction, request.title, request.harness, request.model, request.base)
         )
-        await self._harnesses.locate(await self._harnesses.find(task.harness))
+        harnesses = self._harnesses.of(await self._projects.find(task.project))
+        await harnesses.locate(await harnesses.find(task.harness))
         await self._projects.require_base(task.project, task.base)
 
         def made(db: Db) -> ScheduleRecord:

@@ -34,7 +34,7 @@ from actors.sessions.view import message_view, session_view
 from actors.store.events import NewEvent
 from actors.store.store import Store
 from actors.targets.host_link import PROCESS_SECONDS
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.toolkit.mailbox import Mailbox, first_of
 from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
@@ -57,7 +57,7 @@ HOST_OUTLIVED = "Its process outlived the terminal host and cannot be reached. S
 @frozen
 class Services:
     store: Store
-    target: Target
+    targets: Targets
     launcher: Launcher
     checkpointer: Checkpointer
     changed: Pulse
@@ -67,11 +67,11 @@ class Services:
 class SessionActor:
     def __init__(self, record: Record, services: Services) -> None:
         self.record = record
+        self.target = services.targets.of(record.checkout)
         self.missing = False  # its worktree, when last looked for
         self.mailbox = Mailbox[Command](MAILBOX)
         self._store = services.store
-        self._target = services.target
-        self._host = services.target.host
+        self._host = self.target.host
         self._launcher = services.launcher
         self._checkpointer = services.checkpointer
         self._changed = services.changed
@@ -115,7 +115,8 @@ class SessionActor:
             await trio.sleep(WRITTEN_WITHIN)
             try:
                 for conversation, asked in record.meter.owed.items():
-                    total = await self._target.call(ReadUsage(record.harness, conversation, record.run.home))
+                    reading = ReadUsage(record.harness, conversation, record.run.home)
+                    total = await self.target.persist(partial(self.target.call, reading))
                     count = partial(metering.after_reading, conversation=conversation, asked=asked, total=total)
                     await self.mailbox.ask(Amend(count))
             except Exception as error:
@@ -170,7 +171,7 @@ class SessionActor:
     async def _wait_for_news(self) -> None:
         if self._problem or self._outlived:
             await self._retry.wait()
-        elif not self.record.running:
+        elif not self.record.running and self.record.turn.due != "turn":
             await trio.sleep_forever()
         elif not (connection := self._host.connection):
             await self._host.changed.next().wait()
@@ -222,7 +223,7 @@ class SessionActor:
             return False
         events = []
         record = lifecycle.after_gap(record) if page.lost else record
-        for entry in page.entries:
+        for entry in (evolve(each, at=each.at - self.target.ahead) for each in page.entries):
             before, record = record, lifecycle.after_entry(record, self._adapter, entry)
             at = lifecycle.time_of(entry)
             if lifecycle.failed_without_a_word(before, record) and (shown := await self._shown_error(at)):
@@ -243,7 +244,7 @@ class SessionActor:
     async def _look_for_process(self) -> bool:
         """The host that ran it is gone. Only the process's absence proves that it has ended."""
         run = self.record.run
-        self._outlived = run.pid is not None and await self._target.call(ProcessRuns(run.pid, run.started_at))
+        self._outlived = run.pid is not None and await self.target.call(ProcessRuns(run.pid, run.started_at))
         self._confirm(None)
         if not self._outlived:
             await self._save(lifecycle.host_lost(self.record, _now()))
@@ -309,7 +310,7 @@ class SessionActor:
         run = evolve(self.record.run, stopped=True, sleeping=sleeping, interrupted=interrupted)
         await self._save(evolve(self.record, run=run))
         if self._outlived and run.pid:
-            await self._target.call(EndProcess(run.pid, run.started_at))
+            await self.target.call(EndProcess(run.pid, run.started_at))
         else:
             await self._host.call(Kill(self.record.id, run.incarnation), PROCESS_SECONDS)
         await self._sync()

@@ -8,15 +8,15 @@ from collections.abc import Awaitable, Callable
 from attrs import evolve
 
 from actors.harnesses.adapter import Adapter, Context, Launch, Place
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.harnesses.command import in_order
 from actors.projects.mcp_servers import McpServers
 from actors.projects.service import Projects
 from actors.sessions.equipment import Equipment, equip
 from actors.sessions.record import Record, Run
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from protocol.checkout import LocateCheckout
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.host import InstallHelpers, Spawn
 from protocol.machine import ReadEnvironment
 
@@ -30,13 +30,13 @@ def hash_token(token: str) -> str:
 class Launcher:
     def __init__(
         self,
-        target: Target,
-        harnesses: Harnesses,
+        targets: Targets,
+        harnesses: Catalogs,
         projects: Projects,
         servers: McpServers,
         load_tools: Callable[[], Awaitable[None]],
     ) -> None:
-        self._target = target
+        self._targets = targets
         self._harnesses = harnesses
         self._projects = projects
         self._servers = servers
@@ -44,14 +44,15 @@ class Launcher:
 
     async def plan(self, record: Record) -> tuple[Run, Spawn]:
         """The run to record, and the request that starts it."""
-        git = await self._target.call(LocateCheckout(record.checkout))
-        side, shell = record.side, (await self._target.call(ReadEnvironment())).shell
-        adapter = in_order(shell, side.lines) if side and side.lines else await self._harnesses.find(record.harness)
-        program = await self._harnesses.locate(adapter)
-        login = await self._target.call(ReadEnvironment())  # looking for the program may have read it anew
+        target, harnesses = self._targets.of(record.checkout), self._harnesses.of(record.checkout)
+        git = await target.call(LocateCheckout(record.checkout))
+        side, shell = record.side, (await target.call(ReadEnvironment())).shell
+        adapter = in_order(shell, side.lines) if side and side.lines else await harnesses.find(record.harness)
+        program = await harnesses.locate(adapter)
+        login = await target.call(ReadEnvironment())  # looking for the program may have read it anew
         # A conversation is only found where it was stored, whatever the login environment says by now.
         inherited = {name: value for name, value in (login.variables | record.run.home).items() if value is not None}
-        helpers = await self._target.host.call(InstallHelpers())
+        helpers = await target.host.call(InstallHelpers())
         bypass = adapter.has_permissions and (await self._projects.find(record.project)).bypass_permissions
         resumed = record.agent.conversation if record.run.resumes else None
         inherited |= {"ICODE_PORT": str(record.port), "ICODE_PROJECT_ROOT": record.checkout.repository}
@@ -80,7 +81,7 @@ class Launcher:
         if adapter.trust:
             try:
                 for place in context.places:
-                    await self._target.call(adapter.trust(place))
+                    await target.call(adapter.trust(place))
             except IcodeError as error:
                 notice = notice or f"{adapter.title} may ask whether to trust this folder. {error}"
 
@@ -113,7 +114,9 @@ class Launcher:
         places, notices = [], []
         for checkout in record.also:
             try:
-                places.append(Place(checkout, await self._target.call(LocateCheckout(checkout))))
+                places.append(Place(checkout, await self._targets.call(LocateCheckout(checkout))))
+            except Unreachable:
+                raise
             except IcodeError as error:
                 notices.append(f"It cannot work in {checkout.path}. {error}")
         return places, notices

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from actors.sessions.record import require_checkout, require_usable
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
 from protocol.messages import Request, Subscription
@@ -16,13 +16,16 @@ T = TypeVar("T")
 
 
 class Reach:
-    def __init__(self, target: Target, roster: Roster) -> None:
-        self._target = target
+    def __init__(self, targets: Targets, roster: Roster) -> None:
+        self._targets = targets
         self._roster = roster
+
+    def trash(self, session: str) -> str:
+        return self._roster.owner(session).target.trash
 
     async def ask(self, session: str, request: Callable[[Checkout], Request[T]]) -> T:
         async with self._checkout(session) as where:
-            return await self._target.call(request(where))
+            return await self._targets.of(where).call(request(where))
 
     async def alter(self, session: str, request: Callable[[Checkout], Request[T]]) -> T:
         """For one that changes the checkout."""
@@ -31,7 +34,7 @@ class Reach:
 
     async def follow(self, session: str, subscription: Callable[[Checkout], Subscription[T]], emit: Emit[T]) -> None:
         async with self._checkout(session) as where:
-            await self._target.subscribe(subscription(where), emit)
+            await self._targets.of(where).subscribe(subscription(where), emit)
 
     @asynccontextmanager
     async def _checkout(self, session: str) -> AsyncIterator[Checkout]:

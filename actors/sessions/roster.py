@@ -1,6 +1,7 @@
 """The session actors of this core: starting them, finding one, and their combined state."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -14,10 +15,11 @@ from actors.sessions.launcher import hash_token
 from actors.sessions.lifecycle import caught_up
 from actors.sessions.record import Record
 from actors.sessions.view import side_view
+from actors.targets.target import Target
 from actors.toolkit.ids import matching
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import FindMissing
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.sessions import Session
 
 SYNC_SECONDS = 5  # a reader waits no longer for an actor that is busy, say with a stop
@@ -26,7 +28,6 @@ SYNC_SECONDS = 5  # a reader waits no longer for an actor that is busy, say with
 class Roster:
     def __init__(self, services: Services, supervisor: Supervisor) -> None:
         self._services = services
-        self._target = services.target
         self._changed = services.changed
         self._supervisor = supervisor
         self._actors: dict[str, SessionActor] = {}
@@ -40,6 +41,12 @@ class Roster:
     def owners(self) -> list[SessionActor]:
         """Without the side terminals."""
         return [actor for actor in self.actors if not actor.record.side]
+
+    def owners_on(self, target: Target) -> list[SessionActor]:
+        return [actor for actor in self.owners if actor.target is target]
+
+    def running_on(self, target: Target) -> list[SessionActor]:
+        return [actor for actor in self.actors if actor.target is target and actor.record.running]
 
     def sides(self, owner: SessionActor) -> list[SessionActor]:
         return [
@@ -55,10 +62,10 @@ class Roster:
             if record.id not in self._actors:
                 self.add(record)
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, target: Target) -> None:
         """At start-up, for those that the database takes for ended. The others ask the host themselves."""
         with suppress(IcodeError):
-            running = [terminal for terminal in await self._target.host.terminals() if terminal.running]
+            running = [terminal for terminal in await target.host.terminals() if terminal.running]
             for terminal in running:
                 if (actor := self._actors.get(terminal.session)) and not actor.record.running:
                     await actor.mailbox.ask(Amend(lambda record: caught_up(record, running, datetime.now(UTC))))
@@ -151,24 +158,40 @@ class Roster:
         actors = self._present() if actors is None else actors
         ids = {actor.record.id for actor in actors}
         sides = [each for each in self._sides.values() if each.record.side and each.record.side.parent in ids]
-        running = {actor for actor in (*actors, *sides) if actor.record.running}
-        if running:
-            with suppress(IcodeError):
-                await self._target.host.terminals()
+        running = _by_target({actor for actor in (*actors, *sides) if actor.record.running})
+        async with trio.open_nursery() as nursery:
+            for target, there in _by_target(actors).items():
+                nursery.start_soon(self._look_at, target, there, running[target])
+        return self.views(actors)
+
+    async def look_for_worktrees(self, actors: list[SessionActor]) -> None:
+        """Of a target that is cut off, what was last seen stands."""
+        made = (actor for actor in actors if actor.record.state not in ("preparing", "removed"))
+        for target, there in _by_target(made).items():
+            with suppress(Unreachable):
+                missing = set(await target.call(FindMissing([actor.record.checkout for actor in there])))
+                for actor in there:
+                    if actor.missing != (actor.record.checkout.path in missing):
+                        actor.missing = not actor.missing
+                        self._changed.notify()
+
+    async def _look_at(self, target: Target, actors: list[SessionActor], running: list[SessionActor]) -> None:
+        with trio.move_on_after(SYNC_SECONDS) as asking, suppress(IcodeError):
+            await (target.host.terminals() if running else target.call(FindMissing([])))
+        if asking.cancelled_caught:  # a link that is silent, or still being made
+            return
         with trio.move_on_after(SYNC_SECONDS):
             async with trio.open_nursery() as nursery:
                 for actor in running:
                     nursery.start_soon(_sync, actor)
         await self.look_for_worktrees(actors)
-        return self.views(actors)
 
-    async def look_for_worktrees(self, actors: list[SessionActor]) -> None:
-        made = [actor for actor in actors if actor.record.state not in ("preparing", "removed")]
-        missing = set(await self._target.call(FindMissing([actor.record.checkout for actor in made])))
-        for actor in made:
-            if actor.missing != (actor.record.checkout.path in missing):
-                actor.missing = not actor.missing
-                self._changed.notify()
+
+def _by_target(actors: Iterable[SessionActor]) -> defaultdict[Target, list[SessionActor]]:
+    grouped = defaultdict(list)
+    for actor in actors:
+        grouped[actor.target].append(actor)
+    return grouped
 
 
 async def _sync(actor: SessionActor) -> None:

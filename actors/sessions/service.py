@@ -14,7 +14,8 @@ from actors.sessions.record import Record
 from actors.sessions.roster import Roster
 from actors.settings.rules import SWITCH
 from actors.store.store import Db, Store
-from actors.targets.target import Target
+from actors.targets.service import Targets
+from actors.targets.target import Target, is_cut_off
 from actors.toolkit.ids import matching
 from actors.toolkit.pulse import Pulse
 from protocol import sessions
@@ -24,9 +25,9 @@ from protocol.sessions import Message, Session
 
 
 class Sessions:
-    def __init__(self, store: Store, target: Target, projects: Projects, roster: Roster, changed: Pulse) -> None:
+    def __init__(self, store: Store, targets: Targets, projects: Projects, roster: Roster, changed: Pulse) -> None:
         self._store = store
-        self._target = target
+        self._targets = targets
         self._projects = projects
         self._roster = roster
         self._changed = changed
@@ -74,7 +75,9 @@ class Sessions:
         return project
 
     async def remove_project(self, request: RemoveProject) -> Project:
-        return await self._set_aside(await self._projects.find_listed(request.project), removed=True)
+        return await self._set_aside(
+            await self._projects.find_listed(request.project), removed=True, abandon=request.abandon
+        )
 
     async def _set_managed(self, name: str, managed: bool) -> Project:
         if managed:
@@ -84,15 +87,18 @@ class Sessions:
         project = await self._projects.show(ShowProject(name))
         return await self._set_aside(project, removed=False) if project.managed else project
 
-    async def _set_aside(self, project: Project, *, removed: bool) -> Project:
-        running = set()
-        if project.managed:
-            running = {terminal.session for terminal in await self._target.host.terminals() if terminal.running}
+    async def _set_aside(self, project: Project, *, removed: bool, abandon: bool = False) -> Project:
+        running, target = set(), self._targets.of(project) if project.managed else None
+        if abandon and target and target.connected:
+            message = f"{project.target} can be reached, so nothing has to be abandoned."
+            raise IcodeError("BAD_STATE", message, "Stop the project's sessions, and remove it as usual.")
+        if target and not abandon:
+            running = await _running_on(target, project)
             await self.all(sessions.ListSessions(project.id))
         ids = [actor.record.id for actor in self._roster.actors if actor.record.project == project.id]
 
         def remove(db: Db) -> Project:
-            if live := sorted({*table.active(db, project.id), *running.intersection(ids)}):
+            if not abandon and (live := sorted({*table.active(db, project.id), *running.intersection(ids)})):
                 message = f"{project.name} has live sessions: {', '.join(live)}."
                 raise IcodeError("SESSION_LIVE", message, "Stop them first.", sessions=live)
             aside = evolve(project_table.load(db, project.id), managed=False, removed=removed)
@@ -113,3 +119,13 @@ class Sessions:
         actor = self._roster.find(session)
         found = matching(message, (each.id for each in actor.record.messages))
         return cast(Message, await actor.mailbox.ask(command(found[0] if len(found) == 1 else message)))
+
+
+async def _running_on(target: Target, project: Project) -> set[str]:
+    try:
+        return {terminal.session for terminal in await target.host.terminals() if terminal.running}
+    except IcodeError as error:
+        if not is_cut_off(error):
+            raise
+        remedy = f"If it is gone for good, run `icode project remove {project.id} --abandon`."
+        raise IcodeError(error.code, error.message, remedy, **error.details) from None

@@ -20,7 +20,7 @@ FACTS = (
 )
 IN_USE = "SELECT checkout FROM sessions WHERE state != 'removed'"
 SELECT = """
-    SELECT sessions.*, checkouts.path, branch, start_commit, base_branch, port, projects.path AS repository
+    SELECT sessions.*, checkouts.path, branch, start_commit, base_branch, port, projects.path AS repository, target
     FROM sessions JOIN checkouts ON checkouts.id = checkout JOIN projects ON projects.id = sessions.project
     WHERE NOT projects.removed ORDER BY sessions.created_at
 """
@@ -100,5 +100,6 @@ def left_branches(db: Db, project: str) -> dict[str, MadeBranch]:
     }
 
 
-def repositories(db: Db) -> list[str]:
-    return [row["path"] for row in rows(db, "SELECT path FROM projects WHERE id IN (SELECT project FROM checkouts)")]
+def repositories(db: Db, target: str) -> list[str]:
+    query = "SELECT path FROM projects WHERE target = ? AND id IN (SELECT project FROM checkouts)"
+    return [row["path"] for row in rows(db, query, target)]

@@ -6,10 +6,11 @@ from attrs import evolve
 
 from actors.projects.service import Projects
 from actors.sessions.record import Ending, Record, require_usable
+from actors.targets.service import Targets
 from actors.targets.target import Target
 from actors.toolkit.text import printable, shorten
 from protocol.checkpoints import TakeCheckpoint
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 
 MAX_PROMPT = 4000
 IN_TURN = ("working", "waiting")
@@ -81,20 +82,21 @@ async def require_between_turns(record: Record, target: Target) -> None:
 
 
 class Checkpointer:
-    def __init__(self, target: Target, projects: Projects) -> None:
-        self._target = target
+    def __init__(self, targets: Targets, projects: Projects) -> None:
+        self._targets = targets
         self._projects = projects
 
     async def settle(self, record: Record) -> Record:
-        """Takes the checkpoint that is due. A failure is told, and holds up nothing."""
+        """Takes the checkpoint that is due. A failure is told and holds up nothing, but a lost link leaves it due."""
         turn, problem = record.turn, None
         if turn.due is None:
             return record
-        further = [(checkout.repository, checkout) for checkout in record.also]
-        for project, checkout in [(record.project, record.checkout), *further]:
+        for checkout in (record.checkout, *record.also):
             try:
-                if (await self._projects.recipe(await self._projects.find(project))).checkpoints:
-                    await self._target.call(TakeCheckpoint(checkout, turn.due, turn.due_prompt or None))
+                if (await self._projects.recipe(await self._projects.of(checkout))).checkpoints:
+                    await self._targets.call(TakeCheckpoint(checkout, turn.due, turn.due_prompt or None))
+            except Unreachable:
+                raise
             except IcodeError as error:
                 if error.code != "WORKTREE_MISSING":
                     where = "" if checkout == record.checkout else f" of {checkout.path}"

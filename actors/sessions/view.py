@@ -67,6 +67,7 @@ def session_view(
         scratch=bool(record.job and record.job.role == "landing"),
         resets_at=agent.resets_at if known and agent.activity == "limited" else None,
         usage=record.meter.total,
+        target=record.checkout.target,
     )
 
 

@@ -40,6 +40,8 @@ TICKET_SECONDS = 30
 MAX_UNPARSED = 256 * 1024  # of output; a page that is further behind skips to a new snapshot
 CAUGHT_UP = 64 * 1024  # a page does not acknowledge every small piece
 SKETCH_SECONDS = 0.5
+MAX_WAITING = 64
+LONGEST_JOINED = 4096
 
 FromPage = WriteInput | Resize | Parsed | ImagePart
 FROM_PAGE: dict[str, type[FromPage]] = {kind.__name__: kind for kind in get_args(FromPage)}
@@ -100,11 +102,14 @@ class _Page:
         self._skipped = False
         self._parsed = trio.lowlevel.ParkingLot()
         self._image: str | None = None  # the path of the one that is arriving
+        self._typed, self._to_pass_on = trio.open_memory_channel[WriteInput | Resize](
+            MAX_WAITING
+        )  # then the page waits
 
     async def run(self) -> None:
         try:
             with sole_error():
-                await first_of(self._send_output, self._take_input)
+                await first_of(self._send_output, self._take_input, self._pass_on_input)
         except Exception as error:
             await self._socket.send_message(Frame({"error": explain(error).to_json()}).encode())
 
@@ -154,7 +159,16 @@ class _Page:
                         if result := await self._store(part):
                             await self._socket.send_message(pack(result).encode())
                     case request:
-                        await self._steer(evolve(request, session=self._session))
+                        await self._typed.send(evolve(request, session=self._session))
+        self._typed.close()
+        await trio.sleep_forever()  # until the last keys are passed on
+
+    async def _pass_on_input(self) -> None:
+        """Keys that came during a round trip go together, or on a distant target typing would fall ever further behind."""
+        async for first in self._to_pass_on:
+            waiting = self._to_pass_on.statistics().current_buffer_used
+            for request in joined([first, *(self._to_pass_on.receive_nowait() for _ in range(waiting))]):
+                await self._steer(request)
 
     async def _steer(self, request: WriteInput | Resize) -> None:
         try:
@@ -168,11 +182,30 @@ class _Page:
         if part.offset and self._image is None:
             return None
         try:
-            self._image = await self._terminals.store_image(StoreImage(part.data, self._image if part.offset else None))
+            self._image = await self._terminals.store_image(
+                self._session, StoreImage(part.data, self._image if part.offset else None)
+            )
         except IcodeError as error:
             self._image = None
             return ImageStored(problem=error.message)
         return ImageStored(self._image) if part.offset + len(part.data) >= part.total else None
+
+
+def joined(requests: list[WriteInput | Resize]) -> list[WriteInput | Resize]:
+    """Each run of keys as one. A paste, a resize and keys for another incarnation stay apart."""
+    done = requests[:1]
+    for request in requests[1:]:
+        last = done[-1]
+        if (
+            isinstance(last, WriteInput)
+            and isinstance(request, WriteInput)
+            and last.incarnation == request.incarnation
+            and len(last.data) + len(request.data) <= LONGEST_JOINED
+        ):
+            done[-1] = evolve(last, data=last.data + request.data)
+        else:
+            done.append(request)
+    return done
 
 
 def _read(message: str | bytes) -> FromPage:

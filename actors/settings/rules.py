@@ -11,6 +11,7 @@ from attrs import field, frozen
 from actors.settings.toml import Rule, list_from_text, read_values, unknown_key, words_from_text
 from protocol.errors import IcodeError
 from protocol.settings import Setting
+from protocol.targets import is_target
 
 HARNESS_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 CLOCK = re.compile(r"([01]?[0-9]|2[0-3]):([0-5][0-9])")
@@ -150,7 +151,7 @@ KEYS = {
         PROTECTED_PATHS, "A task of hers that names one waits, and any diff in one is flagged.", WORDS
     ),
     "mira.target": Key(
-        "local", "The machine that her harness runs on.", Rule('"local", the only target', lambda it: it == "local")
+        "local", "The machine that her harness runs on.", Rule('"local", "wsl:DISTRO" or "ssh:HOST"', is_target)
     ),
     "notifications.desktop": Key(True, "Whether the desktop is told of news while no window has the focus.", SWITCH),
     "notifications.per_hour": Key(

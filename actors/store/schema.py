@@ -252,4 +252,14 @@ MIGRATIONS = (
     ) STRICT;
     CREATE INDEX landings_under_way ON landings (under_way);
     """,
+    """
+    CREATE TABLE targets (
+        id TEXT PRIMARY KEY,
+        home TEXT,  -- of iCode's files there, once it has been connected
+        slots INTEGER
+    ) STRICT;
+
+    CREATE TABLE profile (id INTEGER PRIMARY KEY CHECK (id = 1), token TEXT NOT NULL) STRICT;  -- no secret
+    INSERT INTO profile VALUES (1, hex(randomblob(16)));
+    """,
 )

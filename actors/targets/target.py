@@ -1,45 +1,97 @@
 """A machine that holds projects. The core reaches their files and processes through this alone."""
 
-from typing import Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from pathlib import PurePath
+from typing import TypeVar
 
-from actors.targets.host_link import HostLink
-from hostd.checkout.service import Checkouts
-from hostd.machine.service import Machine
-from protocol.endpoint import Endpoint
-from protocol.errors import IcodeError
+from actors.targets.host_link import AgentHandler, HostLink
+from protocol.connection import Connection, open_connection
+from protocol.endpoint import Card, Endpoint
+from protocol.errors import IcodeError, Unreachable
 from protocol.messages import Request, Subscription
 from protocol.profile import Profile
 from protocol.server import Emit
+from protocol.targets import LOCAL
+from wsl_relay.hosting import target_handlers
 
 T = TypeVar("T")
 
-LOCAL = "local"
 
+class Target(ABC):
+    """While a guest's link is down, all that is asked of it gives Unreachable. A write may still have happened."""
 
-class Target(Protocol):
+    name: str
     host: HostLink
-    worktrees: str  # the folder for its checkouts
-    trash: str
-    scratch: str  # an empty folder that stays, for agents without tools to run in
-    trials: str  # the folder for the radar's trial merges
+    home: PurePath  # of iCode's files there
 
+    @abstractmethod
+    async def run(self, serve_agent: AgentHandler) -> None: ...
+
+    @abstractmethod
     async def call(self, request: Request[T]) -> T:
-        """A request of `protocol.checkout` or `protocol.machine`."""
+        """A request of `protocol.checkout`, `protocol.machine` and their kin."""
 
+    @abstractmethod
     async def subscribe(self, subscription: Subscription[T], emit: Emit[T]) -> None: ...
 
+    @abstractmethod
+    async def until_connected(self) -> None: ...
 
-class LocalTarget:
+    @property
+    @abstractmethod
+    def connected(self) -> bool: ...
+
+    @property
+    def ahead(self) -> float:
+        """The seconds by which its wall clock is ahead of the core's."""
+        return 0.0
+
+    @property
+    def worktrees(self) -> PurePath:
+        return self.home / "worktrees"
+
+    @property
+    def trash(self) -> str:
+        return str(self.home / "trash")
+
+    @property
+    def scratch(self) -> str:
+        """An empty folder that stays, for agents without tools to run in."""
+        return str(self.home / "scratch")
+
+    @property
+    def trials(self) -> str:
+        """For the radar's trial merges."""
+        return str(self.home / "trials")
+
+    async def persist(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Does it again after each loss of the link, so it must bear that."""
+        while True:
+            await self.until_connected()
+            try:
+                return await work()
+            except Unreachable:
+                if self.connected:
+                    raise
+
+
+def is_cut_off(error: IcodeError) -> bool:
+    """As opposed to a host that is down on a target which answers."""
+    return error.code == "TARGET_UNREACHABLE"
+
+
+class LocalTarget(Target):
     """Runs the handlers in the core's own process."""
 
     def __init__(self, profile: Profile) -> None:
-        self.host = HostLink(Endpoint.host(profile))
-        self.worktrees = str(profile.worktrees)
-        self.trash = str(profile.trash)
-        self.scratch = str(profile.scratch)
-        self.trials = str(profile.trials)
-        machine = Machine()
-        self._handlers = {**machine.handlers, **Checkouts(machine).handlers}
+        self.name, self.home = LOCAL, profile.home
+        self.host = HostLink(self.call, _connect)
+        self._handlers = target_handlers(Endpoint.host(profile))
+
+    async def run(self, serve_agent: AgentHandler) -> None:
+        await self.host.run(serve_agent)
 
     async def call(self, request: Request[T]) -> T:
         result: T = await self._handlers[type(request)](request)
@@ -48,7 +100,13 @@ class LocalTarget:
     async def subscribe(self, subscription: Subscription[T], emit: Emit[T]) -> None:
         await self._handlers[type(subscription)](subscription, emit)
 
+    async def until_connected(self) -> None:
+        return None
 
-def require_local(name: str) -> None:
-    if name != LOCAL:
-        raise IcodeError("UNKNOWN_TARGET", f"There is no target {name[:100]!r}.", f"The only target is {LOCAL}.")
+    @property
+    def connected(self) -> bool:
+        return True
+
+
+def _connect(card: Card, patience: float) -> AbstractAsyncContextManager[Connection]:
+    return open_connection("host", card, patience)

@@ -13,7 +13,7 @@ from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Stop, Sync
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks import evidence, stages, transitions
 from actors.tasks.book import Book
 from actors.tasks.record import Evidence, TaskRecord
@@ -30,10 +30,10 @@ TO_THE_AGENT = "The project's check fails on your work. Find the cause and mend 
 
 class Checks:
     def __init__(
-        self, book: Book, target: Target, roster: Roster, sides: SideTerminals, settings: SettingsFile
+        self, book: Book, targets: Targets, roster: Roster, sides: SideTerminals, settings: SettingsFile
     ) -> None:
         self._book = book
-        self._target = target
+        self._targets = targets
         self._roster = roster
         self._sides = sides
         self._settings = settings
@@ -117,7 +117,7 @@ class Checks:
         if not (command := command_of(await self._sides.recipe(parent.record), "check", parent.record)):
             raise no_command("check", parent.record)
         await self._stop_in(parent)  # nobody knows which files an earlier one began with
-        tree, deadline = await self._target.call(ReadTree(parent.record.checkout)), await self.deadline()
+        tree, deadline = await self._targets.call(ReadTree(parent.record.checkout)), await self.deadline()
         terminal = await self._sides.start(parent, "check", [command])
         begun = evolve(due, state="running", tree=tree, terminal=terminal.record.id, deadline=deadline)
         await self._book.apply(id, partial(evidence.updated, to=begun))
@@ -127,7 +127,7 @@ class Checks:
         assert begun.terminal and begun.deadline
         terminal = self._roster.find(begun.terminal)
         failure = await self.failure(terminal, begun.deadline)
-        stale = await self._target.call(ReadTree(terminal.record.checkout)) != begun.tree
+        stale = await self._targets.call(ReadTree(terminal.record.checkout)) != begun.tree
         detail = failure or (CHANGED_MEANWHILE if stale else "")
         return evolve(begun, state="failed" if failure else "passed", detail=detail, stale=stale)
 

@@ -3,8 +3,10 @@
 from datetime import UTC, datetime, timedelta
 
 import trio
+from attrs import evolve
 
 from actors.settings.file import SettingsFile
+from actors.targets.service import Targets
 from actors.tasks import queue
 from actors.tasks.book import Book
 from actors.toolkit.pulse import Pulse
@@ -14,14 +16,16 @@ PAUSE_SECONDS = 0.02  # so that a burst of changes makes one more look
 
 
 class Dispatcher:
-    def __init__(self, book: Book, settings: SettingsFile, changed: Pulse) -> None:
+    def __init__(self, book: Book, settings: SettingsFile, targets: Targets, changed: Pulse) -> None:
         self._book = book
         self._settings = settings
+        self._targets = targets
         self._changed = changed
 
     async def run(self) -> None:
         while True:
-            changed, terms = self._changed.next(), await read_terms(self._settings)
+            changed = self._changed.next()
+            terms = evolve(await read_terms(self._settings), cut_off=self._targets.cut_off)
             due = await self._book.read(queue.next_step_at, terms)
             wait = (due - datetime.now(UTC)).total_seconds() if due else LONGEST_WAIT
             if wait <= 0:

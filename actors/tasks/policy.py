@@ -18,6 +18,7 @@ class Holder:
     task: str
     project: str
     schedule: str | None
+    target: str
 
 
 @frozen
@@ -41,6 +42,12 @@ def barred(
         [limit.harness for limit in limits],
         [holder.schedule for holder in holders if holder.schedule],
     )
+
+
+def barred_targets(holders: list[Holder], target_slots: Mapping[str, int], cut_off: Iterable[str]) -> list[str]:
+    """A task for a target that is cut off would only keep a slot from the others."""
+    held = Counter(holder.target for holder in holders)
+    return [*cut_off, *(target for target, most in target_slots.items() if held[target] >= most)]
 
 
 def limit_after(limit: Limit | None, before: TaskRecord, after: TaskRecord, now: datetime) -> Limit | None:

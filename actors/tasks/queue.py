@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from actors.store import events
 from actors.store.events import NewEvent
 from actors.store.store import Db, rows
+from actors.targets import table as targets
 from actors.tasks import limits, moves, policy, progress, table, transitions
 from actors.tasks.races import in_lanes
 from actors.tasks.record import TaskRecord
@@ -22,11 +23,12 @@ BATCH = 200  # tasks in one transaction, during which nothing else can read or w
 
 @frozen
 class Terms:
-    """What the settings say."""
+    """What the settings say, and what else the database does not know."""
 
     slots: int
     resume_by_itself: bool
     stagger: timedelta
+    cut_off: frozenset[str] = frozenset()  # targets
 
 
 def is_paused(db: Db) -> bool:
@@ -47,8 +49,13 @@ def resume_harness(db: Db, harness: str) -> None:
 
 def holders(db: Db) -> list[policy.Holder]:
     """One for each slot that is held."""
-    found = rows(db, f"SELECT id, project, schedule, holds_slot FROM tasks WHERE holds_slot AND {PRESENT}")
-    return [policy.Holder(it["id"], it["project"], it["schedule"]) for it in found for _ in range(it["holds_slot"])]
+    target = "(SELECT target FROM projects WHERE id = project) AS target"
+    found = rows(db, f"SELECT id, project, schedule, holds_slot, {target} FROM tasks WHERE holds_slot AND {PRESENT}")
+    return [
+        policy.Holder(it["id"], it["project"], it["schedule"], it["target"])
+        for it in found
+        for _ in range(it["holds_slot"])
+    ]
 
 
 def move(db: Db, request: MoveTask) -> TaskRecord:
@@ -108,9 +115,12 @@ def _room_before(db: Db, position: int) -> int:
 
 
 def _next_up(db: Db, terms: Terms) -> str | None:
-    limited = rows(db, "SELECT id, iif(removed, 0, slots) AS most FROM projects WHERE most IS NOT NULL")
+    holding = holders(db)
+    closed = json.dumps(policy.barred_targets(holding, targets.slots(db), terms.cut_off))
+    most = "iif(removed OR target IN (SELECT value FROM json_each(?)), 0, slots)"
+    limited = rows(db, f"SELECT * FROM (SELECT id, {most} AS most FROM projects) WHERE most IS NOT NULL", closed)
     project_slots = {row["id"]: row["most"] for row in limited}
-    bar = policy.barred(holders(db), terms.slots, project_slots, limits.load_all(db), paused=is_paused(db))
+    bar = policy.barred(holding, terms.slots, project_slots, limits.load_all(db), paused=is_paused(db))
     if bar is None:
         return None
     query = """

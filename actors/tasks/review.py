@@ -13,7 +13,7 @@ from actors.sessions.commands import Amend, Sync
 from actors.sessions.delivery import checked_text
 from actors.sessions.roster import Roster
 from actors.store.store import Db
-from actors.targets.target import Target
+from actors.targets.service import Targets
 from actors.tasks import evidence, moves, progress, queue, races, table, transitions
 from actors.tasks.book import Book
 from actors.tasks.prompts import base_of
@@ -32,9 +32,9 @@ from protocol.undo import RemoveSession
 
 
 class Review:
-    def __init__(self, book: Book, target: Target, projects: Projects, roster: Roster, removals: Removals) -> None:
+    def __init__(self, book: Book, targets: Targets, projects: Projects, roster: Roster, removals: Removals) -> None:
         self._book = book
-        self._target = target
+        self._targets = targets
         self._projects = projects
         self._roster = roster
         self._removals = removals
@@ -50,7 +50,7 @@ class Review:
         trees = {}
         for actor in filter(None, map(self._roster.get, evidence.vouched_for(task))):
             with suppress(IcodeError):  # as while it is being removed
-                trees[actor.record.id] = await self._target.call(ReadTree(actor.record.checkout))
+                trees[actor.record.id] = await self._targets.call(ReadTree(actor.record.checkout))
         return await self._book.change(task.id, partial(evidence.compared, trees=trees, seen=task)) if trees else task
 
     async def watch(self, id: str, session: str) -> None:
@@ -60,9 +60,9 @@ class Review:
             if (await self.compare(await self._book.load(id))).unlanded:
                 await self.check_landed(tasks.CheckLanded([id]))
 
-        await self._target.subscribe(
-            WatchTouches(self._roster.find(session).record.checkout, self._target.trials), look
-        )
+        actor = self._roster.find(session)
+        watch = WatchTouches(actor.record.checkout, actor.target.trials)
+        await actor.target.persist(partial(actor.target.subscribe, watch, look))
 
     async def pick(self, request: gates.PickAttempt) -> Task:
         return await self._judge(await self._book.find(request.task), partial(races.pick, attempt=request.attempt))
@@ -89,7 +89,7 @@ class Review:
                 raise
         if tree and (actor := self._roster.get(task.session)):
             with suppress(IcodeError):  # first, since rework begins at once
-                await self._target.call(KeepReviewed(actor.record.checkout))
+                await self._targets.call(KeepReviewed(actor.record.checkout))
         return await self._judge(task, partial(moves.reject, tree=tree, reason=reason, rework=request.rework))
 
     async def archive(self, request: tasks.ArchiveTask) -> Task:
@@ -170,7 +170,7 @@ class Review:
         actors = [self._roster.get(session) for session in task.parts.values() if session in task.checkouts]
         if task.session not in task.checkouts or not all(actors):
             raise IcodeError("NO_CHECKOUT", f"{task.id} has no checkout.")
-        tree = evidence.whole_tree([await self._target.call(ReadTree(it.record.checkout)) for it in actors if it])
+        tree = evidence.whole_tree([await self._targets.call(ReadTree(it.record.checkout)) for it in actors if it])
         if expected not in (None, tree):
             message = f"The files of {task.id} have changed since they were reviewed."
             raise IcodeError("TREE_CHANGED", message, "Look at its changes again.", tree=tree)
@@ -186,9 +186,9 @@ class Review:
         checkout = actor.record.checkout
         with suppress(IcodeError):
             if actor.record.state != "removed":
-                facts = (await self._target.call(removal.InspectRemoval(checkout))).facts
+                facts = (await self._targets.call(removal.InspectRemoval(checkout))).facts
                 return not (facts.dirty_count or facts.unmerged)
             made = removal.MadeBranch(checkout.branch, checkout.base)
-            (branch,) = await self._target.call(removal.ReadKeptBranches(checkout.repository, [made]))
+            (branch,) = await actor.target.call(removal.ReadKeptBranches(checkout.repository, [made]))
             return branch.merged and not actor.record.discarded
         return False

@@ -1,5 +1,6 @@
 """The requests that make, show and steer tasks."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -7,7 +8,7 @@ import trio
 from attrs import evolve
 
 from actors.checkouts.creation import check_options
-from actors.harnesses.catalog import Harnesses
+from actors.harnesses.catalog import Catalogs
 from actors.projects.service import Projects
 from actors.sessions.commands import Sync
 from actors.sessions.delivery import checked_text
@@ -29,7 +30,7 @@ from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import shorten
 from protocol import gates, tasks
 from protocol.attention import Event, ReadTaskLog
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.server import Emit
 from protocol.supervisors import SUPERVISING_HARNESSES
 from protocol.tasks import Entrant, Origin, Selection, Task, TaskDetail, TaskPage, Workflow
@@ -43,7 +44,7 @@ class Tasks:
         self,
         book: Book,
         projects: Projects,
-        harnesses: Harnesses,
+        harnesses: Catalogs,
         settings: SettingsFile,
         roster: Roster,
         staging: Staging,
@@ -62,9 +63,12 @@ class Tasks:
         _require_coherent(request)
         workflow, now = "planned" if request.quick_start else request.workflow, datetime.now(UTC)
         instruction = "" if request.quick_start else filled(request.instruction, "instruction")
-        project, *also = dict.fromkeys([(await self._projects.find(it)).id for it in (request.project, *request.also)])
+        projects = [await self._projects.find(each) for each in (request.project, *request.also)]
+        if len({each.target for each in projects}) > 1:
+            raise IcodeError("BAD_VALUE", "One agent works in all of a task's projects, so they must be on one target.")
+        project, *also = dict.fromkeys(each.id for each in projects)
         entrants = [
-            Entrant(await self._harness(each.harness, each.model, workflow), each.model or None)
+            Entrant(await self._harness(project, each.harness, each.model, workflow), each.model or None)
             for each in (Entrant(request.harness or "", request.model), *request.rivals)
         ]
         task = TaskRecord(
@@ -91,8 +95,10 @@ class Tasks:
 
     async def add(self, task: TaskRecord) -> Task:
         """For the person, who is there to be told what would keep it from starting."""
+        harnesses = self._harnesses.of(await self._projects.find(task.project))
         for harness in {task.harness, *(each.harness for each in task.entrants)}:
-            await self._harnesses.locate(await self._harnesses.find(harness))
+            with suppress(Unreachable):  # it waits in the queue for its target
+                await harnesses.locate(await harnesses.find(harness))
         await self._projects.require_base(task.project, task.base)
         if task.branch and not task.pulls:
             await self._staging.require_branch(task)
@@ -240,10 +246,11 @@ class Tasks:
         """One harness's model means nothing to another."""
         harness = harness or task.harness
         model = task.model if model is None and harness == task.harness else model or None
-        return await self._harness(harness, model, task.workflow), model
+        return await self._harness(task.project, harness, model, task.workflow), model
 
-    async def _harness(self, name: str | None, model: str | None, workflow: Workflow) -> str:
-        adapter = await self._harnesses.find(name or (await self._settings.current()).get("tasks.harness"))
+    async def _harness(self, project: str, name: str | None, model: str | None, workflow: Workflow) -> str:
+        harnesses = self._harnesses.of(await self._projects.find(project))
+        adapter = await harnesses.find(name or (await self._settings.current()).get("tasks.harness"))
         if not (adapter.agent and adapter.takes_prompt):
             remedy = "Choose an agent. A harness of your own needs {prompt} in its command."
             raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given a task's instruction.", remedy)

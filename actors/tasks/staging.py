@@ -15,7 +15,6 @@ from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend, Restart
 from actors.sessions.record import Job, Record
 from actors.sessions.roster import Roster
-from actors.targets.target import Target
 from actors.tasks import prompts
 from actors.tasks.prompts import Name, Script
 from actors.tasks.record import AttemptRecord, TaskRecord
@@ -33,8 +32,7 @@ STAGE_BRIEFING = (
 
 
 class Staging:
-    def __init__(self, target: Target, projects: Projects, roster: Roster, creator: Creator) -> None:
-        self._target = target
+    def __init__(self, projects: Projects, roster: Roster, creator: Creator) -> None:
         self._projects = projects
         self._roster = roster
         self._creator = creator
@@ -64,7 +62,8 @@ class Staging:
     async def require_branch(self, task: TaskRecord) -> None:
         for project in (task.project, *task.also):
             try:
-                await self._target.call(PlanCheckout((await self._projects.find(project)).path, task.branch or ""))
+                target, path = await self._projects.repository(project)
+                await target.call(PlanCheckout(path, task.branch or ""))
             except IcodeError as error:
                 if error.code in ("BAD_BRANCH_NAME", "BRANCH_EXISTS"):  # anything else may have passed by then
                     raise
@@ -80,7 +79,8 @@ class Staging:
                 checkouts[(await self._projects.find(project)).name] = checkout
         if name is None:
             return Script("$instruction\n\n$checkouts", checkouts)
-        theirs = await self._target.call(ReadPrompt((await self._projects.find(task.project)).path, f"{name}.md"))
+        target, path = await self._projects.repository(task.project)
+        theirs = await target.call(ReadPrompt(path, f"{name}.md"))
         ours = files(__package__).joinpath("templates", f"{name}.md")
         return Script(theirs.strip() or await trio.to_thread.run_sync(ours.read_text, "utf-8"), checkouts)
 
@@ -102,8 +102,8 @@ class Staging:
         own = task.pull_in(task.project)
         if not (task.remote and (pull := task.reviewing or (own and own.request))):
             return None
-        path = (await self._projects.find(task.project)).path
-        return await self._target.call(FetchPull(path, task.remote, pull.number, pull.head, pull.base))
+        target, path = await self._projects.repository(task.project)
+        return await target.call(FetchPull(path, task.remote, pull.number, pull.head, pull.base))
 
     async def _planned(self, task: TaskRecord, request: NewSession, id: str) -> Record:
         """A branch whose name is taken, as by an earlier attempt, gets a number."""

@@ -1,0 +1,167 @@
+"""The actor that keeps the link to one guest."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
+from functools import partial
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+import trio
+from attrs import evolve, frozen
+
+from actors.store.store import Store
+from actors.targets import table
+from actors.targets.host_link import AgentHandler, HostLink
+from actors.targets.target import Target
+from actors.toolkit.mailbox import first_of
+from actors.toolkit.pulse import Pulse
+from actors.toolkit.supervisor import Backoff
+from protocol.connection import Connection, connection_over, sole_error
+from protocol.endpoint import Card
+from protocol.errors import IcodeError, Unreachable
+from protocol.machine import ProbeProgram, ReadEnvironment
+from protocol.messages import Request, Subscription
+from protocol.server import Emit, explain
+from protocol.targets import TargetInfo
+from wsl_relay import calls
+from wsl_relay.launchers import launcher_for
+from wsl_relay.link import Link, open_link
+from wsl_relay.mux import PATIENCE_SECONDS, QUIET_SECONDS, Mux
+
+T = TypeVar("T")
+
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 30.0
+# Longer than it takes to notice a silent link, so that a host is only ever called hung on a link that lives.
+ANSWER_SECONDS = QUIET_SECONDS + PATIENCE_SECONDS + 10
+
+
+@frozen
+class Surroundings:
+    store: Store
+    local: Target  # in whose login environment the launchers run
+    changed: Pulse
+    on_connection: Callable[[Target], None]
+
+
+class Guest(Target):
+    def __init__(self, name: str, home: str, around: Surroundings) -> None:
+        self.name, self.home = name, PurePosixPath(home)
+        self.host = HostLink(self.call, self._connect_host, ANSWER_SECONDS)
+        self.info = TargetInfo(name, "connecting", "Connecting")
+        self._around = around
+        self._mux: Mux | None = None
+        self._problem: IcodeError | None = None  # with one, callers are refused and do not wait for an attempt
+        self._kept = True  # it holds a managed project, and so is tried again unasked
+        self._moved, self._wanted = Pulse(), Pulse()
+
+    @property
+    def connected(self) -> bool:
+        return bool(self._mux and not self._mux.lost)
+
+    @property
+    def ahead(self) -> float:
+        return self._mux.ahead if self._mux else 0.0
+
+    async def call(self, request: Request[T]) -> T:
+        mux = await self._link()
+        with self._over(mux):
+            return await calls.call(mux, request)
+
+    async def subscribe(self, subscription: Subscription[T], emit: Emit[T]) -> None:
+        mux = await self._link()
+        with self._over(mux):
+            await calls.subscribe(mux, subscription, emit)
+
+    async def until_connected(self) -> None:
+        while not self.connected:
+            await self._moved.next().wait()
+
+    async def connect(self, tell: Callable[[TargetInfo], Awaitable[None]] | None = None) -> None:
+        """Someone is asking now, so a pause is cut short. It gives the attempt's own error."""
+        if self._problem and not self.connected:
+            self._problem = None
+            self._wanted.notify()
+            self._show(TargetInfo(self.name, "connecting", "Connecting"))
+        while not self.connected:
+            moved = self._moved.next()
+            if self._problem:
+                raise IcodeError.from_json(self._problem.to_json())
+            if tell:
+                await tell(self.info)
+            await moved.wait()
+
+    async def run(self, serve_agent: AgentHandler) -> None:
+        backoff = Backoff(FIRST_PAUSE, LONGEST_PAUSE)
+        while True:
+            try:
+                with sole_error():
+                    problem = await self._stay_linked(serve_agent)
+            except Exception as error:  # those who wait must hear of a crash too
+                problem = explain(error)
+            self._kept = await self._around.store.read(table.holds_projects, self.name)
+            again = self._kept and bool(problem.details.get("retryable"))
+            self._mux, self._problem = None, problem
+            self.host.lose(self._refusal(problem))
+            self._show(TargetInfo(self.name, "unreachable" if again else "failed", str(problem)))
+            await first_of(self._wanted.next().wait, backoff.wait if again else trio.sleep_forever)
+
+    async def _stay_linked(self, serve_agent: AgentHandler) -> IcodeError:
+        """Gives why the link was lost."""
+        store, asked = self._around.store, self._problem is None
+        login = await self._around.local.call(ReadEnvironment(refresh=asked and self.host.problem is not None))
+        profile = await store.read(table.guest_profile, self.name)
+        async with open_link(self.name, launcher_for(self.name, login.variables), profile, self._tell) as link:
+            mux = Mux(link.pipe)
+            await first_of(mux.run, partial(self._serve, mux, link, serve_agent))
+            return self._lost(f"{mux.lost}. {link.complaint()}")
+
+    async def _serve(self, mux: Mux, link: Link, serve_agent: AgentHandler) -> None:
+        with self._over(mux):
+            if (await calls.call(mux, ProbeProgram("git"))).status == "missing":
+                remedy = "Install it there, as with `sudo apt install git`."
+                raise IcodeError("GUEST_UNFIT", f"{self.name} has no git.", remedy)
+        await self._around.store.write(table.set_home, self.name, link.home)
+        self.home, self._mux, self._problem = PurePosixPath(link.home), mux, None
+        self.host.lose(None)
+        self._show(TargetInfo(self.name, "connected", str(link.system)))
+        self._around.on_connection(self)
+        await self.host.run(serve_agent)
+        await trio.sleep_forever()  # its host was stopped, and the core is about to be
+
+    async def _link(self) -> Mux:
+        if self._problem and self._kept:
+            raise self._refusal(self._problem)
+        try:
+            await self.connect()
+        except IcodeError as problem:
+            raise self._refusal(problem) from None
+        assert self._mux
+        return self._mux
+
+    def _connect_host(self, card: Card, patience: float) -> AbstractAsyncContextManager[Connection]:
+        if not self._mux:
+            raise self._lost("it was closed.")
+        return connection_over(self._mux.open("host"), "host", card, patience)
+
+    @contextmanager
+    def _over(self, mux: Mux) -> Iterator[None]:
+        try:
+            yield
+        except trio.BrokenResourceError as error:
+            raise self._lost(f"{mux.lost or error}.") from None
+
+    def _lost(self, why: str) -> IcodeError:
+        message = f"The link to {self.name} was lost: {why}".strip()
+        return Unreachable("TARGET_UNREACHABLE", message, retryable=True, target=self.name)
+
+    def _refusal(self, problem: IcodeError) -> IcodeError:
+        remedy = f"{problem.remedy} `icode target connect {self.name}` tries again now.".strip()
+        return Unreachable("TARGET_UNREACHABLE", problem.message, remedy, retryable=True, target=self.name)
+
+    def _tell(self, step: str) -> None:
+        self._show(evolve(self.info, state="connecting", detail=step))
+
+    def _show(self, info: TargetInfo) -> None:
+        self.info = info
+        self._moved.notify()
+        self._around.changed.notify()
