@@ -93,6 +93,7 @@ class FindPortBlock(Request[int]):
 @frozen
 class Listening:
     ports: list[int]  # TCP, ascending
+    local: list[int] = field(factory=list)  # from the core: where its machine reaches each
 
 
 @frozen

@@ -23,6 +23,11 @@ class Project:
     available: bool = True  # its repository is at its path
 
     @property
+    def label(self) -> str:
+        """One repository is often on two targets."""
+        return self.name if self.target == "local" else f"{self.name} ({self.target})"
+
+    @property
     def location(self) -> str:
         return self.path if self.target == "local" else f"{self.target}:{self.path}"
 

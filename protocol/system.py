@@ -2,10 +2,15 @@
 
 from datetime import datetime
 
-from attrs import frozen
+from attrs import Factory, frozen
 
-from protocol.messages import Request
+from protocol.harnesses import HarnessInfo
+from protocol.host import TerminalInfo
+from protocol.messages import Request, Welcome
 from protocol.sessions import Session
+from protocol.targets import TargetInfo
+
+EXAMINING_SECONDS = 15
 
 
 @frozen
@@ -34,3 +39,18 @@ class RestartHost(Request[list[Session]]):
 
     confirmed: bool = False
     target: str = "local"
+
+
+@frozen
+class GuestReport:
+    target: TargetInfo
+    host: Welcome | None = None
+    terminals: list[TerminalInfo] | None = None  # None unless its host answers
+    missing: list[str] | None = None  # worktrees; None unless it is connected
+    harnesses: list[HarnessInfo] = Factory(list)
+    problem: str | None = None
+
+
+@frozen
+class ExamineGuests(Request[list[GuestReport]]):
+    """For `icode diag`, which must not open a link of its own beside the core's."""

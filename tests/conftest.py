@@ -17,6 +17,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.desktop",
     "tests.support.github",
+    "tests.support.guests",
     "tests.support.pages",
     "tests.support.tasks",
     "tests.support.mira",

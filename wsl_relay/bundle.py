@@ -22,7 +22,6 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from protocol.errors import IcodeError
-from wsl_relay.launchers import NO_WINDOW
 
 # Of iCode's own dependencies, those that OWN imports.
 NEEDED = (
@@ -131,7 +130,6 @@ class Bundle:
                     capture_output=True,
                     check=True,
                     timeout=DOWNLOAD_SECONDS,
-                    creationflags=NO_WINDOW,
                 )
             except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as failure:
                 said = (failure.stderr or b"").decode(errors="replace").strip().rpartition("\n")[2]

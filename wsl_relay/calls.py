@@ -14,7 +14,7 @@ from wsl_relay.mux import Channel, Mux
 
 T = TypeVar("T")
 
-CALL = "call"
+CALL, HOST = "call", "host"  # what a channel is for, if it is not the number of a port
 LARGEST = 64 * 2**20  # the core cuts some answers down before they have to fit a client's frame
 UNWINDING_SECONDS = 3
 

@@ -18,9 +18,9 @@ from protocol.connection import open_stream
 from protocol.endpoint import MAX_SOCKET_PATH, Endpoint, make_private_folder
 from protocol.errors import IcodeError
 from protocol.profile import Profile
-from wsl_relay.calls import CALL, answer_call
+from wsl_relay.calls import CALL, HOST, answer_call
 from wsl_relay.hosting import target_handlers
-from wsl_relay.mux import PIECE, Channel, Mux
+from wsl_relay.mux import Channel, Mux, splice
 
 GRACE_SECONDS = 30  # for the requests that are under way when the link is lost
 
@@ -90,7 +90,7 @@ async def _relay(profile: Profile, reading: int, writing: int) -> None:
         if purpose == CALL:
             work.start_soon(answer_call, channel, handlers)
         else:
-            work.start_soon(_join_host, channel, host)
+            work.start_soon(_join, channel, purpose, host)
 
     with trio.open_signal_receiver(signal.SIGTERM) as signals:
         async with trio.open_nursery() as work:
@@ -107,17 +107,11 @@ async def _relay(profile: Profile, reading: int, writing: int) -> None:
             work.cancel_scope.relative_deadline = GRACE_SECONDS
 
 
-async def _join_host(channel: Channel, host: Endpoint) -> None:
-    """The bytes pass unread."""
-
-    async def pour(source: trio.abc.Stream, sink: trio.abc.Stream) -> None:
-        with suppress(trio.BrokenResourceError):
-            while data := await source.receive_some(PIECE):
-                await sink.send_all(data)
-        nursery.cancel_scope.cancel()
-
+async def _join(channel: Channel, purpose: str, host: Endpoint) -> None:
+    """To the host, or to the port of a server that a session has started."""
     async with channel:
-        with suppress(IcodeError):  # the core sees the channel close
-            async with await open_stream("host", host.read_card()) as socket, trio.open_nursery() as nursery:
-                nursery.start_soon(pour, channel, socket)
-                nursery.start_soon(pour, socket, channel)
+        with suppress(IcodeError, OSError):  # the core sees the channel close
+            if purpose == HOST:
+                await splice(channel, await open_stream("host", host.read_card()))
+            else:
+                await splice(channel, await trio.open_tcp_stream("localhost", int(purpose)))

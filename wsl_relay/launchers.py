@@ -14,7 +14,6 @@ from protocol.errors import IcodeError
 from protocol.targets import is_target
 
 LISTING_SECONDS = 5
-NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # a detached core's child would get a console of its own
 # Nobody could answer a prompt, and a forwarding from the person's config would open a port.
 _SSH_OPTIONS = ("BatchMode=yes", "ClearAllForwardings=yes", "RemoteCommand=none", "ConnectTimeout=15")
 # Trying these again by itself would help nothing, and may get the person locked out.
@@ -53,7 +52,6 @@ async def list_distros(variables: Mapping[str, str]) -> list[str]:
             env=_for_wsl(variables),
             capture_stdout=True,
             capture_stderr=True,
-            creationflags=NO_WINDOW,
         )
         names = listed.stdout.decode("utf-16-le", "replace").split()
         return [name for name in names if is_target(f"wsl:{name}") and name not in _DOCKERS_OWN]

@@ -16,7 +16,7 @@ from attrs import frozen
 from protocol.errors import IcodeError
 from protocol.messages import converter
 from wsl_relay.bundle import Bundle, System
-from wsl_relay.launchers import NO_WINDOW, Launcher, is_refusal
+from wsl_relay.launchers import Launcher, is_refusal
 
 STEP_SECONDS = 90  # for each line that is awaited, and each part that is sent
 PART = 256 * 1024
@@ -61,7 +61,6 @@ async def open_link(target: str, launcher: Launcher, profile: str, tell: Progres
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 env=launcher.variables,
-                creationflags=NO_WINDOW,
             )
         except OSError as error:
             message = f"{launcher.command[0]} could not be run: {error.strerror}."

@@ -208,3 +208,19 @@ class Mux:
                     break
             else:
                 silence.cancel()
+
+
+async def splice(one: trio.abc.HalfCloseableStream, other: trio.abc.HalfCloseableStream) -> None:
+    """Passes the bytes of each to the other, unread, until both have ended or either breaks. It closes them."""
+
+    async def pour(source: trio.abc.Stream, sink: trio.abc.HalfCloseableStream) -> None:
+        try:
+            while data := await source.receive_some(PIECE):
+                await sink.send_all(data)
+            await sink.send_eof()
+        except trio.BrokenResourceError:
+            nursery.cancel_scope.cancel()
+
+    async with one, other, trio.open_nursery() as nursery:
+        nursery.start_soon(pour, one, other)
+        nursery.start_soon(pour, other, one)

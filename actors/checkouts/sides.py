@@ -78,13 +78,17 @@ class SideTerminals:
         owner = self._roster.find(request.session)
         runs = [actor.record.run for actor in self._roster.family(owner)]
         found = [await owner.target.call(ListListening(run.pid, run.started_at)) for run in runs if run.pid]
-        return Listening(sorted({port for each in found for port in each.ports}))
+        return await _reachable(owner, sorted({port for each in found for port in each.ports}))
 
     async def watch_ports(self, request: workspace.WatchPorts, emit: Emit[Listening]) -> None:
         actor = self._roster.find(request.session)
         run = actor.record.run
+
+        async def tell(listening: Listening) -> None:
+            await emit(await _reachable(actor, listening.ports))
+
         await (
-            actor.target.subscribe(WatchListening(run.pid, run.started_at), emit) if run.pid else emit(Listening([]))
+            actor.target.subscribe(WatchListening(run.pid, run.started_at), tell) if run.pid else tell(Listening([]))
         )
 
     async def open_editor(self, request: workspace.OpenInEditor) -> str:
@@ -157,6 +161,10 @@ class SideTerminals:
                 await self.drop(actor)
             raise
         return actor
+
+
+async def _reachable(actor: SessionActor, ports: list[int]) -> Listening:
+    return Listening(ports, [await actor.target.local_port(port) for port in ports])
 
 
 def _side_record(parent: Record, side: Side) -> Record:

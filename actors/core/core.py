@@ -4,6 +4,7 @@ from functools import partial
 
 from actors.core.access import Route, handlers_for
 from actors.core.agents import AgentGate
+from actors.core.examining import examine_guests
 from actors.core.mira import confine
 from actors.core.parts import Parts
 from actors.core.routes import routes_of
@@ -18,7 +19,11 @@ class Core:
     def __init__(self, daemon: Daemon, store: Store, supervisor: Supervisor) -> None:
         self._daemon = daemon
         self._parts = Parts(daemon.endpoint.profile, store, supervisor)
-        own = {system.ListCrashes: Route(self._crashes), system.StopCore: Route(self._stop)}
+        own = {
+            system.ListCrashes: Route(self._crashes),
+            system.StopCore: Route(self._stop),
+            system.ExamineGuests: Route(partial(examine_guests, self._parts)),
+        }
         self._agents = AgentGate(self._parts, {**routes_of(self._parts), **own})
         self._persons = handlers_for(self._agents.routes, "person")
         self._parts.mira.handlers = handlers_for(self._agents.routes, "mira", partial(confine, self._parts))

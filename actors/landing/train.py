@@ -124,11 +124,11 @@ class Train:
         await self._say(state="moving", detail="", scratch=None, cars=cars, moves=[self._built[it][0] for it in legs])
 
     async def _build_leg(self, leg: Leg, cars: list[Car]) -> Sorted:
-        project, (target, path) = await self._means.projects.find(leg[0]), await self._means.projects.repository(leg[0])
+        target, path = await self._means.projects.repository(leg[0])
         base = await target.call(PlanCheckout(path, f"icode/{new_id('ses')}", f"refs/heads/{leg[1]}"))
-        trial = partial(self._means.scratches.trial, project.id, self.landing.method, self._tell)
+        trial = partial(self._means.scratches.trial, leg[0], self.landing.method, self._tell)
         result = await sort_out(base.start_commit, cars, trial)
-        checked = bool((await self._means.projects.recipe(project)).check)
+        checked = bool((await self._means.projects.recipe(await self._means.projects.find(leg[0]))).check)
         self._built[leg] = Move(*leg, base.start_commit, result.commit, checked), result.through
         return result
 

@@ -164,7 +164,7 @@ class _Page:
         await trio.sleep_forever()  # until the last keys are passed on
 
     async def _pass_on_input(self) -> None:
-        """Keys that came during a round trip go together, or on a distant target typing would fall ever further behind."""
+        """Keys that came during a round trip go together, or typing on a distant target would fall behind."""
         async for first in self._to_pass_on:
             waiting = self._to_pass_on.statistics().current_buffer_used
             for request in joined([first, *(self._to_pass_on.receive_nowait() for _ in range(waiting))]):

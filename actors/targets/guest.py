@@ -11,11 +11,12 @@ from attrs import evolve, frozen
 
 from actors.store.store import Store
 from actors.targets import table
+from actors.targets.forwards import Forwards
 from actors.targets.host_link import AgentHandler, HostLink
 from actors.targets.target import Target
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
-from actors.toolkit.supervisor import Backoff
+from actors.toolkit.supervisor import Backoff, Supervisor
 from protocol.connection import Connection, connection_over, sole_error
 from protocol.endpoint import Card
 from protocol.errors import IcodeError, Unreachable
@@ -26,7 +27,7 @@ from protocol.targets import TargetInfo
 from wsl_relay import calls
 from wsl_relay.launchers import launcher_for
 from wsl_relay.link import Link, open_link
-from wsl_relay.mux import PATIENCE_SECONDS, QUIET_SECONDS, Mux
+from wsl_relay.mux import PATIENCE_SECONDS, QUIET_SECONDS, Channel, Mux
 
 T = TypeVar("T")
 
@@ -40,6 +41,7 @@ class Surroundings:
     store: Store
     local: Target  # in whose login environment the launchers run
     changed: Pulse
+    supervisor: Supervisor
     on_connection: Callable[[Target], None]
 
 
@@ -49,6 +51,7 @@ class Guest(Target):
         self.host = HostLink(self.call, self._connect_host, ANSWER_SECONDS)
         self.info = TargetInfo(name, "connecting", "Connecting")
         self._around = around
+        self._forwards = Forwards(self._open, around.supervisor)
         self._mux: Mux | None = None
         self._problem: IcodeError | None = None  # with one, callers are refused and do not wait for an attempt
         self._kept = True  # it holds a managed project, and so is tried again unasked
@@ -75,6 +78,10 @@ class Guest(Target):
     async def until_connected(self) -> None:
         while not self.connected:
             await self._moved.next().wait()
+
+    async def local_port(self, port: int) -> int:
+        """WSL forwards its ports itself."""
+        return port if self.name.startswith("wsl:") else await self._forwards.local_port(port)
 
     async def connect(self, tell: Callable[[TargetInfo], Awaitable[None]] | None = None) -> None:
         """Someone is asking now, so a pause is cut short. It gives the attempt's own error."""
@@ -139,9 +146,12 @@ class Guest(Target):
         return self._mux
 
     def _connect_host(self, card: Card, patience: float) -> AbstractAsyncContextManager[Connection]:
+        return connection_over(self._open(calls.HOST), "host", card, patience)
+
+    def _open(self, purpose: str) -> Channel:
         if not self._mux:
             raise self._lost("it was closed.")
-        return connection_over(self._mux.open("host"), "host", card, patience)
+        return self._mux.open(purpose)
 
     @contextmanager
     def _over(self, mux: Mux) -> Iterator[None]:

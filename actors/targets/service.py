@@ -107,6 +107,9 @@ class Targets:
         """Say this before `start`. For `local` that is once."""
         self._chores[what] = work
 
+    async def known(self) -> list[TargetInfo]:
+        return [self._as_it_is(stored) for stored in (await self._store.read(table.load_all)).values()]
+
     async def listed(self, _: ListTargets) -> list[TargetInfo]:
         known = await self._store.read(table.load_all)
         distros = await list_distros((await self.local.call(ReadEnvironment())).variables)
@@ -140,7 +143,7 @@ class Targets:
 
     def _guest(self, name: str) -> Guest:
         if name not in self._guests:
-            around = Surroundings(self._store, self.local, self._changed, self._do_chores)
+            around = Surroundings(self._store, self.local, self._changed, self._supervisor, self._do_chores)
             guest = self._guests[name] = Guest(name, self._homes.get(name, ""), around)
             self._supervisor.start(f"link to {name}", partial(guest.run, self._serve_agent))
         return self._guests[name]

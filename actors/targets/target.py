@@ -66,6 +66,10 @@ class Target(ABC):
         """For the radar's trial merges."""
         return str(self.home / "trials")
 
+    async def local_port(self, port: int) -> int:
+        """Where this machine reaches what listens on that port of its loopback."""
+        return port
+
     async def persist(self, work: Callable[[], Awaitable[T]]) -> T:
         """Does it again after each loss of the link, so it must bear that."""
         while True:

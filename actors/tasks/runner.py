@@ -141,9 +141,9 @@ class Runner:
 
     async def _hand_over(self, task: TaskRecord, attempt: AttemptRecord) -> None:
         actor, why = self._roster.get(attempt.session), None
-        for left in filter(None, map(self._roster.get, (attempt.session, *attempt.companions))):
-            if left.record.state == "preparing":  # a lost link has cut its making short, and it is being taken back
-                raise Unreachable("TARGET_UNREACHABLE", f"It waits for {left.target.name}.")
+        for made in filter(None, map(self._roster.get, (attempt.session, *attempt.companions))):
+            if made.record.state == "preparing":  # a lost link has cut its making short, and it is being taken back
+                raise Unreachable("TARGET_UNREACHABLE", f"It waits for {made.target.name}.")
         try:
             if actor is None and attempt.unmade:
                 why = await self._create_unless_cancelled(task, attempt)

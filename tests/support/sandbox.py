@@ -24,7 +24,7 @@ COMMAND_SECONDS = 90
 STOP_SECONDS = 15
 # Programs that could reach a real account, and the runtimes that could fetch one of them.
 KEPT_OUT = re.compile(
-    r"(claude|codex|opencode|gemini|aider|amp|copilot|cursor|goose|qwen|crush|gh|glab|hub|icode|"
+    r"(claude|codex|opencode|gemini|aider|amp|copilot|cursor|goose|qwen|crush|gh|glab|hub|icode|ssh|wsl|"
     r"node|nodejs|npm|npx|corepack|bun|bunx|xdg-open|open|sensible-browser|x-www-browser|www-browser|"
     r"gnome-www-browser|gio|chromium|google-chrome|firefox)([-.].*)?"
 )

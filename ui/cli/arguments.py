@@ -14,6 +14,7 @@ from protocol.errors import IcodeError
 from protocol.harnesses import ListHarnesses
 from protocol.messages import Request
 from protocol.projects import ListProjects
+from protocol.targets import is_wsl_path
 from ui.cli.core import ask
 from ui.cli.output import harmless
 
@@ -44,7 +45,7 @@ def line_numbers(_context: click.Context, _parameter: click.Parameter, value: st
 
 def absolute(path: str) -> str:
     """The core has a working directory of its own."""
-    return os.path.realpath(os.path.expanduser(path))
+    return path if is_wsl_path(path) else os.path.realpath(os.path.expanduser(path))
 
 
 def ask_about_project(project: str, request: Callable[[str], Request[T]], doing: str = "Waiting for iCode") -> T:
@@ -73,7 +74,7 @@ def completer(request: Request[T], choices: Callable[[T], Iterable[tuple[str, st
     return complete
 
 
-complete_project = completer(ListProjects(), lambda projects: [(each.name, each.path) for each in projects])
+complete_project = completer(ListProjects(), lambda projects: [(each.name, each.location) for each in projects])
 project_argument = click.argument("name", metavar="PROJECT", shell_complete=complete_project)
 complete_harness = completer(ListHarnesses(), lambda found: [(each.name, each.title) for each in found])
 harness_option = click.option("--harness", metavar="H", shell_complete=complete_harness, help="The agent to run it.")

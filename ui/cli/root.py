@@ -30,6 +30,7 @@ SUBJECTS = {
     "schedule": "schedule",
     "mira": "mira",
     "branch": "branch",
+    "target": "target",
     "harness": "harness",
     "config": "config",
     "diag": "diag",

@@ -25,6 +25,10 @@ def clock(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
 
 
+def looked(look: Look) -> Coloured:
+    return Coloured(f"{look.shape} {look.word}", COLOURS[look.tone])
+
+
 def aged(look: Look, since: datetime, remark: str = "") -> Coloured:
     return Coloured(f"{look.shape} {look.word} · {age(since)}{remark}", COLOURS[look.tone])
 

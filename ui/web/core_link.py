@@ -15,6 +15,7 @@ from protocol.messages import Request, Subscription
 from protocol.projects import Project
 from protocol.sessions import Session
 from protocol.settings import GetSetting, SetSetting
+from protocol.targets import LOCAL
 
 T = TypeVar("T")
 State = Literal["connected", "reconnecting", "stopped", "failed"]
@@ -42,6 +43,12 @@ class CoreLink:
 
     def project(self, project_id: str) -> Project | None:
         return next((row.project for row in self.overview.projects if row.project.id == project_id), None)
+
+    def target_of(self, project_id: str) -> str:
+        return project.target if (project := self.project(project_id)) else LOCAL
+
+    def reaches(self, target: str) -> bool:
+        return self.state == "connected" and all(each.name != target for each in self.overview.cut_off)
 
     async def call(self, request: Request[T]) -> T:
         return await self._connected().call(request)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo, ListHarnesses
+from protocol.targets import LOCAL
 from ui.web import wording
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.phrase import Phrase
@@ -22,6 +23,7 @@ class HarnessList(Box):
         core: CoreLink,
         caption: str,
         *,
+        target: str = LOCAL,
         on_load: Callable[[list[HarnessInfo]], object] | None = None,
         on_choice: Callable[[HarnessInfo | None], object] | None = None,
         chosen: str | None = None,
@@ -29,6 +31,7 @@ class HarnessList(Box):
     ) -> None:
         super().__init__("harnesses", role="radiogroup" if on_choice else "group", aria_label=caption)
         self._core = core
+        self._target = target
         self._on_load = on_load
         self._on_choice = on_choice
         self._chosen = chosen
@@ -39,13 +42,19 @@ class HarnessList(Box):
                 self._again = Button("Check again", lambda: self._load(refresh=True), "quiet")
             with Region("listing") as self._listing:
                 Box("harness dim", "Looking for agents…")
-        self.start(self._load)
+        self.start_instead(self._load)
+
+    def look_on(self, target: str) -> None:
+        if target != self._target:
+            self._target = target
+            self.start_instead(self._load)
 
     async def _load(self, *, refresh: bool = False) -> None:
         try:
-            harnesses = list(filter(self._only, await self._core.call(ListHarnesses(refresh=refresh))))
+            harnesses = list(filter(self._only, await self._core.call(ListHarnesses(self._target, refresh))))
         except IcodeError as error:
             self._listing.show(error, failure)
+            self._choose(None)
             return
         ready = [harness for harness in harnesses if harness.status == "available"]
         self._choose(max(ready, key=lambda harness: (harness.name == self._chosen, harness.default), default=None))

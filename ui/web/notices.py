@@ -48,8 +48,8 @@ def state_notice(session: Session) -> Notice | None:
             offers = ("Wake", "Restart") if session.resumable else ("Restart",)
             return Notice(tone, f"{name} {_ending(session)}. The worktree is kept.", offers)
         case "unavailable":
-            text = "The terminal host does not answer, so this session may still be running. iCode keeps trying."
-            return Notice("", text)
+            silent = "The terminal host" if session.target == "local" else session.target
+            return Notice("", f"{silent} does not answer, so this session may still be running. iCode keeps trying.")
     return None
 
 

@@ -13,6 +13,7 @@ from ui.cli.output import DIM, Coloured
 from ui.cli.tables import session_table
 from ui.cli.wording import aged, clock
 from ui.states import NEEDS, count
+from ui.target_states import cut_off
 
 
 @click.command(cls=Command)
@@ -46,10 +47,12 @@ def events(follow: bool, limit: int) -> None:
 
 def _show_overview(overview: Overview) -> None:
     output.warn(overview.warnings)
+    output.warn(map(cut_off, overview.cut_off))
     gone = [row.project for row in overview.projects if not row.project.available]
-    output.warn(f"{each.name} is unavailable: there is no repository at {each.path}." for each in gone)
+    output.warn(f"{each.name} is unavailable: there is no repository at {each.location}." for each in gone)
     if hung := overview.hung_host:
-        output.warn([f"{hung.problem} Wait for it, or run `icode host restart --yes`. {hung.cost}"])
+        where = "" if hung.target == "local" else f" --target {hung.target}"
+        output.warn([f"{hung.problem} Wait for it, or run `icode host restart --yes{where}`. {hung.cost}"])
     if interrupted := sum(session.interrupted for session in overview.sessions):
         output.warn([f"{count(interrupted, 'session')} ended with the terminal host. Run `icode session wake --all`."])
     if not overview.projects:

@@ -16,7 +16,8 @@ from ui.cli.core import require_person
 from ui.cli.output import DIM, Coloured
 from ui.cli.spawning import own_environment, own_module
 from ui.cli.tables import harness_table
-from ui.cli.wording import clock
+from ui.cli.wording import clock, looked
+from ui.target_states import LOOKS
 
 Json = dict[str, Any]
 
@@ -34,7 +35,7 @@ _ORPHAN_COLUMNS = {"Orphan": "session", "Running": "running", **_PROCESS_COLUMNS
 
 @click.command(cls=Command)
 def diag() -> None:
-    """Report on the core, host, database and sessions.
+    """Report on the core, host, database, sessions and targets.
 
     It starts no core and changes nothing.
     """
@@ -71,6 +72,25 @@ def _show(report: Json) -> None:
         _records(_ORPHAN_COLUMNS, report["orphans"])
     output.say()
     harness_table(converter.structure(report["harnesses"], list[HarnessInfo]))
+    for guest in report["targets"]:
+        output.say()
+        _show_guest(guest)
+
+
+def _show_guest(about: Json) -> None:
+    host = about["host"] and _daemon({**about["host"], "reachable": True, "socket": ""})
+    state = looked(LOOKS[about["state"]])
+    output.fields(
+        {
+            "Target": about["name"],
+            "Link": state._replace(text=f"{state.text}. {about['detail']}".strip()),
+            "Profile": about["folder"],
+            "Host": host and host._replace(text=host.text.strip()),
+            "Problem": about["problem"] and Coloured(about["problem"], "red"),
+        }
+    )
+    if about["harnesses"]:
+        harness_table(converter.structure(about["harnesses"], list[HarnessInfo]))
 
 
 def _daemon(about: Json) -> Coloured:

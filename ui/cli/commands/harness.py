@@ -5,6 +5,7 @@ from ui.cli import output
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.tables import harness_table
+from ui.cli.targets import target_option
 
 
 @click.group(cls=Group)
@@ -13,7 +14,7 @@ def harness() -> None:
 
 
 @harness.command("list")
-@click.option("--target", default="local", metavar="T", help="The machine to look on.")
+@target_option
 @click.option("--refresh", is_flag=True, help="Ask your login shell and probe again, as after installing an agent.")
 def list_harnesses(target: str, refresh: bool) -> None:
     """Show which harnesses are installed."""

@@ -5,6 +5,7 @@ from protocol.system import RestartHost
 from ui.cli import output
 from ui.cli.command import Group
 from ui.cli.core import ask
+from ui.cli.targets import target_option
 from ui.states import count
 
 
@@ -15,7 +16,8 @@ def host() -> None:
 
 @host.command()
 @click.option("--yes", "confirmed", is_flag=True, help="Go ahead although it ends running sessions.")
-def restart(confirmed: bool) -> None:
+@target_option
+def restart(confirmed: bool, target: str) -> None:
     """Replace it, as when it hangs. Without --yes it only says what that would cost."""
 
     def describe(ended: list[Session]) -> None:
@@ -23,4 +25,4 @@ def restart(confirmed: bool) -> None:
         if ended:
             output.note("To resume the agents: icode session wake --all")
 
-    output.answer(ask(RestartHost(confirmed), "Restarting"), describe)
+    output.answer(ask(RestartHost(confirmed, target), "Restarting"), describe)

@@ -19,6 +19,7 @@ from protocol.projects import (
     UnsetProject,
 )
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, Recipe, ShowRecipe, SuggestRecipe
+from protocol.targets import LOCAL, placed
 from ui.cli import output, recipes
 from ui.cli.arguments import (
     absolute,
@@ -32,6 +33,7 @@ from ui.cli.command import Group
 from ui.cli.commands.mcp import mcp
 from ui.cli.core import ask
 from ui.cli.output import Coloured
+from ui.cli.targets import connect_to, target_option
 from ui.cli.wording import age, clock
 from ui.states import count
 
@@ -53,17 +55,23 @@ project.add_command(mcp)
 @project.command()
 @click.argument("path", type=click.Path(readable=False))
 @click.option("--init", is_flag=True, help="Make the folder a repository, with a first commit of its files.")
-@click.option("--target", default="local", metavar="T", help="The machine that holds it.")
+@target_option
 def add(path: str, init: bool, target: str) -> None:
-    """Add the repository around PATH, and trust it for agents."""
+    """Add the repository around PATH, and trust it for agents.
+
+    On another target PATH is that machine's own. A path into \\\\wsl$ or \\\\wsl.localhost names its distro itself.
+    """
 
     def describe(added: Project) -> None:
-        output.say(f"Added {added.name} ({added.id}) at {added.path}. Agents trust it from now on.")
+        output.say(f"Added {added.name} ({added.id}) at {added.location}. Agents trust it from now on.")
         with suppress(IcodeError):  # it is added, whatever becomes of the advice
             recipes.warn(added, ask(ShowRecipe(added.id)))
             recipes.show_suggestions(added, ask(SuggestRecipe(added.id)))
 
-    request = AddProject(absolute(path) if target == "local" else path, init, target)
+    target, path = placed(target, absolute(path) if target == LOCAL else path)
+    if target != LOCAL:
+        connect_to(target)
+    request = AddProject(path, init, target)
     output.answer(ask(request, "Adding the project"), describe)
 
 
@@ -120,9 +128,10 @@ def show(name: str) -> None:
 
 @project.command()
 @project_argument
-def remove(name: str) -> None:
+@click.option("--abandon", is_flag=True, help="Although its target cannot be reached, and agents may still run there.")
+def remove(name: str, abandon: bool) -> None:
     """Take a project off the lists. Nothing is deleted."""
-    removed = ask_about_project(name, RemoveProject)
+    removed = ask_about_project(name, lambda found: RemoveProject(found, abandon))
     output.answer(removed, lambda _: output.say(f"Removed {removed.name}. Adding it again brings back its sessions."))
 
 
@@ -153,7 +162,8 @@ def set_project(name: str, key: str, value: str) -> None:
     setup, teardown, run, check, base, copy, submodules or checkpoints. A setting wins over the repository's
     .icode.toml. A VALUE of - is read from stdin.
     """
-    value = absolute(value) if key == "path" else value
+    if key == "path" and ask_about_project(name, ShowProject).target == LOCAL:
+        value = absolute(value)
     _answer(ask_about_project(name, lambda found: SetProject(found, key, value)))
 
 
@@ -211,7 +221,13 @@ def supervise(name: str, harness: str | None, model: str | None, prompt: str | N
 
 
 def _answer(found: Project) -> None:
-    recipe = ask(ShowRecipe(found.id)) if found.managed else None
+    try:
+        recipe = ask(ShowRecipe(found.id)) if found.managed else None
+    except IcodeError as error:
+        if error.code != "TARGET_UNREACHABLE":
+            raise
+        recipe = None
+        output.warn([f"Its recipe is not known. {error}"])
     output.answer(_record(found, recipe), lambda _: _show(found, recipe))
     if recipe and found.available:
         recipes.warn(found, recipe)
@@ -219,7 +235,12 @@ def _answer(found: Project) -> None:
 
 def _table(projects: list[Project], empty: str) -> None:
     rows = [
-        (each.id, " · ".join([each.name, *_marks(each)]), age(each.last_active) if each.last_active else "–", each.path)
+        (
+            each.id,
+            " · ".join([each.name, *_marks(each)]),
+            age(each.last_active) if each.last_active else "–",
+            each.location,
+        )
         for each in projects
     ]
     output.table(["Project", "Name", "Last active", "Path"], rows, empty=empty)

@@ -45,9 +45,14 @@ def ports(name: str) -> None:
     """List the ports that a session and its side terminals listen on."""
 
     def describe(found: list[int]) -> None:
-        output.table(["Address"], ([f"http://localhost:{port}"] for port in found), empty="Nothing listens.")
+        rows = (
+            [f"http://localhost:{at}" + f" (its port {port})" * (at != port)]
+            for port, at in zip(found, listening.local, strict=True)
+        )
+        output.table(["Address"], rows, empty="Nothing listens.")
 
-    output.answer(ask(workspace.ListPorts(name)).ports, describe)
+    listening = ask(workspace.ListPorts(name))
+    output.answer(listening.ports, describe)
 
 
 @click.command(cls=Command)

@@ -27,6 +27,9 @@ class Form(Box):
     def clear_failure(self) -> None:
         self._failures.show(None, failure)
 
+    def show_failure(self, error: IcodeError) -> None:
+        self._failures.show(error, failure)
+
     def _take(self, values: Values) -> None:
         if not self._button.obstacle and not self._button.props.get("aria-busy"):
             self._button.set(aria_busy="true")
@@ -39,7 +42,7 @@ class Form(Box):
         except IcodeError as error:
             if self.is_deleted:
                 raise
-            self._failures.show(error, failure)
+            self.show_failure(error)
         finally:
             self._button.set(aria_busy=None)
 

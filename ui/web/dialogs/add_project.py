@@ -4,11 +4,13 @@ from contextlib import suppress
 
 from protocol.errors import IcodeError
 from protocol.projects import AddProject
+from protocol.targets import LOCAL, placed
 from ui.web.components.basics import Box, Toast
 from ui.web.components.forms import Values
 from ui.web.components.modal import FormDialog
 from ui.web.dialogs.folder_picker import FolderPicker
 from ui.web.dialogs.suggestions import offer_recipe
+from ui.web.dialogs.target_choice import TargetChoice
 from ui.web.window import Window
 
 TRUST = (
@@ -24,7 +26,8 @@ class AddProjectDialog(FormDialog):
         self._core = window.core
         self._plain_folder: str | None = None  # known not to be a repository, and so offered for initialising
         with self.body("Add project"):
-            FolderPicker(self._core, "~/code/my-repository", self._take_typed)
+            self._target = TargetChoice(self._core, self._browse)
+            self._folder = FolderPicker(self._core, "~/code/my-repository", self._take_typed)
             Box("dim", TRUST, tag="p")
 
     def _take_typed(self, text: str) -> None:
@@ -32,10 +35,19 @@ class AddProjectDialog(FormDialog):
             self._offer_to_initialise(None)
             self.form.clear_failure()
 
+    async def _browse(self, typed: str) -> None:
+        self._offer_to_initialise(None)
+        self.form.clear_failure()
+        try:
+            await self._folder.look_on(await self._target.connect(typed))
+        except IcodeError as error:
+            self.form.show_failure(error)
+
     async def _add(self, values: Values) -> None:
         path = values["path"].strip()
+        target = await self._target.connect(placed(values["target"].strip() or LOCAL, path)[0])
         try:
-            project = await self._core.call(AddProject(path, init=path == self._plain_folder))
+            project = await self._core.call(AddProject(path, path == self._plain_folder, target))
         except IcodeError as error:
             if error.code != "NOT_A_REPOSITORY":
                 raise

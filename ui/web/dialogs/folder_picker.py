@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from protocol.errors import IcodeError
 from protocol.projects import CompleteFolder
+from protocol.targets import LOCAL
 from ui.web.components.basics import Box
 from ui.web.components.forms import Picker
 from ui.web.core_link import CoreLink
@@ -16,16 +17,21 @@ class FolderPicker(Box):
         self._core = core
         self._on_typed = on_typed
         self._typed = ""
+        self._target = LOCAL
         with self:
             Box("caption", "Folder")
             self._picker = Picker("Folder", self._complete, name="path", placeholder=placeholder)
         self.start(lambda: self._complete(""))
 
+    async def look_on(self, target: str) -> None:
+        self._target = target
+        await self._complete(self._typed)
+
     async def _complete(self, text: str) -> None:
         self._typed = text
         self._on_typed(text)
-        folders = []
+        folders, target = [], self._target
         with suppress(IcodeError):  # submitting will say what is wrong
-            folders = await self._core.call(CompleteFolder(text or "~/"))
-        if text == self._typed:
+            folders = await self._core.call(CompleteFolder(text or "~/", target))
+        if (text, target) == (self._typed, self._target):
             self._picker.show([(f"{f.path.rstrip('/')}/", "repository" if f.repository else "") for f in folders])

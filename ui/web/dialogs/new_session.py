@@ -26,7 +26,8 @@ class NewSessionDialog(FormDialog):
         self._window = window
         with self.body("Start session"):
             where = ProjectChoice(window.core, project)
-            HarnessList(window.core, "Harness", on_choice=self._choose_harness)
+            harnesses = HarnessList(window.core, "Harness", target=where.target, on_choice=self._choose_harness)
+            where.on_target = harnesses.look_on
             with labelled("Prompt"):
                 self._prompt = Field("prompt", lines=3, draft=DRAFT, autofocus=True)
             with where.options("Base, branch and model"):

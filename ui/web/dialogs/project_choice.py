@@ -1,5 +1,6 @@
 """The project in which something starts, what is worth knowing about it first, and its base."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -22,13 +23,18 @@ class ProjectChoice(Box):
         super().__init__("section")
         self._core = core
         self._project = project
+        self.on_target: Callable[[str], object] = lambda _: None  # told that of each project that is chosen
         with self:
             with labelled("Project"):
-                names = {row.project.id: row.project.name for row in core.overview.projects}
+                names = {row.project.id: row.project.label for row in core.overview.projects}
                 Select("project", self._choose).offer(names, project)
             self._bypass = Box("banner warning", "Agents in this project start without their permission prompts.")
             self._approval = Region("optional")
         self.start(partial(self._choose, project))
+
+    @property
+    def target(self) -> str:
+        return self._core.target_of(self._project)
 
     def options(self, summary: str) -> Box:
         """A folded line of fields, of which the base is the first."""
@@ -43,6 +49,7 @@ class ProjectChoice(Box):
 
     async def _choose(self, project_id: str) -> None:
         self._project = project_id
+        self.on_target(self.target)
         project = self._core.project(project_id)
         self._bypass.set_visibility(bool(project and project.bypass_permissions))
         with suppress(IcodeError):  # only suggestions; starting will say what is wrong

@@ -38,7 +38,7 @@ async def new_schedule(window: Window) -> None:
         with labelled("Instruction"):
             Field("instruction", lines=3, draft=DRAFT, autofocus=True, required=True)
         When(core, USUAL, "queue")
-        dialog.harness_field(core)
+        dialog.harness_field(core, where)
         with where.options("Base and model"):
             dialog.model_field()
 
@@ -63,7 +63,7 @@ async def edit_schedule(core: CoreLink, schedule_id: str) -> None:
         with labelled("Instruction"):
             Field("instruction", lines=3, initial=schedule.instruction, required=True)
         When(core, first, schedule.overlap)
-        dialog.harness_field(core)
+        dialog.harness_field(core, schedule.project)
         dialog.base_and_model_fields(schedule.base)
 
 

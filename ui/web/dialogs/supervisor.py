@@ -36,5 +36,5 @@ def supervise(window: Window, project: Project) -> None:
         Box("", ABOUT, tag="p")
         with labelled("Prompt"):
             Field("prompt", lines=3, autofocus=True, placeholder="What should it look into? Optional")
-        dialog.harness_field(window.core, lambda harness: harness.name in SUPERVISING_HARNESSES)
+        dialog.harness_field(window.core, project.id, lambda harness: harness.name in SUPERVISING_HARNESSES)
         dialog.model_field()

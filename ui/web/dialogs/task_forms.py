@@ -29,8 +29,14 @@ class AgentForm(FormDialog):
         super().__init__(title, submit)
         self._first = harness, model or ""
 
-    def harness_field(self, core: CoreLink, only: Callable[[HarnessInfo], bool] = takes_tasks) -> None:
-        HarnessList(core, "Harness", on_choice=self._choose, chosen=self._first[0], only=only)
+    def harness_field(
+        self, core: CoreLink, project: ProjectChoice | str, only: Callable[[HarnessInfo], bool] = takes_tasks
+    ) -> None:
+        """It offers those of the project's target."""
+        target = core.target_of(project) if isinstance(project, str) else project.target
+        offered = HarnessList(core, "Harness", target=target, on_choice=self._choose, chosen=self._first[0], only=only)
+        if isinstance(project, ProjectChoice):
+            project.on_target = offered.look_on
 
     def model_field(self) -> None:
         with labelled("Model"):
@@ -98,7 +104,7 @@ async def new_task(window: Window, project: str | None = None) -> None:
         with labelled("Instruction"):
             field = Field("instruction", lines=5, draft=DRAFT, autofocus=True, required=True)
             field.set(placeholder="What should be done? The first line becomes the title")
-        dialog.harness_field(core)
+        dialog.harness_field(core, where)
         with where.options("Base and model"):
             dialog.model_field()
         with Box(tag="details"):
@@ -122,7 +128,7 @@ async def edit_task(core: CoreLink, task_id: str) -> None:
             Field("title", initial=task.title, required=True)
         with labelled("Instruction"):
             Field("instruction", lines=5, initial=task.instruction, required=True)
-        dialog.harness_field(core)
+        dialog.harness_field(core, task.project)
         dialog.base_and_model_fields(task.base)
 
 
@@ -133,7 +139,7 @@ def retry_task(core: CoreLink, task: Task) -> None:
     dialog = AgentForm(f"Retry “{task.title}”", retry, task.harness, task.model)
     with dialog.body("Retry afresh"):
         Box("", "A new attempt gets the instruction in a fresh checkout. Earlier checkouts are kept.", tag="p")
-        dialog.harness_field(core)
+        dialog.harness_field(core, task.project)
         dialog.base_and_model_fields(task.base)
     if "continue" in task.actions:
         go_on = partial(core.call, RetryTask(task.id, same_checkout=True))

@@ -49,9 +49,10 @@ class CheckpointsPane(Box):
         session = self._live.session
         if self.files:
             self.files.refresh()
-        if (moment := (session.checkpoints_taken, session.worktree_state, self._core.state)) != self._read_at:
+        reached = self._core.reaches(session.target)
+        if (moment := (session.checkpoints_taken, session.worktree_state, reached)) != self._read_at:
             self._read_at = moment
-            if self._core.state == "connected":
+            if reached:
                 self._read_again()
 
     def focus(self) -> None:

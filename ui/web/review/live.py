@@ -65,11 +65,15 @@ class Live:
     def refresh(self, session: Session) -> None:
         self.session = session
         being_made = session.state == "preparing" and not session.terminals
-        readable = self.core.state == "connected" and not being_made
+        readable = self.core.reaches(session.target) and not being_made
         if (moment := (readable, session.worktree_state)) != self._watched_at:
             self._watched_at = moment
             if readable:
                 self.watch_again()
+            elif self.status is None and self.core.state == "connected" and not being_made:
+                self.error = IcodeError(
+                    "TARGET_UNREACHABLE", f"Its files are on {session.target}, which is not connected."
+                )
         if (
             readable
             and (news := (moment, self.window.attended, session.messages, session.activity, session.state))

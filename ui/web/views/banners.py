@@ -1,12 +1,15 @@
 """What concerns the whole workbench, above every view: the core, the terminal host, and interrupted sessions."""
 
+from contextlib import suppress
 from functools import partial
 
 from protocol.attention import HungHost
 from protocol.errors import IcodeError
 from protocol.sessions import Failure, WakeAll
 from protocol.system import RestartHost
+from protocol.targets import ConnectTarget, TargetInfo
 from ui import states
+from ui.target_states import cut_off
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, Toast
 from ui.web.components.modal import confirm
@@ -23,6 +26,7 @@ class Banners(Box):
         with self:
             self._of_core = Region()
             self._of_host = Region()
+            self._of_targets = Region()
             with Box("banner") as self._of_interrupted:  # not a Region: its button stays busy as the count falls
                 self._how_many = Box("grow")
                 Button("Resume all", self._resume, "primary")
@@ -38,6 +42,7 @@ class Banners(Box):
         connected, hung = core.state == "connected", core.overview.hung_host
         self._of_core.show((core.state, core.failure, core.overview.warnings), lambda shown: self._core_banner(*shown))
         self._of_host.show(hung if connected else None, self._host_banner)
+        self._of_targets.show(core.overview.cut_off if connected else [], self._target_banners)
         self._of_interrupted.set_visibility(connected and not hung and not interrupted <= self._dismissed)
         verb = "was" if len(interrupted) == 1 else "were"
         self._how_many.set_text(
@@ -54,7 +59,8 @@ class Banners(Box):
         found = [Command("Resume all interrupted sessions", self._resume)] if self._interrupted else []
         if self._core.overview.hung_host:
             found.append(Command("Restart the terminal host", self._restart_host))
-        return found
+        cut = self._core.overview.cut_off
+        return found + [Command(f"Connect {each.name}", partial(self._connect, each.name)) for each in cut]
 
     def _core_banner(self, state: State, failure: IcodeError | None, warnings: list[str]) -> None:
         if state == "connected":
@@ -77,6 +83,19 @@ class Banners(Box):
                 Box("grow", f"{hung.problem} Its sessions may still be running, and iCode keeps trying.")
                 Button("Restart the host", self._restart_host)
 
+    def _target_banners(self, targets: list[TargetInfo]) -> None:
+        for target in targets:
+            with Box("banner" if target.state == "connecting" else "banner warning"):
+                Box("grow", cut_off(target))
+                if target.state != "connecting":
+                    Button("Connect now", partial(self._connect, target.name)).set(
+                        aria_label=f"Connect now: {target.name}"
+                    )
+
+    async def _connect(self, target: str) -> None:
+        with suppress(IcodeError):  # its banner says how it goes
+            await self._core.subscribe(ConnectTarget(target), lambda _: None)
+
     def _failure_banners(self, failures: list[Failure]) -> None:
         for failure in failures:
             title = session.title if (session := self._core.session(failure.session)) else failure.session
@@ -87,7 +106,7 @@ class Banners(Box):
 
     def _restart_host(self) -> None:
         if hung := self._core.overview.hung_host:
-            restart = partial(self._core.call, RestartHost(confirmed=True))
+            restart = partial(self._core.call, RestartHost(confirmed=True, target=hung.target))
             confirm("Restart the terminal host?", hung.cost, "Restart the host", restart)
 
     async def _resume(self) -> None:

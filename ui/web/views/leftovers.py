@@ -43,7 +43,7 @@ class Leftovers(Box):
 
     def refresh(self) -> None:
         present = [session.id for session in self._core.overview.sessions if session.project == self._project]
-        if (moment := (present, self._core.state, self._window.attended)) != self._read_at:
+        if (moment := (present, self._core.state, self._core.overview.cut_off, self._window.attended)) != self._read_at:
             self._read_at = moment
             self._read_again()
 

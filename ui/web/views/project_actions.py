@@ -30,7 +30,10 @@ def project_actions(window: Window, project: Project) -> list[Action]:
 
     async def remove() -> None:
         await core.call(RemoveProject(project.id))
-        Toast(f"Removed {name}. Nothing was deleted.", undo=partial(core.call, AddProject(project.path)))
+        Toast(
+            f"Removed {name}. Nothing was deleted.",
+            undo=partial(core.call, AddProject(project.path, target=project.target)),
+        )
 
     if project.pinned:
         pin = Action("Unpin", f"Unpin {name}", partial(change, "pinned", "false"), icon="pinned")

@@ -147,7 +147,7 @@ class ProjectsView(View):
         return Row(
             project.id,
             [
-                [Span(project.name, "strong cut"), *marks, Span(project.path, "dim path path-start path-end")],
+                [Span(project.name, "strong cut"), *marks, Span(project.location, "dim path path-start path-end")],
                 wording.in_flight(row) if project.available else _unavailable(row),
                 wording.needs_in_brief([n for n in self.core.overview.needs if n.project == project.id], row.unread),
                 [Span("", "dim", since=project.last_active, ago=True) if project.last_active else wording.NOTHING],
@@ -155,7 +155,7 @@ class ProjectsView(View):
             partial(open_project, self.window, row),
             project_actions(self.window, project),
             name=project.name,
-            hint=project.path if project.available else GONE.format(path=project.path, id=project.id),
+            hint=project.location if project.available else GONE.format(path=project.location, id=project.id),
         )
 
 

@@ -47,7 +47,7 @@ class RecipeForm(Box):
 
     def refresh(self) -> None:
         # The repository's file may have been edited while the person was in another window.
-        if (moment := (self._core.state, self._window.attended)) != self._read_at:
+        if (moment := (self._core.state, self._core.overview.cut_off, self._window.attended)) != self._read_at:
             self._read_at = moment
             self.start(self._read)
 

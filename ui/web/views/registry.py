@@ -102,7 +102,7 @@ class RegistrySection(Box):
         self._draw()
 
     def _draw(self) -> None:
-        found = [each for each in self._projects if self._wanted in f"{each.name}\n{each.path}".casefold()]
+        found = [each for each in self._projects if self._wanted in f"{each.name}\n{each.location}".casefold()]
         self._listing.set_visibility(bool(self._projects))
         self._rows.show([self._row(each) for each in (found if self._all else found[:FIRST_ROWS])])
         self._no_match.set_visibility(not found)
@@ -146,9 +146,9 @@ class RegistrySection(Box):
         stale = not (project.available or project.managed)
         return Row(
             project.id,
-            [[Span(project.name, "strong")], dotted([*marks, Span(project.path, "dim")])],
+            [[Span(project.name, "strong")], dotted([*marks, Span(project.location, "dim")])],
             actions=[*([Action("Remove", f"Remove {project.name}", remove)] if stale else []), self._switch(project)],
-            hint=project.path,
+            hint=project.location,
         )
 
     def _switch(self, project: Project) -> Action:

@@ -15,6 +15,7 @@ from ui.web.mira.preferences import Preferences
 from ui.web.recipe_wording import SWITCH, Key, as_typed
 from ui.web.task_wording import HARNESS_TITLES
 from ui.web.views.registry import RegistrySection
+from ui.web.views.targets import TargetsSection
 from ui.web.window import View, Window
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
@@ -84,7 +85,7 @@ OF_FILES = {
 }
 OF_MIRA = {
     "mira.name": Key("Name", "What your assistant is called", "Mira"),
-    "mira.target": Key("Target", "The machine that her harness runs on", choices={"local": "Local"}),
+    "mira.target": Key("Target", "The machine that her harness runs on: local, wsl:DISTRO or ssh:HOST", "local"),
     "mira.model": Key("Model", "Of her harness", "The agent's default"),
     "mira.deadline": Key("Deadline", "Seconds that her harness has for one answer", "180"),
     "mira.auto_dispatch": Key(
@@ -135,6 +136,7 @@ class SettingsView(View):
                             for theme, title in THEMES.items()
                         }
                 self._registry = RegistrySection(window)
+                self._targets = TargetsSection(window)
                 Box("", "Sessions", tag="h2")
                 self._add_harness_choice("sessions.harness", "Default harness")
                 self._add_rows(OF_SESSIONS)
@@ -170,9 +172,10 @@ class SettingsView(View):
             self.start(self._read)
         self._preferences.refresh(self.window.mira.run is None)
         self._registry.refresh()
+        self._targets.refresh()
 
     def commands(self) -> list[Command]:
-        return self._registry.commands()
+        return [*self._registry.commands(), *self._targets.commands()]
 
     def _add_harness_choice(self, key: str, title: str) -> None:
         with labelled(title).classes("setting"):

@@ -151,7 +151,7 @@ class Terminals(Box):
         return made.set(role="tabpanel", aria_label=title)
 
     def _follow(self, terminal: Terminal, run: Session | SideTerminal) -> None:
-        reachable = self._core.state == "connected" and run.state in HAS_A_SCREEN
+        reachable = self._core.reaches(self._session.target) and run.state in HAS_A_SCREEN
         terminal.follow(run.incarnation, reachable=reachable, live=run.state == "live")
 
     async def _take_loose_focus(self) -> None:

@@ -19,7 +19,7 @@ CONSENT = "Let its review gate push the branch and open a pull request, if the p
 async def quick_start(window: Window) -> None:
     """It asks for the project only if there are several."""
     core = window.core
-    projects = {row.project.id: row.project.name for row in core.overview.projects}
+    projects = {row.project.id: row.project.label for row in core.overview.projects}
 
     async def start(values: Values) -> None:
         task = await core.call(NewTask(values["project"], "", publish="publish" in values, quick_start=True))
@@ -76,7 +76,7 @@ async def new_planned_task(window: Window) -> None:
             Field("title", autofocus=True, placeholder="By default the description's first line")
         with labelled("Description"):
             Field("description", lines=4, draft=DRAFT, placeholder="What should be done, and why?")
-        dialog.harness_field(core, _plans)
+        dialog.harness_field(core, where, _plans)
         with where.options("Base, branch and model"):
             with labelled("Branch"):
                 Field("branch", placeholder="From the title")
@@ -89,7 +89,7 @@ async def new_planned_task(window: Window) -> None:
                 with labelled("Number"):
                     Field("number", inputmode="numeric", pattern="[1-9][0-9]{0,8}")
         dialog.choices(
-            "Also in other projects", "also", {each.id: each.name for each in projects} if projects[1:] else {}
+            "Also in other projects", "also", {each.id: each.label for each in projects} if projects[1:] else {}
         )
         dialog.predecessors(core)
         checkbox("publish", CONSENT, checked=True)
