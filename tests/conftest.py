@@ -32,6 +32,10 @@ settings.register_profile("seeded", settings.get_profile("ci"), print_blob=False
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--every-link", action="store_true", help="run all of a target's contract over ssh and wsl.exe")
+
+
 @pytest.fixture(scope="session")
 def ordinary_tools(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tools")

@@ -18,9 +18,13 @@ AGENTS = PROJECT / "tests/support/agents"
 NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tests/support/shims", PROJECT / "tools/bundle"]
 WHEELS = CACHE / "wheels"
 GH = CACHE / "gh"
+SSHD = CACHE / "sshd"
 # A Debian package, and the programs that make it unnecessary.
 NODE = {"nodejs": ["node"], "npm": ["npm"]}
-TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim", "less")} | {"procps": ["top"]}
+TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim", "less")} | {
+    "procps": ["top"],
+    "openssh-client": ["ssh"],
+}
 DESKTOP = {"dbus-daemon": ["dbus-daemon"], "dbus-bin": ["dbus-send"], "dunst": ["dunst"], "xvfb": ["Xvfb"]}
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
 TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
@@ -33,6 +37,8 @@ def provision(*, quick: bool) -> None:
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]
     if shutil.which("apt-get"):
         steps.append(partial(refresh, GH / "unpacked", [], _unpack_gh))
+        # Installed, the server would start as a service.
+        steps.append(partial(refresh, SSHD / "unpacked", [], partial(_unpack, SSHD, "openssh-server", "libwrap0")))
     for source in NPM_FOLDERS if shutil.which("npm") else []:
         manifest, target = source / "package.json", CACHE / "npm" / source.name
         if manifest.exists() and not (quick and source == AGENTS):
@@ -97,17 +103,23 @@ def _install_npm(manifest: Path, target: Path) -> None:
 
 
 def _unpack_gh() -> None:
-    """The distribution's build, for the tests alone. With package lists of its own, apt needs no root and no update."""
-    say(f"Unpacking gh into {GH} …")
+    _unpack(GH, "gh")
+    with tempfile.TemporaryDirectory() as home:
+        run("env", "-i", f"HOME={home}", *isolating_prefix(), GH / "usr/bin/gh", "--version")
+
+
+def _unpack(target: Path, *packages: str) -> None:
+    """The distribution's builds, for the tests alone. With lists of its own, apt needs no root and no update."""
+    say(f"Unpacking {packages[0]} into {target} …")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "lists/partial").mkdir(parents=True)
         folder.chmod(0o755)  # under root, apt fetches as a user of its own
         apt = ["apt-get", "-qq", "-o", f"Dir::State::Lists={folder / 'lists'}", "-o", f"Dir::Cache={folder}"]
         run(*apt, "update")
-        run(*apt, "download", "gh", cwd=folder)
-        run("dpkg-deb", "--extract", *folder.glob("gh_*.deb"), GH)
-        run("env", "-i", f"HOME={folder}", *isolating_prefix(), GH / "usr/bin/gh", "--version")
+        run(*apt, "download", *packages, cwd=folder)
+        for package in folder.glob("*.deb"):
+            run("dpkg-deb", "--extract", package, target)
 
 
 def _fetch_wheels() -> None:

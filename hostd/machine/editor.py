@@ -13,21 +13,24 @@ from hostd.machine.commands import tail
 from hostd.machine.probes import find_program, probe
 from protocol.errors import IcodeError
 from protocol.machine import Environment
+from protocol.targets import LOCAL
 
 EDITORS = ("code", "cursor", "zed", "subl", "idea", "windsurf", "codium", "zeditor", "pycharm", "webstorm")
+LIKE_VS_CODE = ("code", "code-insiders", "cursor", "windsurf", "codium")
 START_SECONDS = 2.0  # an editor that still runs after this has started
 
 _REMEDY = "Name an editor that opens a window: `icode config set editor.command 'code {path}'`."
 
 
-async def open_editor(path: str, command: Sequence[str], environment: Environment) -> str:
-    if not (os.path.isabs(path) and await trio.Path(path).is_dir()):
+async def open_editor(path: str, command: Sequence[str], environment: Environment, target: str = LOCAL) -> str:
+    if target == LOCAL and not (os.path.isabs(path) and await trio.Path(path).is_dir()):
         raise IcodeError("PATH_NOT_FOUND", f"There is no folder {path}.", "Move it back, or restore its session.")
     name, *arguments = command or [await _first_installed(environment)]
     found = await probe(name, (), environment)
     if found.status != "available" or not found.path:
         raise IcodeError("EDITOR_MISSING", str(found.problem), _REMEDY)
-    if problem := await _start([found.path, *_with_path(arguments, path)], path, environment):
+    words = _with_path(arguments, path) if target == LOCAL else _on_guest(name, arguments, target, path)
+    if problem := await _start([found.path, *words], path if target == LOCAL else Path.home(), environment):
         raise IcodeError("EDITOR_FAILED", f"`{name}` {problem}", _REMEDY)
     return os.path.basename(name)
 
@@ -46,7 +49,18 @@ def _with_path(arguments: Sequence[str], path: str) -> list[str]:
     return [*arguments, path]
 
 
-async def _start(command: list[str], folder: str, environment: Environment) -> str | None:
+def _on_guest(editor: str, arguments: Sequence[str], target: str, path: str) -> list[str]:
+    """The editor runs here, and has to reach the guest by itself."""
+    kind, _, host = target.partition(":")
+    if any("{host}" in argument for argument in arguments):
+        return _with_path([argument.replace("{host}", host) for argument in arguments], path)
+    if Path(editor).stem in LIKE_VS_CODE:
+        return ["--remote", f"{'wsl' if kind == 'wsl' else 'ssh-remote'}+{host}", *_with_path(arguments, path)]
+    remedy = "Name one that can, with {host}: `icode config set editor.command 'zed ssh://{host}{path}'`."
+    raise IcodeError("EDITOR_FAILED", f"iCode does not know how `{editor}` opens a folder on {target}.", remedy)
+
+
+async def _start(command: list[str], folder: str | Path, environment: Environment) -> str | None:
     """What went wrong, if it did so at once."""
     with tempfile.TemporaryFile() as errors:
         streams: Streams = subprocess.DEVNULL, subprocess.DEVNULL, errors

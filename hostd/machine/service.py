@@ -94,4 +94,4 @@ class Machine:
         return await run_headless(request, await self.environment())
 
     async def _open_editor(self, request: OpenEditor) -> str:
-        return await open_editor(request.path, request.command, await self.environment())
+        return await open_editor(request.path, request.command, await self.environment(), request.target)

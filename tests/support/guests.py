@@ -18,17 +18,18 @@ import pytest
 from protocol.client import Client
 from protocol.endpoint import Endpoint
 from protocol.profile import Profile
-from tests.support.requirements import PROJECT, program, require
+from tests.support.requirements import CACHE, program, require
 from tests.support.sandbox import eventually
+from wsl_relay.launchers import launcher_for
 
-SSHD = PROJECT / ".cache/sshd"
+SSHD = CACHE / "sshd"
 USER = 1000  # in the guest's user namespace. As root, sshd would want a user and a folder of the system's
 
 
 class Guest:
     name: str
 
-    def __init__(self, sandbox, folder):
+    def __init__(self, sandbox, folder, variables):
         self.sandbox = sandbox
         self.folder = sandbox.root / folder  # the test's own files about it
         self.disk, self.bin, self._real = self.folder / "disk", self.folder / "bin", self.folder / "behind"
@@ -38,6 +39,7 @@ class Guest:
             "XDG_DATA_HOME": str(self.disk),
             "XDG_RUNTIME_DIR": str(self.folder / "run"),
             "PATH": f"{self.bin}:{sandbox.env['PATH']}",
+            **variables,
         }
         passwd = self.folder / "passwd"
         passwd.write_text(f"guest:x:{USER}:{USER}::{sandbox.home}:{sandbox.env['SHELL']}\n")
@@ -49,6 +51,10 @@ class Guest:
         ]
         self.enter = list(map(str, self.enter))
         require(sandbox.run(*self.enter, "/bin/true").returncode == 0, "user and mount namespaces")
+
+    def launcher(self):
+        """For a test that has no core."""
+        return launcher_for(self.name, self.sandbox.env)
 
     def outside(self, path):
         """Where the test finds one of its paths."""
@@ -80,7 +86,8 @@ class Guest:
         return Client("host", str(self.outside(card.socket)), card.secret)
 
     def relays(self):
-        return [it for it in self.sandbox.processes(argument="wsl_relay") if _has(it, "XDG_DATA_HOME", self.disk)]
+        relays = self.sandbox.processes(argument="wsl_relay")
+        return [relay for relay in relays if _has(relay, "XDG_RUNTIME_DIR", self.folder / "run")]
 
     def faults(self):
         logs = self._real.glob("icode-guest/*/logs/*.log")
@@ -94,8 +101,8 @@ class Guest:
 class WslGuest(Guest):
     name = "wsl:ubuntu-24.04"
 
-    def __init__(self, sandbox):
-        super().__init__(sandbox, "wsl")
+    def __init__(self, sandbox, **variables):
+        super().__init__(sandbox, "wsl", variables)
         self.offer("Ubuntu-24.04", "docker-desktop")
         stand_in = [sys.executable, "-I", "-S", Path(__file__).with_name("fake_wsl.py"), self.folder / "wsl.json"]
         sandbox.script("wsl.exe", f'exec {shlex.join(map(str, stand_in))} "$@"')
@@ -103,10 +110,6 @@ class WslGuest(Guest):
     def offer(self, *distros):
         settings = {"distros": distros, "enter": self.enter, "variables": self.variables, "down": str(self._down)}
         (self.folder / "wsl.json").write_text(json.dumps(settings))
-
-    def set(self, **variables):
-        self.variables |= variables
-        self.offer(*json.loads((self.folder / "wsl.json").read_text())["distros"])
 
     def carriers(self):
         """The processes that the link goes through."""
@@ -127,8 +130,8 @@ class WslGuest(Guest):
 class SshGuest(Guest):
     name = "ssh:buildbox"
 
-    def __init__(self, sandbox):
-        super().__init__(sandbox, "ssh")
+    def __init__(self, sandbox, **variables):
+        super().__init__(sandbox, "ssh", variables)
         require((SSHD / "unpacked").exists(), "OpenSSH's server, which tools/test unpacks with apt")
         ssh, keygen = (program(name, install="OpenSSH's client") for name in ("ssh", "ssh-keygen"))
         for key in ("host_key", "user_key"):
@@ -147,11 +150,6 @@ class SshGuest(Guest):
         # ssh would take the home folder from /etc/passwd, and so the config and keys of whoever runs the tests.
         sandbox.script("ssh", f'exec {ssh} -F {self.config} "$@"')
         self._server = None
-        self.mend()
-
-    def set(self, **variables):
-        self.variables |= variables
-        self.cut()
         self.mend()
 
     def carriers(self):
@@ -198,8 +196,8 @@ def guests(sandbox):
     """Makes one of a kind. It has the variables that the sandbox has at that moment."""
     made = []
 
-    def make(kind):
-        made.append(KINDS[kind](sandbox))
+    def make(kind, **variables):
+        made.append(KINDS[kind](sandbox, **variables))
         return made[-1]
 
     yield make

@@ -1,7 +1,6 @@
 """Tasks as a client sees them, run by the stand-in agent."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -47,7 +46,7 @@ class Desk:
         return self.new(f"tool set_plan {plan}; plan it", workflow="planned", **{"title": "Add a greeting", **options})
 
     def worktree(self, task):
-        return Path(self.session(task).worktree)
+        return self.bench.worktree(self.session(task))
 
     def land(self, *work, until=("landed", "failed"), **options):
         return self.landing(self.call(Land(Order([each.id for each in work], **options))), *until)
@@ -70,13 +69,13 @@ class Desk:
         return self.call(ShowSession(self.show(task).session))
 
     def prompts(self, task):
-        return fake_agent.prompts(self.session(task).worktree)
+        return fake_agent.prompts(self.worktree(task))
 
     def results(self, task):
-        return fake_agent.results(self.session(task).worktree)
+        return fake_agent.results(self.worktree(task))
 
     def release(self, task):
-        fake_agent.release(self.session(task).worktree)
+        fake_agent.release(self.worktree(task))
 
     def setting(self, key, value):
         self.call(SetSetting(key, str(value)))

@@ -1,5 +1,7 @@
 """The core as a client sees it, with the stand-in agent installed as `claude`."""
 
+from pathlib import Path
+
 import pytest
 
 from protocol.attention import ListEvents, ListNeeds
@@ -16,6 +18,7 @@ class Workbench:
         self.sandbox = sandbox
         self._client = None
         self._projects = {}
+        self.guest = None  # on which projects are made from now on
 
     def call(self, request):
         """Starts the core again if a test has ended it."""
@@ -41,8 +44,13 @@ class Workbench:
     def project(self, name="repo", files=None):
         """Made when it is first asked for."""
         if name not in self._projects:
-            self._projects[name] = self.call(AddProject(str(self.sandbox.repo(name, files))))
+            place, target = (self.guest, self.guest.name) if self.guest else (self.sandbox, "local")
+            self._projects[name] = self.call(AddProject(str(place.repo(name, files)), target=target))
         return self._projects[name]
+
+    def worktree(self, session):
+        """Where the test finds it."""
+        return Path(session.worktree) if session.target == "local" else self.guest.outside(session.worktree)
 
     def session(self, prompt=None, harness="claude", project="repo", **options):
         return self.call(NewSession(self.project(project).id, harness, prompt, **options))

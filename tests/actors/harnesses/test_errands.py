@@ -57,7 +57,7 @@ class Bench:
         return {"result": {"message": {"id": message["id"], **answer}}}
 
     async def run(self, errand):
-        return await run_errand(self.target, self.harnesses, errand, self.steps.append)
+        return await run_errand(self.harnesses, errand, self.steps.append)
 
 
 @asynccontextmanager

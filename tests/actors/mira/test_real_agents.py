@@ -105,5 +105,5 @@ async def test_a_codex_that_keeps_a_tool_or_lacks_a_switch_is_not_run(sandbox, a
     target = LocalTarget(sandbox.profile)
     harnesses = Harnesses(SettingsFile(sandbox.profile.config, Pulse()), target)
     with pytest.raises(IcodeError, match=why) as caught:
-        await toolless.disarm(target, harnesses, BUILT_IN["codex"], toolless.Role("Answer."))
+        await toolless.disarm(harnesses, BUILT_IN["codex"], toolless.Role("Answer."))
     assert (caught.value.code, agents.model.requests) == ("HARNESS_UNSAFE", [])

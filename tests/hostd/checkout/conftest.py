@@ -1,9 +1,11 @@
 import os
 import stat
 import time
+import zlib
 from pathlib import Path
 
 import pytest
+import trio
 
 from hostd.checkout.service import Checkouts
 from hostd.machine.service import Machine
@@ -15,8 +17,13 @@ from protocol.errors import IcodeError
 from protocol.framing import Frame
 from protocol.messages import pack, to_json
 from protocol.steps import Move
+from tests.support.guests import KINDS
 from tests.support.requirements import program
+from wsl_relay import calls
+from wsl_relay.link import open_link
+from wsl_relay.mux import Mux
 
+SAMPLE = 10
 BIG = b"\0large\n" * 1000
 
 
@@ -98,9 +105,42 @@ class Target:
         return {file.path: (file.status, file.added, file.removed) for file in changes.files}
 
 
+def pytest_generate_tests(metafunc):
+    """These tests are the contract of a target. One in SAMPLE also runs over each link, or all with --every-link."""
+    if "target" not in metafunc.fixturenames:
+        return
+    links = []
+    if not ("monkeypatch" in metafunc.fixturenames or metafunc.definition.get_closest_marker("in_process")):
+        lot = zlib.crc32(metafunc.function.__name__.encode()) % SAMPLE
+        links = [kind for place, kind in enumerate(KINDS) if place == lot or metafunc.config.option.every_link]
+    over_links = [pytest.param(kind, marks=pytest.mark.slow) for kind in links]
+    metafunc.parametrize("link", ["local", *over_links])
+
+
+@pytest.fixture(scope="session")
+def guests_data(tmp_path_factory):
+    """So that iCode is installed only once."""
+    return tmp_path_factory.mktemp("guests")
+
+
 @pytest.fixture
-def target(sandbox):
-    return Target(sandbox)
+async def target(sandbox, link, guests, guests_data, nursery):
+    made, starting, muxes = Target(sandbox), trio.Lock(), []
+
+    async def keep_link(task_status):
+        guest = guests(link, XDG_DATA_HOME=str(guests_data))
+        async with open_link(guest.name, guest.launcher(), "contract", print) as opened:
+            task_status.started(mux := Mux(opened.pipe))
+            await mux.run()
+
+    async def over_link(request, emit=None):
+        async with starting:  # as late as a local handler would read the environment
+            muxes[:] = muxes or [await nursery.start(keep_link)]
+        return await (calls.subscribe(muxes[0], request, emit) if emit else calls.call(muxes[0], request))
+
+    if link != "local":
+        made.handlers = dict.fromkeys(made.handlers, over_link)
+    return made
 
 
 @pytest.fixture
