@@ -28,7 +28,12 @@ NEEDED = (
     *("attrs", "cattrs", "click", "dulwich", "filelock", "inotify-simple", "markdown-it-py", "platformdirs"),
     *("psutil", "ptyprocess", "pyte", "rapidfuzz", "rich", "trio", "watchfiles", "wcwidth"),
 )
-OWN = {"protocol": ["**/*.py"], "hostd": ["**/*.py", "*.js"], "wsl_relay": ["*.py"], "ui": ["*.py", "cli/**/*.py"]}
+OWN = {
+    "protocol": ["**/*.py"],
+    "hostd": ["**/*.py", "*.js"],
+    "wsl_relay": ["__*.py", "guest.py", "hosting.py", "calls.py", "mux.py"],
+    "ui": ["*.py", "cli/**/*.py"],
+}
 DOWNLOAD_SECONDS = 600
 
 

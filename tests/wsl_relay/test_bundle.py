@@ -41,7 +41,7 @@ def test_a_guest_gets_every_library_that_its_code_imports():
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
     installed = metadata.packages_distributions()  # and so not what only Windows has
-    assert {name for name in imported - sys.stdlib_module_names if name in installed} - present == {"packaging"}
+    assert {name for name in imported - sys.stdlib_module_names if name in installed} <= present
 
 
 def test_the_same_kind_of_machine_needs_no_download_and_windows_libraries_stay_out(monkeypatch):

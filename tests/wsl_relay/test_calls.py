@@ -24,7 +24,7 @@ KINDS = list(target_handlers(Endpoint.host(Profile.current())))
 def values(kind):
     """Of a message's type, with the names that are not UTF-8 among its texts."""
     if kind in (str, Any):
-        return st.sampled_from(["", "é\n\0\"", "a\udcffb"])
+        return st.sampled_from(["", 'é\n\0"', "a\udcffb"])
     if kind is float:
         return st.floats(allow_nan=False)
     if kind is datetime:

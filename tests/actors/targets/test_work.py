@@ -3,6 +3,7 @@
 import http.client
 import json
 
+from protocol.editor import KeepText, ReadText
 from protocol.projects import CompleteFolder
 from protocol.workspace import ListPorts, OpenTerminal
 from tests.support import fake_agent
@@ -27,7 +28,9 @@ def test_a_session_from_setup_to_removal(sandbox, workbench, remote):
         return sandbox.json(*arguments[:2], session.id, *arguments[2:], **options)
 
     assert [file["path"] for file in icode("session", "diff")["files"]] == ["b.txt"]
-    assert sandbox.icode("file", "write", session.id, "a.txt", stdin="two\n").returncode == 0
+    [text] = sandbox.client().subscribe(ReadText(session.id, "a.txt"))
+    workbench.call(KeepText(session.id, "a.txt", "an editor", text.origin, b"two\n"))
+    icode("file", "save", "a.txt")
     assert (worktree / "a.txt").read_text() == "two\n"
     assert "hello" in json.dumps(icode("file", "search", "hello"))
     icode("session", "rewind", icode("session", "checkpoints")[1]["id"])
@@ -52,11 +55,13 @@ def test_a_session_from_setup_to_removal(sandbox, workbench, remote):
 
 
 def test_tasks_use_their_tools_meet_on_the_radar_pass_a_gate_and_land(sandbox, workbench, desk, remote):
-    project = workbench.project()
+    project = workbench.project(files={".gitignore": "*.log\n"})
     workbench.set(check="test ! -e broken")
-    first = desk.reviewed('tool set_title {"title": "Named there"}; write a.txt one; run icode task list > tasks.log')
+    first = desk.reviewed(
+        'tool set_title {"title": "Named there"}; write a.txt one; run icode session show $ICODE_SESSION > tasks.log'
+    )
     assert first.title == "Named there"
-    assert first.id in (desk.worktree(first) / "tasks.log").read_text()
+    assert first.session in (desk.worktree(first) / "tasks.log").read_text()
     second = desk.reviewed("write a.txt two")
     assert [entry["files"] for entry in sandbox.json("radar")] == [["a.txt"]]
     planned = desk.wait(desk.planned("write c.txt three"), stage="review")
