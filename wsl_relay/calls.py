@@ -32,7 +32,7 @@ class _Frames:
     async def receive(self) -> Frame:
         while (frame := self._reader.next()) is None:
             if not (data := await self._channel.receive_some()):
-                raise trio.BrokenResourceError("it ended before the answer")
+                raise trio.BrokenResourceError("ended a request without its answer")
             self._reader.feed(data)
         return frame
 

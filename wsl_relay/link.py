@@ -146,4 +146,4 @@ class _Handshake:
         self._errors.seek(0)
         said = self._errors.read() if self._greeted else self._errors.read() or self._unread
         text = said.decode("utf-8" if self._greeted else self._launcher.encoding, "replace").replace("\0", "")
-        return " ".join([line.strip() for line in text.splitlines() if line.strip()][-2:])[-500:]
+        return " ".join([f"{line.strip().rstrip('.')}." for line in text.splitlines() if line.strip()][-2:])[-500:]

@@ -116,7 +116,7 @@ class Mux:
     """One end opens channels, and the other is given them through `accept`."""
 
     def __init__(self, pipe: trio.abc.Stream, accept: Callable[[str, Channel], None] | None = None) -> None:
-        self.lost = ""  # why, once it is
+        self.lost = ""  # once it is, the end of a sentence about it
         self.ahead = 0.0  # the seconds by which the other end's wall clock is ahead of ours
         self._pipe, self._accept = pipe, accept
         self._channels: dict[int, Channel] = {}
@@ -142,7 +142,7 @@ class Mux:
 
     async def run(self) -> None:
         """Returns when the pipe is lost. Only the end that opens channels takes silence for that."""
-        reason = "it was closed"
+        reason = "was closed"
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._write)
@@ -152,9 +152,9 @@ class Mux:
                     try:
                         await self._read()
                     except (ValueError, struct.error):
-                        reason = "something else wrote into it"
+                        reason = "carried something that is not iCode's"
                 if silence.cancelled_caught:
-                    reason = f"it was silent for {QUIET_SECONDS + PATIENCE_SECONDS} s"
+                    reason = f"was silent for {QUIET_SECONDS + PATIENCE_SECONDS} s"
                 nursery.cancel_scope.cancel()
         finally:
             self.lost = reason

@@ -78,12 +78,14 @@ class Train:
 
     async def _recall(self) -> None:
         """Asks git which branches have moved, however long it takes to reach it."""
-        self.unsure, pause = True, Backoff(0.5, 10)
-        while self.unsure:
+        pause = Backoff(0.5, 10)
+        while True:
             try:
                 self._moved = [it for it in self.landing.moves if (await self._ask(it, dry=True)).result == "moved"]
                 self.unsure = False
+                return
             except Unreachable:
+                self.unsure = True
                 await self._say(detail=UNSURE)
                 await pause.wait()
 
@@ -145,6 +147,7 @@ class Train:
                     with trio.CancelScope(shield=True):
                         blocked = await self._ask_each(dry=False)
             except Unreachable:
+                self.unsure = True
                 await self._recall()
                 continue
             if blocked is None or blocked.result == "overtaken":

@@ -150,18 +150,18 @@ class Guest(Target):
 
     def _open(self, purpose: str) -> Channel:
         if not self._mux:
-            raise self._lost("it was closed.")
+            raise self._lost("was closed.")
         return self._mux.open(purpose)
 
     @contextmanager
     def _over(self, mux: Mux) -> Iterator[None]:
         try:
             yield
-        except trio.BrokenResourceError as error:
-            raise self._lost(f"{mux.lost or error}.") from None
+        except trio.BrokenResourceError:
+            raise self._lost(f"{mux.lost or 'gave no answer'}.") from None
 
     def _lost(self, why: str) -> IcodeError:
-        message = f"The link to {self.name} was lost: {why}".strip()
+        message = f"The link to {self.name} {why}".strip()
         return Unreachable("TARGET_UNREACHABLE", message, retryable=True, target=self.name)
 
     def _refusal(self, problem: IcodeError) -> IcodeError:

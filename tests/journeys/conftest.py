@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.guests import Here
 from tests.support.pages import Interface
 
 
@@ -7,3 +8,8 @@ from tests.support.pages import Interface
 def interface(sandbox, agents):
     with Interface(sandbox, [*sandbox.command, "ui"]) as running:
         yield running
+
+
+@pytest.fixture
+def place(sandbox):
+    return Here(sandbox)

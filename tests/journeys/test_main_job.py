@@ -1,12 +1,8 @@
 """Three real agents on one repository, from the first sign-in to their commits, across a crash."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
-from protocol.client import Client
-from protocol.endpoint import Endpoint
 from protocol.terminal import ReadScreen
 from tests.support.model_server import Hold, Say, Shell, Write
 from tests.support.sandbox import eventually
@@ -15,14 +11,14 @@ SLOW = 180_000  # milliseconds, for an agent's first start on a busy machine
 
 
 @pytest.mark.timeout(600)
-def test_the_main_job(sandbox, agents, room, interface):
-    repo = sandbox.repo("shop", {"prices.py": "TEA = 3\n"})
+def test_the_main_job(sandbox, agents, place, room, interface):
+    repo = place.repo("shop", {"prices.py": "TEA = 3\n"})
     claude_thinks, codex_thinks = Hold(), Hold()
     agents.model.on("raise the price", claude_thinks, Shell("echo 'TEA = 4' > prices.py"), Say("Tea costs four."))
     agents.model.on("add a test", codex_thinks, Write("test_prices.py", "assert TEA\n"), Say("The test is there."))
     agents.model.on("write a menu", Write("MENU.md", "# Our teas\n"), Say("The menu is written."))
 
-    room.add_project(repo)
+    room.add_project(repo, place.name)
     opencode = room.new_session("opencode", "write a menu")
     codex = room.new_session("codex", "add a test")
     claude = room.new_session("claude")
@@ -49,8 +45,8 @@ def test_the_main_job(sandbox, agents, room, interface):
     sandbox.kill("core")
     claude_thinks.release()
     codex_thinks.release()
-    Path(sessions[shell]["worktree"], "../leave").touch()
-    with Client.connect(Endpoint.host(sandbox.profile)) as host:
+    (place.outside(sessions[shell]["worktree"]) / "../leave").touch()
+    with place.host() as host:
         for session, text in ((claude, "Do you want to proceed?"), (codex, "The test is there."), (shell, "left-42")):
             eventually(lambda session=session, text=text: text in host.call(ReadScreen(session)).text, 90)
     assert sandbox.pid("core") not in [process.pid for process in sandbox.processes()]
@@ -81,7 +77,7 @@ def test_the_main_job(sandbox, agents, room, interface):
         expect(room.files).to_have_count(1)
         expect(room.open_diff(path)).to_contain_text(line)
         room.commit(f"Change {path}")
-        committed = sandbox.git(repo, "show", "--name-only", "--format=%s", f"icode/{session}")
+        committed = place.git(repo, "show", "--name-only", "--format=%s", f"icode/{session}")
         assert committed == f"Change {path}\n\n{path}"
         assert sandbox.json("session", "show", session)["pid"] == sessions[session]["pid"]
-    assert sandbox.git(repo, "status", "--porcelain", "--branch") == "## main"
+    assert place.git(repo, "status", "--porcelain", "--branch") == "## main"

@@ -26,6 +26,16 @@ SSHD = CACHE / "sshd"
 USER = 1000  # in the guest's user namespace. As root, sshd would want a user and a folder of the system's
 
 
+class Here:
+    """The local machine, for a test that runs on guests too."""
+
+    name = "local"
+
+    def __init__(self, sandbox):
+        self.repo, self.git, self.outside = sandbox.repo, sandbox.git, Path
+        self.host = lambda: Client.connect(Endpoint.host(sandbox.profile))
+
+
 class Guest:
     name: str
 

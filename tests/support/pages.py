@@ -109,12 +109,14 @@ class ControlRoom:
         self.page.keyboard.press("Enter")
         expect(self.page.get_by_role("dialog", name="Command palette")).to_be_hidden()
 
-    def add_project(self, path):
+    def add_project(self, path, target="local"):
         self.go("Projects")
         self.button("Add project").click()
+        if target != "local":
+            self.dialog.get_by_role("combobox", name="Target").fill(target)
         self.dialog.get_by_role("combobox", name="Folder").fill(str(path))
         self.dialog.get_by_role("button", name="Add project").click()
-        expect(self.dialog).to_be_hidden()
+        expect(self.dialog).to_be_hidden(timeout=60_000)
         expect(self.page.get_by_role("table", name="Projects")).to_contain_text(path.name)
 
     def project(self, name):

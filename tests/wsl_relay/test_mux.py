@@ -73,7 +73,7 @@ async def test_anything_else_in_the_pipe_ends_it():
         ours, theirs = trio.testing.memory_stream_pair()
         await theirs.send_all(noise)
         await (mux := Mux(ours)).run()
-        assert mux.lost == "something else wrote into it"
+        assert "not iCode's" in mux.lost
 
 
 async def test_it_knows_how_far_the_guests_clock_is_ahead(nursery):

@@ -1,6 +1,7 @@
 """The command's one connection to the core."""
 
 from functools import cache
+from importlib.util import find_spec
 from typing import TypeVar
 
 from protocol.client import Client, connect_core, inside_agent
@@ -13,6 +14,8 @@ T = TypeVar("T")
 
 @cache
 def connection() -> Client:
+    if not (inside_agent() or find_spec("actors")):
+        raise IcodeError("FORBIDDEN", "This is a guest's iCode, which serves only agents.", "Use your own machine's.")
     with progress("Starting iCode"):
         return connect_core()
 

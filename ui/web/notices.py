@@ -49,7 +49,7 @@ def state_notice(session: Session) -> Notice | None:
             return Notice(tone, f"{name} {_ending(session)}. The worktree is kept.", offers)
         case "unavailable":
             silent = "The terminal host" if session.target == "local" else session.target
-            return Notice("", f"{silent} does not answer, so this session may still be running. iCode keeps trying.")
+            return Notice("", f"{silent} does not answer, so this session may still be running.")
     return None
 
 

@@ -152,7 +152,7 @@ class Shell:
 
     def _commands(self) -> list[Command]:
         window, overview = self._window, self._core.overview
-        names = {row.project.id: row.project.name for row in overview.projects}
+        names = {row.project.id: row.project.label for row in overview.projects}
         return [
             on_key(commands.NEXT_NEED, self._jump_to_need),
             evolve(on_key(commands.MIRA, self._talk), title=f"Talk to {window.mira.name}"),

@@ -163,3 +163,9 @@ def test_stopping_everything_ends_the_guests_host_too(sandbox, workbench, wsl):
     sandbox.json("stop", "--all")
     eventually(lambda: not sandbox.processes())
     assert workbench.show(session).interrupted
+
+
+def test_a_persons_shell_on_a_guest_starts_no_core_there(workbench, wsl):
+    session = workbench.session(harness="shell")
+    workbench.send(session, "icode status")
+    workbench.shows(session, "This is a guest's iCode")

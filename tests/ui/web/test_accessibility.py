@@ -42,6 +42,27 @@ def check(request, bench, room):
     return check
 
 
+def test_the_screens_of_targets(sandbox, workbench, guests, room, check):
+    workbench.guest = guest = guests("wsl")
+    workbench.session(harness="shell")
+    room.button("Add project").click()
+    room.dialog.get_by_role("combobox", name="Target").fill("wsl:Debian")
+    room.page.keyboard.press("Tab")
+    expect(room.dialog).to_contain_text("There is no distribution")
+    check()
+    room.page.keyboard.press("Escape")
+    guest.cut()
+    expect(room.button(f"Connect now: {guest.name}")).to_be_visible()
+    check()
+    room.go("Settings")
+    expect(room.rows("Targets").last).to_contain_text("Unreachable")
+    room.rows("Targets").last.scroll_into_view_if_needed()
+    check()
+    room.go("Sessions")
+    expect(room.page.get_by_text("this session may still be running")).to_be_visible()
+    check()
+
+
 def test_nothing_is_serious_and_nothing_sticks_out(bench, room, check):
     check()
 

@@ -43,7 +43,7 @@ class ProjectView(View):
         self._project, _, part = self.window.address.removeprefix("/projects/").partition("/")
         project, part = self.core.project(self._project), part if part in PARTS else "tasks"
         self.window.project = project.id if project else None
-        self._name.set_text(project.name if project else "Project")
+        self._name.set_text(project.label if project else "Project")
         self._tabs.set_visibility(bool(project)).show({key: [Span(title)] for key, (title, _) in PARTS.items()}, [part])
         self._tools.set_visibility(bool(project))
         self._supervisor.set_text(supervisor_label(self.core, self._project))

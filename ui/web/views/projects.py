@@ -115,7 +115,7 @@ class ProjectsView(View):
 
     def _need_row(self, need: Need, *, first: bool) -> Row:
         project, session = self.core.project(need.project), self.core.session(need.session or "")
-        where = " · ".join(filter(None, [project.name if project else "", session.harness_title if session else ""]))
+        where = " · ".join(filter(None, [project.label if project else "", session.harness_title if session else ""]))
         address = need_address(need)
         summary = wording.gist(need.summary) if need.kind == "setup_failed" else need.summary
         step = NEXT_STEPS.get(need.kind, "Open")
@@ -147,7 +147,7 @@ class ProjectsView(View):
         return Row(
             project.id,
             [
-                [Span(project.name, "strong cut"), *marks, Span(project.location, "dim path path-start path-end")],
+                [Span(project.label, "strong cut"), *marks, Span(project.path, "dim path path-start path-end")],
                 wording.in_flight(row) if project.available else _unavailable(row),
                 wording.needs_in_brief([n for n in self.core.overview.needs if n.project == project.id], row.unread),
                 [Span("", "dim", since=project.last_active, ago=True) if project.last_active else wording.NOTHING],

@@ -79,7 +79,7 @@ class SchedulesView(View):
             [
                 [Span(next_words(schedule), "" if schedule.next_run else "dim", shape)],
                 [Span(schedule.title, "strong cut"), Span(cadence_words(schedule), "dim cut"), *trouble],
-                [Span(f"{project.name if project else ''} · {harness_title(schedule.harness)}", "dim")],
+                [Span(f"{project.label if project else ''} · {harness_title(schedule.harness)}", "dim")],
             ],
             f"{ADDRESS}/{schedule.id}",
             schedule_actions(self.window, schedule),
@@ -126,7 +126,7 @@ class ScheduleView(View):
 
     def _describe(self, schedule: Schedule, has_run: bool) -> None:
         project = self.core.project(schedule.project)
-        where = [project.name if project else None, harness_title(schedule.harness), schedule.model, schedule.base]
+        where = [project.label if project else None, harness_title(schedule.harness), schedule.model, schedule.base]
         terms = {
             "Instruction": schedule.instruction,
             "Runs in": " · ".join(filter(None, where)),

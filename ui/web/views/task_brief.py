@@ -40,7 +40,7 @@ class TaskBrief(Scroller):
         """`session` is the one on show."""
         project = self._core.project(task.project)
         facts = [
-            project.name if project else None,
+            project.label if project else None,
             task_wording.runner_title(task),
             task.model,
             f"planned, in {STAGES[task.stage]}" if task.workflow == "planned" else None,

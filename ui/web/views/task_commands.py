@@ -43,7 +43,7 @@ async def find_tasks(window: Window, text: str) -> list[Command]:
     for shelf, most in MOST_FOUND.items():
         for task in (await window.core.call(ListTasks(Selection(shelf, search=text, limit=most)))).tasks:
             project = window.core.project(task.project)
-            hint = f"{project.name if project else ''} · Task · {task_look(task).word}"
+            hint = f"{project.label if project else ''} · Task · {task_look(task).word}"
             found.append(Command(task.title, partial(window.go, task_address(task.id)), hint))
     return found
 

@@ -110,7 +110,7 @@ class TaskList(Box):
     def _row(self, task: Task, place: int) -> Row:
         in_whole_queue = "move" in task.actions and not (self._selection.project or self._selection.search)
         project, line = self._core.project(task.project), task_wording.task_line(task)
-        where = [project.name] if project and not self._selection.project else []
+        where = [project.label] if project and not self._selection.project else []
         return Row(
             task.id,
             [

@@ -89,7 +89,7 @@ class WorkspaceView(View):
             if sessions := [session for session in overview.sessions if session.project == project.id]:
                 start = partial(new_session, self.window, project.id)
                 action = Action("New session", f"New session in {project.name}", start, icon="plus")
-                yield Row(project.id, [[Span(project.name)]], actions=[action], style="group")
+                yield Row(project.id, [[Span(project.label)]], actions=[action], style="group")
                 yield from (self._row(session, marks.get(session.id)) for session in reversed(sessions))
 
     def _row(self, session: Session, mark: Span | None) -> Row:
