@@ -129,7 +129,7 @@ async def test_failures_are_errors_and_neither_process_nor_token_outlives_the_er
                 await bench.run(errand)
 
         with trio.CancelScope() as scope:
-            await run_errand(bench.target, bench.harnesses, errand, lambda _: scope.cancel())
+            await run_errand(bench.harnesses, errand, lambda _: scope.cancel())
         assert sandbox.processes(variable="ICODE_SESSION") == []
         with pytest.raises(IcodeError, match="not valid"):
             while True:  # until the host has seen the errand hang up
