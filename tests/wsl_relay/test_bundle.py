@@ -40,7 +40,7 @@ def test_a_guest_gets_every_library_that_its_code_imports():
         for node in ast.walk(ast.parse(archive.read(name)))
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
-    installed = metadata.packages_distributions()  # and so not what only Windows has
+    installed = metadata.packages_distributions().keys() - {"distlib"}  # without what only Windows imports
     assert {name for name in imported - sys.stdlib_module_names if name in installed} <= present
 
 
