@@ -31,6 +31,7 @@ _ONE_TERMINAL = _names(
 _TERMINAL_PREFIXES = ("ITERM_", "KITTY_", "WEZTERM_", "ALACRITTY_", "GHOSTTY_", "KONSOLE_", "GNOME_TERMINAL_")
 
 _PYTHON = _names("PYTHONPATH PYTHONHOME PYTHONSAFEPATH PYTHONEXECUTABLE __PYVENV_LAUNCHER__ UV_RUN_RECURSION_DEPTH")
+_APPIMAGE = _names("APPIMAGE APPDIR ARGV0 OWD")
 _VIRTUAL_ENVIRONMENT = _names("VIRTUAL_ENV VIRTUAL_ENV_PROMPT")
 _PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"  # its folder on PATH
 _DIRENV = _names("DIFF DIR FILE WATCHES", "DIRENV_")
@@ -80,7 +81,7 @@ def scrub_inherited(inherited: Mapping[str, str], own_venv: str | None) -> dict[
     The user's rc files may set any of it again.
     """
     inherited = _before_direnv(inherited)
-    dropped = set(_PARENT_AGENT | _PYTHON | _VIRTUAL_ENVIRONMENT)
+    dropped = set(_PARENT_AGENT | _PYTHON | _APPIMAGE | _VIRTUAL_ENVIRONMENT)
     if _PARENT_AGENT & inherited.keys():
         dropped |= {name for name, value in _IMPOSED_BY_AGENTS.items() if inherited.get(name) == value}
     if "ICODE_SESSION" in inherited:
