@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path
 
 from bootstrap import CACHE, PINS, PROJECT, PYTHON, SetupFailed, install_packages, pip, refresh, run, say
+from installers.folder import base
+from installers.platforms import LINUX, THIS_MACHINE
 from loopback import isolating_prefix
 
 AGENTS = PROJECT / "tests/support/agents"
@@ -43,6 +45,8 @@ def provision(*, quick: bool) -> None:
         manifest, target = source / "package.json", CACHE / "npm" / source.name
         if manifest.exists() and not (quick and source == AGENTS):
             steps.append(partial(refresh, target / "installed", [manifest], partial(_install_npm, manifest, target)))
+    if not quick and THIS_MACHINE == LINUX and shutil.which("micromamba"):
+        steps.append(partial(_lay_installer, native=False))
     for step in steps:
         try:
             step()
@@ -100,6 +104,10 @@ def _install_npm(manifest: Path, target: Path) -> None:
     except SetupFailed:
         shutil.rmtree(target)  # half an installation must not pass for one
         raise
+
+
+def _lay_installer(*, native: bool) -> None:
+    base(LINUX, native=native)
 
 
 def _unpack_gh() -> None:
