@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from unittest.mock import patch
 
 import pytest
@@ -23,6 +24,8 @@ pytest_plugins = [
     "tests.support.mira",
     "tests.support.workbench",
 ]
+if sys.platform == "win32":  # these need POSIX, and no test in portable.txt uses them
+    pytest_plugins = []
 
 # A run in the background ignores Ctrl-C, and every process under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

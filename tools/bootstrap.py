@@ -1,6 +1,5 @@
 """Makes the checkout's own Python environment. It runs before anything is installed, so standard library only."""
 
-import fcntl
 import hashlib
 import os
 import shutil
@@ -8,13 +7,15 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 PROJECT = Path(__file__).resolve().parents[1]
 CACHE = PROJECT / ".cache"
 VENV = PROJECT / ".venv"
-PYTHON = VENV / "bin" / "python"
+BIN, EXE = (VENV / "Scripts", ".exe") if sys.platform == "win32" else (VENV / "bin", "")
+PYTHON = BIN / f"python{EXE}"
 PINS = [PROJECT / "pyproject.toml", PROJECT / "constraints.txt"]
 
 
@@ -40,6 +41,9 @@ def succeeds(*argv: str | Path) -> bool:
 
 
 def become(*argv: str | Path) -> NoReturn:
+    if sys.platform == "win32":  # exec there neither waits nor quotes
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the command too
+        sys.exit(subprocess.call(argv))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that would be inherited
     os.execvp(argv[0], argv)
 
@@ -50,12 +54,26 @@ def refresh(stamp: Path, inputs: Sequence[Path], make: Callable[[], None]) -> No
     if _holds(stamp, digest):
         return
     CACHE.mkdir(exist_ok=True)
-    with (CACHE / f"{stamp.parent.name.lstrip('.')}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with (CACHE / f"{stamp.parent.name.lstrip('.')}.lock").open("a") as lock:
+        _take(lock.fileno())
         if not _holds(stamp, digest):
             stamp.unlink(missing_ok=True)
             make()
             stamp.write_text(digest)
+
+
+def _take(lock: int) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        while True:
+            with suppress(OSError):  # it gives up after ten seconds
+                msvcrt.locking(lock, msvcrt.LK_LOCK, 1)
+                break
+    else:
+        import fcntl
+
+        fcntl.flock(lock, fcntl.LOCK_EX)
 
 
 def _digest(inputs: Sequence[Path]) -> str:
@@ -63,7 +81,7 @@ def _digest(inputs: Sequence[Path]) -> str:
 
 
 def _holds(path: Path, text: str) -> bool:
-    return path.exists() and text in path.read_text()
+    return path.exists() and os.fsencode(text) in path.read_bytes()
 
 
 def pip(*arguments: str | Path) -> None:
@@ -74,7 +92,7 @@ def ensure_environment(*, dev: bool) -> None:
     def install() -> None:
         say(f"Installing iCode{' and its test tools' if dev else ''} into {VENV} …")
         # Its scripts name their interpreter in full, so an environment that was moved or copied is of no use.
-        if not (_holds(VENV / "bin" / "pip", str(VENV)) and succeeds(PYTHON, "-m", "pip", "--version")):
+        if not (_holds(BIN / f"pip{EXE}", str(VENV)) and succeeds(PYTHON, "-m", "pip", "--version")):
             _create_venv()
         pip("install", "--editable", ".[dev]" if dev else ".")
 
@@ -101,7 +119,7 @@ def _create_venv() -> None:
 
 def install_packages(*names: str) -> bool:
     """Through apt, and only as root: nothing here asks for a password."""
-    if os.geteuid() != 0 or not shutil.which("apt-get"):
+    if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("apt-get"):
         return False
     say(f"Installing {', '.join(names)} with apt …")
     apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"]

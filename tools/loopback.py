@@ -1,6 +1,5 @@
 """Runs a command in a network namespace of its own, where loopback is the only interface."""
 
-import fcntl
 import os
 import socket
 import struct
@@ -15,6 +14,8 @@ IFF_UP = 1
 
 def isolating_prefix() -> list[str | Path]:
     """The words to put before a command; none where this system gives us no namespace."""
+    if sys.platform != "linux":
+        return []
     raise_loopback: list[str | Path] = [sys.executable, "-E", Path(__file__)]
     as_root: list[str | Path] = ["unshare", "--net", *raise_loopback]
     # Raising loopback takes root of a user namespace. The command runs in a second one, under the person's own ids.
@@ -23,7 +24,9 @@ def isolating_prefix() -> list[str | Path]:
     return next((prefix for prefix in (as_root, as_user) if succeeds(*prefix, "true")), [])
 
 
-if __name__ == "__main__":
+if sys.platform == "linux" and __name__ == "__main__":
+    import fcntl
+
     with socket.socket() as handle:
         fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     become(*sys.argv[1:])

@@ -17,7 +17,9 @@ from installers.platforms import LINUX, THIS_MACHINE
 from loopback import isolating_prefix
 
 AGENTS = PROJECT / "tests/support/agents"
-NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", PROJECT / "tests/support/shims", PROJECT / "tools/bundle"]
+SHIMS = PROJECT / "tests/support/shims"
+NPM_FOLDERS = [AGENTS, PROJECT / "tests/support/xterm", SHIMS, PROJECT / "tools/bundle"]
+ACTIONLINT = CACHE / "actionlint"
 WHEELS = CACHE / "wheels"
 GH = CACHE / "gh"
 SSHD = CACHE / "sshd"
@@ -41,12 +43,15 @@ def provision(*, quick: bool) -> None:
         steps.append(partial(refresh, GH / "unpacked", [], _unpack_gh))
         # Installed, the server would start as a service.
         steps.append(partial(refresh, SSHD / "unpacked", [], partial(_unpack, SSHD, "openssh-server", "libwrap0")))
-    for source in NPM_FOLDERS if shutil.which("npm") else []:
+    sources = [SHIMS] if sys.platform == "win32" else NPM_FOLDERS  # the others' scripts need sh
+    for source in sources if shutil.which("npm") else []:
         manifest, target = source / "package.json", CACHE / "npm" / source.name
         if manifest.exists() and not (quick and source == AGENTS):
             steps.append(partial(refresh, target / "installed", [manifest], partial(_install_npm, manifest, target)))
     if not quick and THIS_MACHINE == LINUX and shutil.which("micromamba"):
         steps.append(partial(_lay_installer, native=False))
+    if shutil.which("micromamba"):
+        steps.append(partial(refresh, ACTIONLINT / "installed", [], _install_actionlint))
     for step in steps:
         try:
             step()
@@ -95,7 +100,8 @@ def _install_npm(manifest: Path, target: Path) -> None:
     try:
         # Whether npm runs install scripts depends on its version and settings. So it runs none, and we run those of
         # the packages that we name: they put the native binaries in place.
-        run("npm", "install", "--ignore-scripts", "--no-package-lock", "--no-audit", "--loglevel=error", cwd=target)
+        npm = shutil.which("npm") or "npm"  # on Windows it is npm.cmd
+        run(npm, "install", "--ignore-scripts", "--no-package-lock", "--no-audit", "--loglevel=error", cwd=target)
         wanted = json.loads(manifest.read_text())
         for name in wanted.get("dependencies", {}) | wanted.get("devDependencies", {}):
             package = target / "node_modules" / name
@@ -128,6 +134,13 @@ def _unpack(target: Path, *packages: str) -> None:
         run(*apt, "download", *packages, cwd=folder)
         for package in folder.glob("*.deb"):
             run("dpkg-deb", "--extract", package, target)
+
+
+def _install_actionlint() -> None:
+    say(f"Installing actionlint into {ACTIONLINT} …")
+    shutil.rmtree(ACTIONLINT, ignore_errors=True)
+    channel = "--override-channels", "--channel=conda-forge"
+    run("micromamba", "create", "--quiet", "--yes", "--prefix", ACTIONLINT, *channel, "actionlint=1.7.12")
 
 
 def _fetch_wheels() -> None:

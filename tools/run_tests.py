@@ -8,14 +8,19 @@ docs/testing.md has more."""
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
-from bootstrap import PROJECT, VENV, SetupFailed, become, ensure_environment, main, say
+from bootstrap import BIN, PROJECT, SetupFailed, become, ensure_environment, main, say
 from loopback import isolating_prefix
 from provision import provision
 
-BIN = VENV / "bin"
-LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports", "--no-logo"]]
+# The benchmarks are for POSIX.
+MYPY = [["mypy", "--platform=linux"]] + [
+    ["mypy", f"--platform={name}", f"--cache-dir=.mypy_cache/{name}", "--exclude=^tools/benchmarks/"]
+    for name in ("win32", "darwin")
+]
+LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], *MYPY, ["lint-imports", "--no-logo"]]
 QUICK = ["-m", "not agents and not browser and not slow"]
 WORKERS = ["--numprocesses=2", "--dist=worksteal"]
 
@@ -27,7 +32,7 @@ def run_tests(arguments: list[str]) -> int:
     quick = arguments[:1] == ["--quick"]
     chosen = arguments[quick:]
     ensure_environment(dev=True)
-    provision(quick=quick)
+    provision(quick=quick or sys.platform == "win32")
     isolated = isolating_prefix()
     if chosen[:1] == ["--exec"]:
         if not isolated:
@@ -39,7 +44,7 @@ def run_tests(arguments: list[str]) -> int:
         become(*pytest, *chosen)
 
     checks: dict[str, list[str | Path]] = {" ".join(linter): [BIN / linter[0], *linter[1:]] for linter in LINTERS}
-    checks["pytest"] = [*pytest, *WORKERS]
+    checks["pytest"] = [*pytest, *WORKERS, *(["@tests/portable.txt"] if sys.platform == "win32" else [])]
     failed = []
     for name, command in checks.items():  # all of them, so that one run shows everything to fix
         say(f"\n── {name}")

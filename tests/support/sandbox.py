@@ -20,6 +20,7 @@ from protocol.client import Client
 from protocol.endpoint import Endpoint
 from protocol.profile import Profile
 
+WINDOWS = sys.platform == "win32"
 COMMAND_SECONDS = 90
 STOP_SECONDS = 15
 # Programs that could reach a real account, and the runtimes that could fetch one of them.
@@ -57,6 +58,8 @@ def eventually(check, timeout=30, pause=0.005):
 
 def link_ordinary_tools(folder):
     """Fills `folder` with links to the system's programs, less those that no test may find."""
+    if WINDOWS:  # where a program finds its libraries beside it, so their folders go on PATH instead
+        return
     tools = {"git": Path(shutil.which("git"))}
     for system in os.defpath.split(os.pathsep):
         tools = {path.name: path for path in Path(system).iterdir()} | tools
@@ -69,7 +72,7 @@ def link_ordinary_tools(folder):
 class Sandbox:
     def __init__(self, tools):
         # Not pytest's tmp_path, which is too long for a socket's path.
-        self.root = Path(tempfile.mkdtemp(prefix="icode-test-", dir="/tmp")).resolve()
+        self.root = Path(tempfile.mkdtemp(prefix="icode-test-", dir=None if WINDOWS else "/tmp")).resolve()
         self.home = self.root / "home"
         self.bin = self.root / "bin"
         self.profile = Profile(self.root / "profile")
@@ -81,10 +84,12 @@ class Sandbox:
             "XDG_RUNTIME_DIR": str(self.root / "run"),
             "TMPDIR": str(self.root / "tmp"),
             "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
-            "SHELL": str((tools / "bash").readlink()),
+            "SHELL": "powershell" if WINDOWS else str((tools / "bash").readlink()),
             "PATH": f"{self.bin}{os.pathsep}{tools}",
             "GIT_CONFIG_NOSYSTEM": "1",
         }
+        if WINDOWS:
+            self.env |= _needed_by_windows(self)
         self._clients = []
         for folder in (self.home, self.bin, self.root / "run", self.root / "tmp"):
             folder.mkdir(mode=0o700)
@@ -206,14 +211,25 @@ class Sandbox:
         for daemon in ("core", "host") * 3:
             arguments = ["-m", self._endpoint(daemon).module]
             running = [process for process in self.processes() if _command_line(process)[-2:] == arguments]
-            _send(running, signal.SIGCONT, signal.SIGTERM)
+            _send(running, *([] if WINDOWS else [signal.SIGCONT]), signal.SIGTERM)
             _wait_gone(running, STOP_SECONDS)
         _wait_gone(self.processes(), 3)  # children take a moment to follow their parents
         left = self.processes()
         faults = [f"Process {process.pid} was left behind: {shlex.join(_command_line(process))}" for process in left]
-        _send(left, signal.SIGKILL)
+        _send(left, signal.SIGTERM if WINDOWS else signal.SIGKILL)
         _wait_gone(left, STOP_SECONDS)
         return faults
+
+
+def _needed_by_windows(box):
+    system = Path(os.environ["SYSTEMROOT"], "System32")
+    folders = box.bin, Path(shutil.which("git")).parent, system, system / "WindowsPowerShell/v1.0"
+    return {
+        **{name: os.environ[name] for name in ("SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT")},
+        **dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(box.home)),
+        **dict.fromkeys(("TEMP", "TMP"), box.env["TMPDIR"]),
+        "PATH": os.pathsep.join(map(str, folders)),
+    }
 
 
 def _expect(status, result):

@@ -31,6 +31,20 @@ async def test_a_folder_stays_watched_while_anyone_listens(tmp_path, monkeypatch
         await hears(second, tmp_path / "two")
 
 
+async def test_the_portable_listener_tells_only_of_the_folders_that_were_asked_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(notifier, "Listener", portable_events.Listener)
+    for folder in ("node_modules/x", "src/deep"):
+        (tmp_path / folder).mkdir(parents=True)
+    with closing(Notifier(tmp_path, [str(tmp_path), str(tmp_path / "src/deep")])) as watch:
+        for file in ("node_modules/x/unwatched", "src/unwatched", "src/deep/watched"):
+            (tmp_path / file).touch()
+        heard = set()
+        with trio.fail_after(60):
+            while str(tmp_path / "src/deep/watched") not in heard:
+                heard |= await watch.events()
+    assert not [path for path in heard if path.endswith("unwatched")]
+
+
 @linux
 async def test_watches_share_one_instance_and_keep_to_their_share(tmp_path):
     def instances():
