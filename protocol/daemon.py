@@ -5,6 +5,7 @@ import logging
 import logging.handlers
 import os
 import secrets
+import shutil
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -115,4 +116,14 @@ def _tell_starter(report: object) -> None:
 
 def _log_to(path: Path) -> None:
     handler = logging.handlers.RotatingFileHandler(path, maxBytes=2_000_000, backupCount=1, encoding="utf-8")
+    handler.rotator = _copy_and_empty
+    if sys.platform == "win32":  # where a file that is inherited no longer appends
+        with path.open("ab") as appending:
+            os.dup2(appending.fileno(), 2)
     logging.basicConfig(level=logging.INFO, handlers=[handler], format="%(asctime)s %(levelname)s %(name)s %(message)s")
+
+
+def _copy_and_empty(log: str, backup: str) -> None:
+    """It is our stderr too, which would follow a rename, and on Windows forbids one."""
+    shutil.copyfile(log, backup)
+    os.truncate(log, 0)

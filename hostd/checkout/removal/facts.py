@@ -143,7 +143,8 @@ def _holders(path: Path) -> list[Holder]:
 
 def _is_our_git(process: psutil.Process) -> bool:
     """Or a filter that it runs. It only reads, for a list of changes that someone has open."""
-    return any(each.ppid() == os.getpid() and each.name() == "git" for each in (process, *process.parents()))
+    line = process, *process.parents()
+    return any(each.ppid() == os.getpid() and each.name() in ("git", "git.exe") for each in line)
 
 
 async def has_own_commits(top: Part) -> bool:

@@ -63,3 +63,14 @@ def test_a_bad_client_harms_no_other(host, sandbox, rubbish):
         bad.sendall(rubbish)
         assert b'"error"' in bad.makefile("rb").read()
     assert host.call(ListTerminals()) == [terminal]
+
+
+def test_a_full_log_is_set_aside_and_stderr_stays_with_the_new_one(sandbox):
+    endpoint = Endpoint.host(sandbox.profile)
+    endpoint.log.parent.mkdir(parents=True)
+    endpoint.log.write_text(old := "x" * 2_000_000)
+    inode = endpoint.log.stat().st_ino
+    Client.connect(endpoint).close()
+    assert endpoint.log.with_suffix(".log.1").read_text() == old
+    assert endpoint.log.stat().st_ino == inode
+    assert "started as process" in endpoint.log.read_text()[:200]
