@@ -21,6 +21,10 @@ class Environment:
     windows: bool = False
     git_bash: str | None = None  # on Windows, the shell for a project's commands
 
+    def path_with(self, folder: str) -> str:
+        """Its PATH and then that folder. The separator is the target's, which need not be ours."""
+        return (";" if self.windows else ":").join(filter(None, [self.variables.get("PATH"), folder]))
+
 
 @frozen
 class ReadEnvironment(Request[Environment]):

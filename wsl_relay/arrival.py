@@ -19,6 +19,8 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+assert sys.platform != "win32"  # a guest is POSIX
+
 
 def arrive(profile: str) -> None:
     home = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "icode-guest", profile)

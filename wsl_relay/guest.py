@@ -22,6 +22,8 @@ from wsl_relay.calls import CALL, HOST, answer_call
 from wsl_relay.hosting import target_handlers
 from wsl_relay.mux import Channel, Mux, splice
 
+assert sys.platform != "win32"  # a guest is POSIX
+
 GRACE_SECONDS = 30  # for the requests that are under way when the link is lost
 
 

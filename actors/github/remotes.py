@@ -1,6 +1,7 @@
 """Which repository a git remote names, on the hosts that gh knows."""
 
 import re
+import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def repository_of(url: str, hosts: Collection[str]) -> str | None:
 
 def hosts_file(variables: Mapping[str, str]) -> Path:
     """Where `gh help environment` says that it is."""
+    if sys.platform == "win32" and "APPDATA" in variables and not variables.get("XDG_CONFIG_HOME"):
+        return Path(variables.get("GH_CONFIG_DIR") or Path(variables["APPDATA"], "GitHub CLI"), "hosts.yml")
     configs = variables.get("XDG_CONFIG_HOME") or Path(variables.get("HOME") or Path.home(), ".config")
     return Path(variables.get("GH_CONFIG_DIR") or Path(configs, "gh"), "hosts.yml")
 

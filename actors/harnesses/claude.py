@@ -25,7 +25,7 @@ def launches(context: Context) -> list[Launch]:
     commands = {event: [context.helpers.hook_command] for event in EVENTS}
     environment = {}
     if context.reminder:
-        commands["UserPromptSubmit"].append(telling(REMINDER))
+        commands["UserPromptSubmit"].append(telling(context.helpers, REMINDER))
         environment[REMINDER] = told("UserPromptSubmit", context.reminder)
     hooks = {
         event: [{"hooks": [{"type": "command", "command": command, "timeout": 5} for command in each]}]

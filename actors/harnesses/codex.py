@@ -37,9 +37,11 @@ def launches(context: Context) -> list[Launch]:
         ("UserPromptSubmit", REMINDER, context.reminder),
     ):
         if text:
-            commands[event].append(telling(variable))
+            commands[event].append(telling(context.helpers, variable))
             environment[variable] = told(event, text)
-    hooks = (*_hooks(commands), *servers(context))
+    # Its name for what comes by -c.
+    source = r"C:\<session-flags>\config.toml" if context.helpers.windows else "/<session-flags>/config.toml"
+    hooks = (*_hooks(commands, source), *servers(context))
     choices = [
         Launch((*own_process, *commits, *hooks, *asked_for), environment, hooked=True),
         Launch((*own_process, *hooks, *asked_for), environment, hooked=True),  # a read-only sandbox refuses --add-dir
@@ -79,7 +81,7 @@ def shown_error(screen: str) -> str | None:
     return " ".join(messages[-2][1:].split("\n\n")[0].split())
 
 
-def _hooks(commands: dict[str, list[str]]) -> list[str]:
+def _hooks(commands: dict[str, list[str]], source: str) -> list[str]:
     """Our hooks, each with the hash that makes Codex trust it, and no other, for this launch."""
     arguments: list[str] = []
     hashes = {}
@@ -90,7 +92,7 @@ def _hooks(commands: dict[str, list[str]]) -> list[str]:
             identity = {"event_name": name, "hooks": [{**hook, "async": False}]}
             canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
             digest = hashlib.sha256(canonical.encode()).hexdigest()
-            hashes[f"/<session-flags>/config.toml:{name}:0:{number}"] = {"trusted_hash": f"sha256:{digest}"}
+            hashes[f"{source}:{name}:0:{number}"] = {"trusted_hash": f"sha256:{digest}"}
         arguments += _config(f"hooks.{event}", [{"hooks": hooks}])
     return [*arguments, *_config("hooks.state", hashes)]
 

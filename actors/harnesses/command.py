@@ -1,10 +1,13 @@
 """The harnesses that are only a command: the person's shell, a recipe's commands, and any program from the settings."""
 
+import shlex
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from actors.harnesses.adapter import Adapter, Launch
+from protocol.errors import IcodeError
+from protocol.machine import Environment
 
 PROMPT = "{prompt}"
 
@@ -16,8 +19,15 @@ SHELL = Adapter("shell", "Shell", None, lambda _: [Launch(())], agent=False, tak
 _IN_ORDER = r"""for line do printf '\033[2m$ %s\033[0m\n' "$line"; "$0" -c "$line" || exit; done"""
 
 
-def in_order(shell: str, lines: Sequence[str]) -> Adapter:
-    return evolve(SHELL, program="/bin/sh", launches=lambda _: [Launch(("-c", _IN_ORDER, shell, *lines))])
+def in_order(login: Environment, lines: Sequence[str]) -> Adapter:
+    if not login.windows:
+        return evolve(SHELL, program="/bin/sh", launches=lambda _: [Launch(("-c", _IN_ORDER, login.shell, *lines))])
+    if not login.git_bash:
+        remedy = "Install Git for Windows, and run `icode harness list --refresh`."
+        raise IcodeError("HARNESS_MISSING", "A project's commands run in Git's bash, and this git has none.", remedy)
+    # In a variable, since that bash does not split its command line as Windows does.
+    launch = Launch(("-c", 'eval "$ICODE_COMMANDS"'), {"ICODE_COMMANDS": f"set -- {shlex.join(lines)}; {_IN_ORDER}"})
+    return evolve(SHELL, program=login.git_bash, launches=lambda _: [launch])
 
 
 def wsl_shell(distro: str) -> Adapter:

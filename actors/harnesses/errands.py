@@ -1,7 +1,6 @@
 """Runs an agent once, with tools and no terminal, in a checkout."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -91,9 +90,9 @@ async def _keep_admitted(target: Target, token: str, task_status: trio.TaskStatu
 async def _plan(target: Target, program: str, errand: Errand) -> RunHeadless:
     first, *also = [Place(each, await target.call(LocateCheckout(each))) for each in errand.checkouts]
     helpers = await target.host.call(InstallHelpers())
-    login = (await target.call(ReadEnvironment())).variables
+    login = await target.call(ReadEnvironment())
     context = Context(
-        *(first.checkout, first.git, helpers, login, errand.prompt, errand.model),
+        *(first.checkout, first.git, helpers, login.variables, errand.prompt, errand.model),
         bypass_permissions=True,  # nobody is there to ask
         servers=[Program(OWN_SERVER, tuple(helpers.bridge), ("ICODE_TOKEN",))],
         briefing=errand.briefing,
@@ -105,7 +104,7 @@ async def _plan(target: Target, program: str, errand: Errand) -> RunHeadless:
         "ICODE_SOCKET": helpers.socket,
         "ICODE_TOKEN": errand.token,
         "ICODE_PROJECT_ROOT": first.checkout.repository,
-        "PATH": os.pathsep.join([login.get("PATH", os.defpath), helpers.bin]),
+        "PATH": login.path_with(helpers.bin),
         "GIT_EDITOR": "true",  # `git rebase --continue` would wait for one
     }
     bare = RunHeadless([program], errand.seconds, errand.prompt, variables, folder=first.checkout.path)

@@ -4,6 +4,7 @@ import json
 
 from actors.harnesses.adapter import Payload, text_at
 from actors.harnesses.signals import Asked, Dialog, Hook, Prompted, Ready, Signal, ToolEnded, ToolStarted, TurnEnded
+from protocol.host import Helpers
 
 QUESTION_TOOLS = ("AskUserQuestion", "request_user_input")
 PLAN_TOOL = "ExitPlanMode"
@@ -12,8 +13,10 @@ SUBJECTS = ("command", "file_path", "filePath", "notebook_path", "url", "query",
 BRIEFING, REMINDER = "ICODE_BRIEFING", "ICODE_REMINDER"  # variables, which no shell's quoting can distort
 
 
-def telling(variable: str) -> str:
+def telling(helpers: Helpers, variable: str) -> str:
     """The command of a hook that answers with that variable."""
+    if helpers.windows:
+        return f"{helpers.windows.say_command} {variable}"
     return f'cat >/dev/null; printf %s "${variable}"'
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from pathlib import PurePosixPath
+from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from actors.harnesses.adapter import GIT_READS, Adapter, Context, Launch, Payload, option, text_at
@@ -38,9 +38,10 @@ def launches(context: Context) -> list[Launch]:
     )
     rules = _permissions(context)
     plain = Launch(asked_for, {PERMISSIONS: json.dumps(rules)} if rules else {})
+    plugin = (PureWindowsPath if context.helpers.windows else PurePosixPath)(context.helpers.opencode_plugin)
     try:
         ours = config(context)
-        ours["plugin"] = [*ours.get("plugin", []), PurePosixPath(context.helpers.opencode_plugin).as_uri()]
+        ours["plugin"] = [*ours.get("plugin", []), plugin.as_uri()]
     except (ValueError, AttributeError, TypeError):
         return [plain]  # the user's own value matters more than our plugin
     served = any(server.name == OWN_SERVER for server in context.servers)  # it reads the briefing from that one

@@ -1,5 +1,6 @@
 """The MCP servers that a session's next launch gets: iCode's own, and its project's. Pure rules."""
 
+import json
 import shlex
 from collections.abc import Mapping
 
@@ -40,6 +41,9 @@ def equip(
             headers = {header: f"{variable}_{index}" for index, header in enumerate(server.headers)}
             found.variables.update({headers[header]: value for header, value in server.headers.items()})
             found.servers.append(Remote(name, server.url, headers))
+        elif helpers.windows:
+            found.variables[variable] = json.dumps({"command": server.command, "env": server.env})
+            found.servers.append(Program(name, (*helpers.windows.serve, variable), (variable, *SHARED)))
         else:
             exports = [f"export {key}={shlex.quote(value)}" for key, value in server.env.items()]
             found.variables[variable] = "; ".join([*exports, f"exec {shlex.join(server.command)}"])

@@ -1,7 +1,6 @@
 """Works out the process that a session's next incarnation will be."""
 
 import hashlib
-import os
 import secrets
 from collections.abc import Awaitable, Callable
 
@@ -46,8 +45,8 @@ class Launcher:
         """The run to record, and the request that starts it."""
         target, harnesses = self._targets.of(record.checkout), self._harnesses.of(record.checkout)
         git = await target.call(LocateCheckout(record.checkout))
-        side, shell = record.side, (await target.call(ReadEnvironment())).shell
-        adapter = in_order(shell, side.lines) if side and side.lines else await harnesses.find(record.harness)
+        side, login = record.side, await target.call(ReadEnvironment())
+        adapter = in_order(login, side.lines) if side and side.lines else await harnesses.find(record.harness)
         program = await harnesses.locate(adapter)
         login = await target.call(ReadEnvironment())  # looking for the program may have read it anew
         # A conversation is only found where it was stored, whatever the login environment says by now.
@@ -90,7 +89,7 @@ class Launcher:
             **TERMINAL,
             **launch.environment,
             "PWD": record.checkout.path,  # OpenCode obeys it over the real working directory
-            "PATH": os.pathsep.join([inherited.get("PATH", os.defpath), helpers.bin]),
+            "PATH": login.path_with(helpers.bin),
         }
         token = secrets.token_hex(32) if adapter.agent or (side and side.lines) else None
         if token:
