@@ -10,7 +10,7 @@ import pytest
 
 from protocol import VERSION
 from tests.support import fake_agent
-from tests.support.requirements import CACHE, PROJECT, program, require
+from tests.support.requirements import CACHE, PROJECT, program, require, wheelhouse
 from tests.support.sandbox import Sandbox, eventually
 from tests.test_install import fetch, interface
 
@@ -105,6 +105,13 @@ def test_an_agent_works_on_while_the_package_is_removed_and_installed_again(sand
     eventually(lambda: sandbox.json("session", "show", session["id"])["activity"] == "done")
     assert sandbox.pid("host") == host and "Traceback" not in sandbox.logs()["host.log"]
     review_and_land(sandbox, task)
+
+
+def test_a_guest_with_another_python_gets_icode_from_the_folder(sandbox, built, guests):
+    sandbox.setenv(**wheelhouse())
+    unpack(sandbox, built[0])
+    guest = guests("wsl")
+    assert sandbox.json("project", "add", guest.repo(), "--target", guest.name)["available"]
 
 
 def test_the_folder_is_whole(sandbox, built):
