@@ -45,9 +45,10 @@ def lay_interpreter(platform: Platform, folder: Path) -> None:
             if not UNUSED_PACKAGES.fullmatch(about["name"]):
                 _copy_files(package, folder)
                 _copy_licences(package, folder / "licenses" / f"{about['name']}-{about['version']}", about["license"])
-    # Each keeps the packages of the user's own Python out of this one, and needs no variable that agents would inherit.
+    # Each keeps packages of the user's own Python from replacing ours, with no variable that agents would inherit.
     if platform.windows:
-        (folder / f"python{PYTHON_VERSION.replace('.', '')}._pth").write_text("Lib\nDLLs\n.\nimport site\n")
+        search_path = ["Lib", "DLLs", ".", platform.site_packages, "import site"]
+        (folder / f"python{PYTHON_VERSION.replace('.', '')}._pth").write_text("\n".join(search_path))
     else:
         (folder / "pyvenv.cfg").write_text("include-system-site-packages = false\n")
 
