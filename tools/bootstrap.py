@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -102,6 +103,16 @@ def ensure_environment(*, dev: bool) -> None:
         for_dev.unlink(missing_ok=True)
     if not _holds(for_dev, _digest(PINS)):
         refresh(for_dev if dev else for_run, PINS, install)
+
+
+def ensure_native() -> None:
+    """The window's packages, on top of `ensure_environment`."""
+
+    def install() -> None:
+        say(f"Installing the window's packages (700 MB) into {VENV} …")
+        pip("install", *tomllib.loads(PINS[0].read_text())["project"]["optional-dependencies"]["native"])
+
+    refresh(VENV / "installed-native", PINS, install)
 
 
 def _create_venv() -> None:

@@ -95,7 +95,7 @@ class Notifier:
         )
 
     async def _open(self, banner: Banner) -> None:
-        """Through the browser, which alone can bring itself to the front. With no interface running, this is one."""
+        """In the window or the browser, whichever was last used. With no interface running, this is one."""
         await self._store.write(table.mark_clicked, banner)
         self._revised.notify()
         command = [sys.executable, "-P", "-m", "ui.web", f"--page={banner.address}"]

@@ -210,6 +210,7 @@ KEYS = {
         ),
     ),
     "tasks.slots": Key(4, "How many tasks' agents work at once.", SLOTS),
+    "ui.frame": Key("own", "Whose title bar the window has on Windows and Linux.", _one_of("own", "system")),
     "ui.port": Key(
         4263,
         "The control room's port on localhost.",

@@ -11,6 +11,7 @@ from ui.cli.command import Group
 # Each command, and the module under ui.cli.commands that defines it by that name.
 SUBJECTS = {
     "ui": "processes",
+    "desktop": "desktop",
     "status": "attention",
     "needs": "attention",
     "notifications": "notifications",

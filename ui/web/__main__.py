@@ -3,8 +3,6 @@
 import json
 import os
 import sys
-import threading
-import webbrowser
 from contextlib import suppress
 
 import click
@@ -14,17 +12,20 @@ from protocol.errors import IcodeError
 from protocol.profile import Profile
 from protocol.settings import GetSetting
 from ui.web.instance import Instance, browser_key, claim, listen
+from ui.web.opening import Opener, Way
 
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), help="By default the ui.port setting.")
 @click.option("--no-open", is_flag=True, help="Only print the sign-in link.")
-@click.option("--page", default="/", help="The address to open, such as /tasks.")
+@click.option("--native", is_flag=True, help="In a window of its own.")
+@click.option("--page", help="The address to open, such as /tasks, in the window or the browser as last time.")
 @click.option("--json", "as_json", is_flag=True)
-def main(port: int | None, no_open: bool, page: str, as_json: bool) -> None:
+def main(port: int | None, no_open: bool, native: bool, page: str | None, as_json: bool) -> None:
+    way: Way = "nowhere" if no_open else "window" if native else "as last time" if page else "browser"
     try:
         with suppress(KeyboardInterrupt):
-            run(port, page, open_browser=not no_open, as_json=as_json)
+            run(port, page, way, as_json=as_json)
     except IcodeError as error:
         if as_json:
             click.echo(json.dumps({"error": error.to_json()}))
@@ -33,12 +34,12 @@ def main(port: int | None, no_open: bool, page: str, as_json: bool) -> None:
         sys.exit(1)
 
 
-def run(port: int | None, page: str, *, open_browser: bool, as_json: bool) -> None:
+def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
     if inside_agent():
         raise IcodeError("FORBIDDEN", "The control room is not for agents.", "Run `icode ui` in your own shell.")
 
     def announce(instance: Instance) -> None:
-        url, ours = instance.sign_in_link(page), instance.pid == os.getpid()
+        url, ours = instance.sign_in_link(page or "/"), instance.pid == os.getpid()
         if as_json:
             click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid}))
         elif ours:
@@ -46,10 +47,10 @@ def run(port: int | None, page: str, *, open_browser: bool, as_json: bool) -> No
             click.echo("Ctrl-C closes the control room. Agents keep running.")
         else:
             click.echo(f"iCode is already running. Sign in with this one-time link:\n\n  {url}")
-        if open_browser:  # some browsers return only when they are closed
-            threading.Thread(target=webbrowser.open, args=[url], daemon=ours).start()
+        opener.open(url, page, serving=ours)
 
     profile = Profile.current()
+    opener = Opener(profile, way)
     with connect_core() as core:
         port = core.call(GetSetting("ui.port")).value if port is None else port
     with claim(profile) as running:
@@ -68,7 +69,10 @@ def run(port: int | None, page: str, *, open_browser: bool, as_json: bool) -> No
         from ui.web.server import serve
 
         del os.environ["NICEGUI_STORAGE_PATH"]  # or a core started from here would inherit it
-        serve(profile, instance, browser_key(profile), listeners, ready)
+        try:
+            serve(profile, instance, browser_key(profile), listeners, ready)
+        finally:
+            opener.close()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """Opening the control room, and stopping the daemons."""
 
 import os
+import subprocess
+import sys
+from typing import NoReturn
 
 import click
 
@@ -19,22 +22,33 @@ from ui.cli.spawning import own_environment, own_module
 
 @click.command(cls=Command)
 @click.argument("path", required=False, type=click.Path(readable=False))
+@click.option("--native", is_flag=True, help="In a window of its own, not in the browser.")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="By default the ui.port setting.")
 @click.option("--no-open", is_flag=True, help="Only print the sign-in link.")
-def ui(path: str | None, port: int | None, no_open: bool) -> None:
-    """Open the control room in the browser.
+@click.option("--home", type=click.Path(readable=False), metavar="DIR", help="The profile, in place of ICODE_HOME.")
+def ui(path: str | None, native: bool, port: int | None, no_open: bool, home: str | None) -> None:
+    """Open the control room in the browser, or in a window of its own.
 
     It stays in the foreground; agents keep running when it ends. PATH is added as a project, which trusts it for
     agents.
     """
     require_person("ui")
+    if native and no_open:
+        raise click.UsageError("--native opens a window, so it cannot go with --no-open.")
+    if home:
+        os.environ["ICODE_HOME"] = home
     if path:
         ask(AddProject(absolute(path)))
     command = own_module("ui.web")
     command += [] if port is None else ["--port", str(port)]
-    command += [flag for flag, given in (("--no-open", no_open), ("--json", output.mode.json)) if given]
-    environment = own_environment()
+    flags = {"--native": native, "--no-open": no_open, "--json": output.mode.json}
+    _become([*command, *(flag for flag, given in flags.items() if given)], own_environment())
+
+
+def _become(command: list[str], environment: dict[str, str]) -> NoReturn:
     os.chdir("/")
+    if sys.platform == "win32":  # exec there does not wait, and does not quote
+        sys.exit(subprocess.call(command, env=environment))
     os.execve(command[0], command, environment)
 
 

@@ -19,6 +19,13 @@ from ui.web.views.targets import TargetsSection
 from ui.web.window import View, Window
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
+OF_WINDOW = {
+    "ui.frame": Key(
+        "Title bar",
+        "Of iCode's own window on Windows and Linux, from its next start",
+        choices={"own": "iCode's", "system": "The system's"},
+    ),
+}
 OF_SESSIONS = {
     "sessions.sleep_after": Key("Sleep after", "Minutes until an idle agent is put to sleep. 0 means never", "0"),
     "editor.command": Key(
@@ -135,6 +142,7 @@ class SettingsView(View):
                             theme: Button(title, partial(self.core.set_theme, theme), "tab")
                             for theme, title in THEMES.items()
                         }
+                self._add_rows(OF_WINDOW)
                 self._registry = RegistrySection(window)
                 self._targets = TargetsSection(window)
                 Box("", "Sessions", tag="h2")
