@@ -22,6 +22,7 @@ pytest_plugins = [
     "tests.support.pages",
     "tests.support.tasks",
     "tests.support.mira",
+    "tests.support.window",
     "tests.support.workbench",
 ]
 if sys.platform == "win32":  # these need POSIX, and no test in portable.txt uses them
@@ -62,6 +63,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         for name in {"agents", "browser"}.intersection(item.fixturenames):
             item.add_marker(name)
+        if "window_manager" in item.fixturenames:
+            item.add_marker("browser")
 
 
 @pytest.hookimpl(wrapper=True)

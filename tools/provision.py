@@ -3,6 +3,7 @@
 A step that fails is reported and passed over: the tests that depend on it then skip, or fail in CI.
 """
 
+import ctypes.util
 import json
 import shutil
 import sys
@@ -11,7 +12,7 @@ import tomllib
 from functools import partial
 from pathlib import Path
 
-from bootstrap import CACHE, PINS, PROJECT, PYTHON, SetupFailed, install_packages, pip, refresh, run, say
+from bootstrap import CACHE, PINS, PROJECT, PYTHON, SetupFailed, ensure_native, install_packages, pip, refresh, run, say
 from installers.folder import base
 from installers.platforms import LINUX, THIS_MACHINE
 from loopback import isolating_prefix
@@ -30,15 +31,30 @@ TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim"
     "openssh-client": ["ssh"],
 }
 DESKTOP = {"dbus-daemon": ["dbus-daemon"], "dbus-bin": ["dbus-send"], "dunst": ["dunst"], "xvfb": ["Xvfb"]}
+DESKTOP |= {name: [name] for name in ("openbox", "xdotool", "xclip")}
+DESKTOP |= {"x11-utils": ["xprop"], "desktop-file-utils": ["desktop-file-validate"], "libglib2.0-bin": ["gio"]}
+# What Qt needs beyond Chromium's libraries: a Debian package, and the library in it.
+QT_LIBRARIES = {
+    "libegl1": "EGL",
+    "libgl1": "GL",
+    "libxcb-cursor0": "xcb-cursor",
+    "libxcb-icccm4": "xcb-icccm",
+    "libxcb-keysyms1": "xcb-keysyms",
+    "libxcb-shape0": "xcb-shape",
+    "libxkbcommon-x11-0": "xkbcommon-x11",
+    "libxkbfile1": "xkbfile",
+    "libxtst6": "Xtst",
+}
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
 TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
 
 
 def provision(*, quick: bool) -> None:
     packages = TESTED_WITH | NODE | ({} if quick else CHROMIUM | (DESKTOP if sys.platform == "linux" else {}))
-    if missing := _missing(packages):
+    libraries = {} if quick or sys.platform != "linux" else QT_LIBRARIES
+    if missing := _missing(packages) + [name for name, each in libraries.items() if not ctypes.util.find_library(each)]:
         install_packages(*missing)
-    steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels)]
+    steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels), partial(ensure_native)]
     if shutil.which("apt-get"):
         steps.append(partial(refresh, GH / "unpacked", [], _unpack_gh))
         # Installed, the server would start as a service.

@@ -29,19 +29,20 @@ TERMINAL_TEXT = """(element) => {
 class Interface:
     """The process of `icode ui`. It takes a free port at first, and the same one when started again."""
 
-    def __init__(self, sandbox, command=COMMAND):
+    def __init__(self, sandbox, command=COMMAND, how="--no-open"):
         self.port = 0
         self.process = None
         self.was_stopped = False
         self._sandbox = sandbox
         self._command = command
+        self._how = how
 
     def start(self):
         self._sandbox.profile.home.mkdir(mode=0o700, exist_ok=True)
         self._sandbox.profile.logs.mkdir(mode=0o700, exist_ok=True)
         with (self._sandbox.profile.logs / "interface.log").open("a") as log:  # the sandbox fails on a traceback here
             self.process = subprocess.Popen(
-                [*map(str, self._command), "--port", str(self.port), "--no-open", "--json"],
+                [*map(str, self._command), "--port", str(self.port), self._how, "--json"],
                 env=self._sandbox.env,
                 cwd=self._sandbox.home,
                 stdin=subprocess.DEVNULL,
@@ -87,12 +88,12 @@ class ControlRoom:
 
     def sign_in(self):
         self.page.goto(self.interface.link)
-        return self._loaded()
+        return self.loaded()
 
     def visit(self, address="/"):
         """As typed into the address bar."""
         self.page.goto(self.interface.origin + address)
-        return self._loaded()
+        return self.loaded()
 
     def go(self, view):
         """By the rail."""
@@ -343,7 +344,7 @@ class ControlRoom:
         self.button(menu).click()
         self.page.get_by_role("menuitem").and_(self.page.get_by_text(item, exact=True)).click()
 
-    def _loaded(self):
+    def loaded(self):
         self.page.get_by_role("navigation").wait_for()
         self.page.wait_for_function("window.did_handshake")
         return self
@@ -367,9 +368,11 @@ def interface(sandbox):
 def room(page, interface):
     """Signed in. Name before it any fixture that changes the environment, such as `agents`."""
     yield ControlRoom(page, interface).sign_in()
-    expected = re.compile(
-        r"status of 401|WebSocket connection|ERR_(CONNECTION_RE|EMPTY_RESPONSE)"
-    )  # the gate, and restarts
+    assert unexpected_errors(page.errors, interface) == []
+
+
+def unexpected_errors(errors, interface):
+    gate_and_restarts = re.compile(r"status of 401|WebSocket connection|ERR_(CONNECTION_RE|EMPTY_RESPONSE)")
     # The page fetches its components as it needs them, so a stop can fall in the middle of that.
-    errors = [error for error in page.errors if not (interface.was_stopped and "Failed to fetch" in error)]
-    assert [error for error in errors if not expected.search(error)] == []
+    errors = [error for error in errors if not (interface.was_stopped and "Failed to fetch" in error)]
+    return [error for error in errors if not gate_and_restarts.search(error)]

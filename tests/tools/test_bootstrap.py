@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -33,9 +34,16 @@ def test_a_fresh_clone_installs_itself_once_and_runs_in_the_callers_folder(sandb
 
     with (clone / "constraints.txt").open("a") as pins:
         pins.write("# changed\n")
+    project = clone / "pyproject.toml"  # a small package stands in for Qt
+    project.write_text(re.sub(r"(?m)^native = .*", 'native = ["editables"]', project.read_text()))
     report = run("--json", tool="diag")
     assert "Installing" in report.stderr
     assert json.loads(report.stdout)["core"]["pid"] == sandbox.pid("core")
+
+    assert not list(clone.glob(".venv/lib/*/site-packages/editables"))
+    asked = [sandbox.run(clone / "tools/run", "ui", "--native", "--no-open") for _ in range(2)]
+    assert ["Installing the window's" in result.stderr for result in asked] == [True, False]
+    assert list(clone.glob(".venv/lib/*/site-packages/editables"))
 
 
 def test_a_python_that_is_too_old_is_named_as_the_cause(sandbox):
