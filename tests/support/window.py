@@ -19,7 +19,8 @@ BUTTONS = ["Close", "Maximise", "Minimise"]  # from the right
 PIXEL = """import sys; from PySide6.QtGui import QGuiApplication
 print(QGuiApplication([]).primaryScreen().grabWindow(0).toImage().pixelColor(*map(int, sys.argv[1:])).name())"""
 OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
-<theme><animateIconify>no</animateIconify></theme></openbox_config>"""
+<theme><animateIconify>no</animateIconify></theme>
+<keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard></openbox_config>"""
 
 
 def free_port():
@@ -145,6 +146,7 @@ def window_manager(sandbox, desktop):
 def closed_window(sandbox, window_manager):
     require(find_spec("webview"), "the `native` extra: run tools/test with a network")
     sandbox.setenv(QTWEBENGINE_REMOTE_DEBUGGING=free_port())
+    sandbox.setenv(QT_QUICK_BACKEND="software", QTWEBENGINE_CHROMIUM_FLAGS="--disable-gpu")  # OpenGL is slow with none
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         window = Window(sandbox, playwright)

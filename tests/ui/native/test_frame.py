@@ -12,7 +12,9 @@ def has_system_frame(window):
     return window.property("_NET_FRAME_EXTENTS") not in ("", "0, 0, 0, 0")
 
 
-def test_the_frame_follows_the_theme_and_works_while_the_page_shows_a_dialog(window):
+def test_the_frame_follows_the_theme_and_works_while_the_page_shows_a_dialog(sandbox, closed_window):
+    sandbox.setenv(QT_QUICK_BACKEND=None, QTWEBENGINE_CHROMIUM_FLAGS=None)  # drawn as it is for people
+    window = closed_window.open()
     assert not has_system_frame(window)
     assert window.property("WM_CLASS") == '"icode", "icode"'
     eventually(lambda: window.x("getwindowname", window.id) == "Projects · iCode")
@@ -77,11 +79,16 @@ def test_it_opens_as_it_was_closed_and_closing_it_stops_no_agent(sandbox, window
     assert window.all() == []
 
 
-def test_a_setting_gives_it_the_systems_frame(sandbox, closed_window):
+def test_a_setting_gives_it_the_systems_frame_which_closes_even_a_page_that_hangs(sandbox, closed_window):
     sandbox.config('[ui]\nframe = "system"\n')
     window = closed_window.open()
     assert has_system_frame(window)
     eventually(lambda: tuple(window.page.evaluate("[innerWidth, innerHeight]")) == window.box()[2:])
+
+    with window.page.expect_console_message(lambda message: message.text == "hanging"):
+        window.page.evaluate("setTimeout(() => { console.log('hanging'); for (;;); })")
+    window.x("key", "alt+F4")
+    assert window.interface.process.wait(60) == 0
 
 
 def test_it_takes_the_systems_frame_where_the_system_will_not_move_it(sandbox, closed_window):

@@ -72,8 +72,9 @@ class Frame(QObject):
 
     def _give_way(self) -> None:
         self.window.removeEventFilter(self)
-        for widget in (self._bar, *self._grips):
-            widget.hide()
+        self._bar.hide()
+        for grip in self._grips:
+            grip.hide()
         self.window.setContentsMargins(0, 0, 0, 0)
         self.window.setWindowFlag(Qt.WindowType.FramelessWindowHint, False)
         self.window.show()  # changing a flag hides it

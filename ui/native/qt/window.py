@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import webview
-from PySide6.QtCore import QByteArray, QFileSystemWatcher, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QFileSystemWatcher, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -18,7 +18,8 @@ from ui.native.qt.frame import Frame
 from ui.native.qt.page import Page
 
 TITLE = "iCode"
-FIRST_SIZE, LEAST_SIZE = (1360, 860), (480, 400)
+FIRST_SIZE, LEAST_SIZE = (1360, 860), (480, 520)
+HUNG_AFTER_MS = 5000
 # The page's tokens of these names, as in its light theme. They serve until it has told its own for the first time.
 FIRST_COLOURS = {
     "bg": "#ffffff",
@@ -124,11 +125,19 @@ class Keeper(QObject):
             self._frame.tint(colours)
 
     def _may_close(self) -> bool:
-        """The page goes first, so that it stores what it has not sent. It then asks again, and so can the person."""
+        """The page goes first, so that it stores what it has not sent. That ends in a second call."""
         if self._leaving:
             return True
         self._leaving = True
         self._memory.setValue("geometry", self._window.saveGeometry())
         self._memory.sync()
-        self._web.triggerAction(QWebEnginePage.WebAction.RequestClose)
+        patience = QTimer(self)
+        patience.timeout.connect(self._window.close)
+        patience.start(HUNG_AFTER_MS)
+
+        def ask_page(_: object) -> None:
+            patience.stop()  # it is not hung, and may have a question for the person
+            self._web.triggerAction(QWebEnginePage.WebAction.RequestClose)
+
+        self._web.runJavaScript("0", 0, ask_page)
         return False
