@@ -57,6 +57,8 @@ class Window:
     def attach(self):
         """To one that is opening."""
         [self.id] = eventually(self.all, 90)
+        # Playwright can hang if it attaches while the page loads.
+        eventually(lambda: self.title().endswith(" · iCode"), 90)
         [process] = self.processes()
         [port] = eventually(lambda: [each.laddr.port for each in process.net_connections() if each.status == "LISTEN"])
         # By default Playwright would have the page believe that it always has the focus.
@@ -82,6 +84,9 @@ class Window:
 
     def property(self, name):
         return self._sandbox.run(program("xprop"), "-id", self.id, name).stdout.partition("=")[2].strip()
+
+    def title(self):
+        return self.x("getwindowname", self.id)
 
     def is_active(self):
         return self.x("getactivewindow") == self.id

@@ -17,7 +17,7 @@ def test_the_frame_follows_the_theme_and_works_while_the_page_shows_a_dialog(san
     window = closed_window.open()
     assert not has_system_frame(window)
     assert window.property("WM_CLASS") == '"icode", "icode"'
-    eventually(lambda: window.x("getwindowname", window.id) == "Projects · iCode")
+    eventually(lambda: window.title() == "Projects · iCode")
     window.place(200, 200, 900, 600)
     eventually(lambda: window.colour_at(300, 210) == "#f7f7f8")
     window.room.run_command("Theme: Dark")

@@ -79,7 +79,7 @@ def test_only_web_links_are_opened_and_those_in_the_browser(sandbox, desktop, wi
     assert (page.url, window.all()) == (home, [window.id])
     window.point(40, 120)  # Tasks, in the rail. Playwright would wait for the navigations that were refused
     window.x("click", 1)
-    eventually(lambda: window.x("getwindowname", window.id) == "Tasks · iCode")
+    eventually(lambda: window.title() == "Tasks · iCode")
 
 
 def test_back_forward_and_reload_work_except_in_a_terminal(sandbox, window):
@@ -103,9 +103,9 @@ def test_back_forward_and_reload_work_except_in_a_terminal(sandbox, window):
 def test_a_page_whose_process_dies_comes_back(window):
     window.room.go("Tasks")
     window.page.evaluate("document.title = 'Doomed · iCode'")
-    eventually(lambda: window.x("getwindowname", window.id) == "Doomed · iCode")
+    eventually(lambda: window.title() == "Doomed · iCode")
     [process] = window.processes()
     for child in process.children(recursive=True):
         if "--type=renderer" in " ".join(child.cmdline()):
             child.kill()
-    eventually(lambda: window.x("getwindowname", window.id) == "Tasks · iCode")
+    eventually(lambda: window.title() == "Tasks · iCode")
