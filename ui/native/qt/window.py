@@ -75,6 +75,7 @@ class Keeper(QObject):
         self._first = first
         self._memory = QSettings(str(handle.folder / "window.ini"), QSettings.Format.IniFormat)
         self._leaving = False
+        self._patience = QTimer(self)
 
         def tint(colours: dict[str, str]) -> None:
             self.tinted.emit(colours)
@@ -127,17 +128,17 @@ class Keeper(QObject):
     def _may_close(self) -> bool:
         """The page goes first, so that it stores what it has not sent. That ends in a second call."""
         if self._leaving:
+            self._patience.stop()
             return True
         self._leaving = True
         self._memory.setValue("geometry", self._window.saveGeometry())
         self._memory.sync()
-        patience = QTimer(self)
-        patience.timeout.connect(self._window.close)
-        patience.start(HUNG_AFTER_MS)
-
-        def ask_page(_: object) -> None:
-            patience.stop()  # it is not hung, and may have a question for the person
-            self._web.triggerAction(QWebEnginePage.WebAction.RequestClose)
-
-        self._web.runJavaScript("0", 0, ask_page)
+        self._patience.timeout.connect(self._window.close)
+        self._patience.start(HUNG_AFTER_MS)
+        self._web.runJavaScript("0", 0, self._ask_page_to_close)
         return False
+
+    def _ask_page_to_close(self, _: object) -> None:
+        if self._patience.isActive():  # Qt also answers for a page that hung, as it deletes that
+            self._patience.stop()  # the page may have a question for the person
+            self._web.triggerAction(QWebEnginePage.WebAction.RequestClose)
