@@ -61,13 +61,16 @@ class Window:
         eventually(lambda: self.title().endswith(" · iCode"), 90)
         [process] = self.processes()
         [port] = eventually(lambda: [each.laddr.port for each in process.net_connections() if each.status == "LISTEN"])
-        # By default Playwright would have the page believe that it always has the focus.
         [context] = self._playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}", no_defaults=True).contexts
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", lambda message: self.errors.append(message.text) if message.type == "error" else None)
         context.on("weberror", lambda event: self.errors.append(str(event.error)))
         self.page = context.pages[0] if context.pages else context.wait_for_event("page")
         self.page.errors = self.errors
+        # Playwright has the page believe that it always has the focus. Chromium heeds only a change of this switch.
+        tools = context.new_cdp_session(self.page)
+        for enabled in (True, False):
+            tools.send("Emulation.setFocusEmulationEnabled", {"enabled": enabled})
         self.room = ControlRoom(self.page, self.interface).loaded()
         return self
 
