@@ -1,6 +1,6 @@
 """tools/run."""
 
-from bootstrap import VENV, SetupFailed, become, ensure_environment, ensure_native, main, say
+from bootstrap import BIN, SetupFailed, become, ensure_environment, ensure_native, main, say
 
 
 def run_icode(arguments: list[str]) -> int:
@@ -10,7 +10,7 @@ def run_icode(arguments: list[str]) -> int:
             ensure_native()
         except SetupFailed as failure:  # iCode opens the browser instead
             say(str(failure))
-    become(VENV / "bin" / "icode", *(arguments or ["ui"]))
+    become(BIN / "icode", *(arguments or ["ui"]))
 
 
 def _opens_a_window(arguments: list[str]) -> bool:
