@@ -24,6 +24,7 @@ from wsl_relay.link import open_link
 from wsl_relay.mux import Mux
 
 SAMPLE = 10
+LOCAL_ONLY = {"monkeypatch", "nothing_left"}  # fixtures that patch the handlers, or would take a relay for a leftover
 BIG = b"\0large\n" * 1000
 
 
@@ -110,7 +111,7 @@ def pytest_generate_tests(metafunc):
     if "target" not in metafunc.fixturenames:
         return
     links = []
-    if not ("monkeypatch" in metafunc.fixturenames or metafunc.definition.get_closest_marker("in_process")):
+    if not (LOCAL_ONLY & {*metafunc.fixturenames} or metafunc.definition.get_closest_marker("local_only")):
         lot = zlib.crc32(metafunc.function.__name__.encode()) % SAMPLE
         links = [kind for place, kind in enumerate(KINDS) if place == lot or metafunc.config.option.every_link]
     over_links = [pytest.param(kind, marks=pytest.mark.slow) for kind in links]

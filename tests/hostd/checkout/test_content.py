@@ -164,6 +164,7 @@ async def test_without_a_filter_the_pointers_are_explained(sandbox, lfs, furnish
 
 
 @pytest.mark.parametrize("in_rc_file", [True, False])
+@pytest.mark.local_only
 async def test_the_lfs_filter_is_found_through_the_shells_rc_file(sandbox, target, lfs, in_rc_file):
     bare_path, from_rc = sandbox.root / "bare-path", sandbox.bin
     bare_path.mkdir()

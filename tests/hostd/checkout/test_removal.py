@@ -277,6 +277,7 @@ async def test_only_our_own_linked_worktree_is_ever_removed(sandbox, target, rep
     assert (state(repo), path.exists(), Path(other.path).exists()) == (before, True, True)
 
 
+@pytest.mark.local_only
 async def test_a_process_that_holds_the_folder_is_named(target, repo):
     checkout, path = await target.checkout(repo)
     with subprocess.Popen(["cat"], cwd=path / "src", stdin=subprocess.PIPE) as holder:
