@@ -26,8 +26,10 @@ class ListCrashes(Request[list[Crash]]):
 
 
 @frozen
-class StopCore(Request[None]):
-    everything: bool = False  # the host and its sessions too
+class StopCore(Request[list[str] | None]):
+    """With `everything` the hosts and their sessions end too. It then gives the guests that it could not reach."""
+
+    everything: bool = False
 
 
 @frozen

@@ -39,6 +39,8 @@ def main() -> None:
             _outlast_the_login(profile)
             print(json.dumps({"home": str(profile.home)}), flush=True)
             trio.run(_relay, profile, *_take_pipe(profile))
+    except filelock.Timeout:
+        print(json.dumps({"busy": True}), flush=True)
     except (IcodeError, OSError) as error:
         print(json.dumps({"error": str(error)}), flush=True)
 

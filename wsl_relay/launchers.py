@@ -14,8 +14,15 @@ from protocol.errors import IcodeError
 from protocol.targets import is_target
 
 LISTING_SECONDS = 5
-# Nobody could answer a prompt, and a forwarding from the person's config would open a port.
-_SSH_OPTIONS = ("BatchMode=yes", "ClearAllForwardings=yes", "RemoteCommand=none", "ConnectTimeout=15")
+# Nobody could answer a prompt, and a forwarding from the person's config would open a port. As the master of
+# a shared connection, ours would take the person's own logins down with it.
+_SSH_OPTIONS = (
+    "BatchMode=yes",
+    "ClearAllForwardings=yes",
+    "RemoteCommand=none",
+    "ConnectTimeout=15",
+    "ControlMaster=no",
+)
 # Trying these again by itself would help nothing, and may get the person locked out.
 _REFUSALS = re.compile("Permission denied|Host key verification failed|Too many authentication|WSL_E_DISTRO_NOT_FOUND")
 _HOSTS = re.compile(r"^[ \t]*host[ \t=]+([^#\n]+)", re.IGNORECASE | re.MULTILINE)
@@ -30,12 +37,13 @@ class Launcher:
     remedy: str
 
 
-def launcher_for(target: str, variables: Mapping[str, str]) -> Launcher:
+def launcher_for(target: str, variables: Mapping[str, str], *, alone: bool = False) -> Launcher:
+    """Unless it is to be `alone`, ssh uses a connection that the person has opened for sharing."""
     kind, _, name = target.partition(":")
     if kind == "wsl":
         command = [_program("wsl.exe", variables), "-d", name, "--exec", "sh"]
         return Launcher(command, _for_wsl(variables), "utf-16-le", f"Check that `wsl.exe -d {name}` opens a shell.")
-    options = [word for option in _SSH_OPTIONS for word in ("-o", option)]
+    options = [word for option in (*_SSH_OPTIONS, *["ControlPath=none"] * alone) for word in ("-o", option)]
     command = [_program("ssh", variables), "-T", *options, "--", name, "sh"]
     return Launcher(command, dict(variables), "utf-8", f"Check that `ssh {name}` logs in without asking anything.")
 

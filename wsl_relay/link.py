@@ -86,10 +86,11 @@ class _Handshake:
         try:
             return await self._converse(profile, tell)
         except _Ended:
-            said = self._complaint() or "It does not answer."
-            message = f"{self._target} cannot be reached. {said}"
+            said = self._complaint()
+            message = f"{self._target} cannot be reached. {said or 'It does not answer.'}"
+            refused = not self._greeted and is_refusal(said)  # later words are the guest's
             raise IcodeError(
-                "TARGET_UNREACHABLE", message, self._launcher.remedy, retryable=not is_refusal(said)
+                "TARGET_UNREACHABLE", message, self._launcher.remedy, retryable=not refused, silent=not said
             ) from None
 
     async def _converse(self, profile: str, tell: Progress) -> Link:
@@ -136,6 +137,8 @@ class _Handshake:
         if "no_python" in said:
             remedy = "Install one there, as with `sudo apt install python3`."
             raise IcodeError("GUEST_UNFIT", f"{self._target} has no Python 3.11 or newer.", remedy)
+        if "busy" in said:
+            raise _Ended
         if "error" in said:
             message = f"iCode could not be installed or started on {self._target}: {said['error'].rstrip('.')}."
             raise IcodeError("GUEST_INSTALL_FAILED", message, "Mend that, and connect again.")

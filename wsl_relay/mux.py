@@ -18,6 +18,7 @@ PIECE = 32 * 1024
 WINDOW = 128 * 1024
 QUIET_SECONDS = 5  # after which the other end is asked whether it is there
 PATIENCE_SECONDS = 15  # for its answer
+SILENT = f"was silent for {QUIET_SECONDS + PATIENCE_SECONDS} s"
 
 _HEADER = struct.Struct("!BII")
 _NUMBER = struct.Struct("!I")
@@ -154,7 +155,7 @@ class Mux:
                     except (ValueError, struct.error):
                         reason = "carried something that is not iCode's"
                 if silence.cancelled_caught:
-                    reason = f"was silent for {QUIET_SECONDS + PATIENCE_SECONDS} s"
+                    reason = SILENT
                 nursery.cancel_scope.cancel()
         finally:
             self.lost = reason

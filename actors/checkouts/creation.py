@@ -69,9 +69,12 @@ class Creator:
         except Unreachable:
             await self._undo_when_connected(actor)
             raise
-        except BaseException:
-            with trio.CancelScope(shield=True):
-                await self._forget(record)
+        except BaseException as failure:
+            if isinstance(failure, IcodeError) or actor.target is self._targets.local:
+                with trio.CancelScope(shield=True):
+                    await self._forget(record)
+            else:  # a guest may never have heard of the cancel
+                self._targets.in_background(actor.target, f"undo of {record.id}", partial(self._undo, actor))
             raise
         with trio.CancelScope(shield=True):  # from here on it is made whole, whether the client stays or not
             try:
@@ -88,9 +91,9 @@ class Creator:
         with suppress(IcodeError):  # it only makes git faster
             await self._targets.call(SettleCheckout(checkout))
 
-    async def undo_interrupted(self) -> None:
-        """At start-up, takes back what a crash left half made."""
-        for actor in self._roster.owners:
+    async def undo_interrupted(self, actors: list[SessionActor]) -> None:
+        """Takes back what a crash left half made."""
+        for actor in actors:
             if actor.record.state == "preparing":
                 await self._undo_when_connected(actor)
 

@@ -20,6 +20,7 @@ from protocol.sessions import Failure, Message, Session, Woken
 from protocol.system import RestartHost
 from protocol.workspace import OpenTerminal, RunSetup
 
+REACHING_SECONDS = 20
 STAGGER_SECONDS = 3  # the next is woken when this one is ready, or after so long
 
 
@@ -108,11 +109,23 @@ class Lifetime:
             await self.wake(sessions.WakeSession(actor.record.id))
         return await actor.send(message)
 
-    async def stop_hosts(self) -> None:
-        """That of each target that is connected."""
-        for target in [target for target in self._targets.all if target.connected]:
-            await self._interrupt_all(target)
-            await target.host.stop_host()
+    async def stop_hosts(self) -> list[str]:
+        """Gives the guests that could not be reached, and may have sessions running."""
+        missed = []
+
+        async def stop(name: str) -> None:
+            with trio.move_on_after(REACHING_SECONDS), suppress(IcodeError):
+                await self._targets.reach(name)
+            if (target := self._targets.named(name)).connected:
+                await self._interrupt_all(target)
+                await target.host.stop_host()
+            elif self._roster.running_on(target):
+                missed.append(name)
+
+        async with trio.open_nursery() as nursery:
+            for name in [known.name for known in await self._targets.known() if known.folder]:
+                nursery.start_soon(stop, name)
+        return sorted(missed)
 
     async def restart_host(self, request: RestartHost) -> list[Session]:
         target = await self._targets.reach(request.target)

@@ -9,18 +9,21 @@ from attrs import evolve
 
 from actors.checkouts.ports import Ports
 from actors.checkouts.sides import SideTerminals
+from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
+from actors.targets.service import Targets
 from protocol import removal, undo
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.removal import Restored
 from protocol.sessions import Session
 
 
 class Recovery:
-    def __init__(self, roster: Roster, sides: SideTerminals, ports: Ports) -> None:
+    def __init__(self, targets: Targets, roster: Roster, sides: SideTerminals, ports: Ports) -> None:
+        self._targets = targets
         self._roster = roster
         self._sides = sides
         self._ports = ports
@@ -30,14 +33,24 @@ class Recovery:
         await self._roster.look_for_worktrees([actor])
         if actor.record.removing or not (actor.record.state == "removed" or actor.missing):  # or removed half way
             raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.")
+        was_connected = actor.target.connected
         with trio.CancelScope(shield=True):
-            restored = await actor.target.call(removal.RestoreCheckout(actor.record.checkout, actor.target.trash))
-            restored = await self._with_advice(actor.record, restored)
-            async with self._ports.block(actor.target, actor.record.port) as port:
-                await actor.mailbox.ask(
-                    Amend(partial(_restored, restored, port), session_event("restored", actor.record))
+            try:
+                await self._restore(actor)
+            except Unreachable as error:
+                if not was_connected:
+                    raise
+                self._targets.in_background(
+                    actor.target, f"restoring of {actor.record.id}", partial(self._restore, actor)
                 )
+                raise Unreachable(error.code, error.message, "It is restored once that is back.") from None
         return (await self._roster.look_afresh([actor]))[0]
+
+    async def _restore(self, actor: SessionActor) -> None:
+        restored = await actor.target.call(removal.RestoreCheckout(actor.record.checkout, actor.target.trash))
+        restored = await self._with_advice(actor.record, restored)
+        async with self._ports.block(actor.target, actor.record.port) as port:
+            await actor.mailbox.ask(Amend(partial(_restored, restored, port), session_event("restored", actor.record)))
 
     async def repair(self, request: undo.RepairSession) -> Session:
         actor = self._roster.session(request.session)

@@ -20,7 +20,7 @@ from actors.sessions.roster import Roster
 from actors.store import events
 from actors.store.store import Store
 from actors.targets.service import Targets
-from actors.targets.target import Target, is_cut_off
+from actors.targets.target import Target
 from protocol import removal, undo
 from protocol.checkout import FindMissing
 from protocol.errors import IcodeError
@@ -79,9 +79,9 @@ class Removals:
                 await (self._settle_when_connected(actor) if unknown else self._release(actor))
         return self._roster.view(actor)
 
-    async def settle_interrupted(self) -> None:
-        """At start-up. A removal that had begun to delete is finished; any other is called off."""
-        for actor in [actor for actor in self._roster.owners if actor.record.removing]:
+    async def settle_interrupted(self, actors: list[SessionActor]) -> None:
+        """A removal that had begun to delete is finished; any other is called off."""
+        for actor in [actor for actor in actors if actor.record.removing]:
             await self._settle_when_connected(actor)
 
     async def _settle_when_connected(self, actor: SessionActor) -> None:
@@ -90,7 +90,7 @@ class Removals:
                 if await actor.target.call(FindMissing([actor.record.checkout])):
                     await self._delete(actor, undo.RemoveSession(actor.record.id))
             except IcodeError as error:
-                if is_cut_off(error):
+                if actor.target.has_cut_short(error):
                     raise
                 log.warning("the removal of %s could not be finished: %s", actor.record.id, error)
             await self._release(actor)

@@ -36,9 +36,9 @@ class Setups:
         self._sides = sides
         self._supervisor = supervisor
 
-    def follow_unfinished(self) -> None:
-        """At start-up. The host has run them meanwhile."""
-        for actor in self._roster.owners:
+    def follow_unfinished(self, actors: list[SessionActor]) -> None:
+        """The host has run them meanwhile."""
+        for actor in actors:
             if actor.record.state == "setting_up":
                 self._follow(actor)
 
@@ -88,6 +88,7 @@ class Setups:
 
     async def stop(self, actor: SessionActor) -> None:
         """Returns once the session no longer waits for its setup."""
+        await actor.target.host.terminals()  # which would never be, without its host
         for terminal in self._sides.of_kind(actor, "setup"):
             await terminal.mailbox.ask(Stop())
         await actor.until(lambda record: record.state != "setting_up")
@@ -111,9 +112,18 @@ class Setups:
 
         await actor.mailbox.ask(Perform(drop_earlier))
         await actor.mailbox.ask(Amend(partial(_moved, ("preparing", "setup_failed"), "setting_up", "")))
+        await self._targets.when_connected(
+            actor.target, f"setup of {actor.record.id}", partial(self._start, actor, lines)
+        )
+
+    async def _start(self, actor: SessionActor, lines: list[str]) -> None:
+        """An earlier try may have got as far as the host before the link was lost."""
         try:
-            await self._sides.start(actor, "setup", lines)
+            if all(each.record.never_started for each in self._sides.of_kind(actor, "setup")):
+                await self._sides.start(actor, "setup", lines)
         except IcodeError as error:
+            if actor.target.has_cut_short(error):
+                raise
             if not self._sides.of_kind(actor, "setup"):
                 await self._fail(actor, f"Setup could not start. {error}")
         self._follow(actor)

@@ -37,7 +37,7 @@ class Core:
     async def _crashes(self, _: system.ListCrashes) -> list[system.Crash]:
         return list(self._parts.supervisor.crashes)
 
-    async def _stop(self, request: system.StopCore) -> None:
-        if request.everything:
-            await self._parts.lifetime.stop_hosts()
+    async def _stop(self, request: system.StopCore) -> list[str] | None:
+        missed = await self._parts.lifetime.stop_hosts() if request.everything else None
         self._daemon.stop()
+        return missed

@@ -49,7 +49,7 @@ from actors.review.reading import Reading
 from actors.review.steps import Steps
 from actors.schedules.scheduler import Scheduler
 from actors.schedules.service import Schedules
-from actors.sessions.actor import Services
+from actors.sessions.actor import Services, SessionActor
 from actors.sessions.launcher import Launcher
 from actors.sessions.roster import Roster
 from actors.sessions.service import Sessions
@@ -103,9 +103,10 @@ class Parts:
         self.sleeper = Sleeper(roster, self.settings, changed)
         self.checkpoints = Checkpoints(targets, roster)
         self.removals = Removals(store, targets, roster, self.sides, self.lifetime)
-        self.recovery = Recovery(roster, self.sides, ports)
+        self.recovery = Recovery(targets, roster, self.sides, ports)
         self.cleanup = Cleanup(store, targets, self.projects, roster, self.removals)
         self.sessions = Sessions(store, targets, self.projects, self.roster, changed)
+        self.sessions.on_return = self._settle
         self.terminals = Terminals(roster)
         self.sockets = TerminalSockets(self.terminals)
         self.radar = radar = Radar(targets, self.projects, roster, changed, supervisor)
@@ -168,11 +169,9 @@ class Parts:
         self.targets.at_each_connection("cut rewinds", self.checkpoints.settle_interrupted)
         self.targets.start()
         self.supervisor.start("terminal sockets", self.sockets.run)
-        await self.creator.undo_interrupted()
-        await self.removals.settle_interrupted()
+        await self._settle(self.roster.owners)
         await self.mira.settle_interrupted()
         await self.station.settle_interrupted()
-        self.setups.follow_unfinished()
         duties: dict[Kind, Duty] = {
             "check": Duty(self.checks.gather, self.checks.call_off),
             "watch": Duty(self.review.watch),
@@ -190,3 +189,9 @@ class Parts:
         self.supervisor.start("protected paths", self.dispatching.flag_diffs)
         self.supervisor.start("auto-save", self.editing.save_when_due)
         self.supervisor.start("expiry", self.cleanup.run)
+
+    async def _settle(self, actors: list[SessionActor]) -> None:
+        """For sessions that nobody has looked after for a while."""
+        await self.creator.undo_interrupted(actors)
+        await self.removals.settle_interrupted(actors)
+        self.setups.follow_unfinished(actors)

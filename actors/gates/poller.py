@@ -23,7 +23,7 @@ from actors.tasks.record import TaskRecord
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from protocol import inbox
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, Unreachable
 from protocol.evidence import Pull
 from protocol.forge import Issue, PullRequest
 from protocol.inbox import Inbox, Item, Source
@@ -114,9 +114,10 @@ class Poller:
         forges, found = self._means.forges, dict[str, Watched]()
         for project in await self._means.projects.managed():
             with suppress(IcodeError):
-                if (
-                    forge := await (forges.of if afresh else forges.known)(project.id)
-                ) and forge.repository not in found:
+                if afresh:
+                    with suppress(Unreachable):  # what was last known of a guest stands
+                        await forges.of(project.id)
+                if (forge := await forges.known(project.id)) and forge.repository not in found:
                     found[forge.repository] = self._watched.setdefault(forge.repository, Watched(forge))
                     found[forge.repository].forge = forge
         self._watched = found
@@ -153,6 +154,8 @@ class Poller:
         for task in await self._book.read(table.linked, "pull", forge.repository):
             try:
                 await self._follow(task, forge.repository, listed)
+            except Unreachable:
+                continue  # its checkout is on a guest that is cut off, and the next poll tries again
             except IcodeError as error:  # the others must not wait for one that is gone
                 if error.code != "GH_NOT_FOUND":
                     raise

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from itertools import count
 
 from attrs import evolve
 
@@ -29,8 +30,7 @@ async def rebase_gate(passage: Passage) -> Move:
     means, task = passage.means, passage.task
     if not task.before_rebase:
         await _prepare(passage)
-        if conflicts := await _rebase(passage):
-            await _resolve(passage, conflicts)
+        await _rebase_through_lost_links(passage)
     task = await means.book.until(task.id, lambda task: not task.open_attempt)
     await passage.say("verify")
     for record in passage.records:
@@ -87,6 +87,21 @@ async def _prepare(passage: Passage) -> None:
         passage.task.id,
         lambda task, _: evolve(task, before_rebase=checkpoints) if stages.is_in(task, passage.gate) else task,
     )
+
+
+async def _rebase_through_lost_links(passage: Passage) -> None:
+    """What a lost link has cut short is put back, and begun again."""
+    means, tries = passage.means, count()
+    target = means.targets.of(passage.records[0].checkout)
+
+    async def rebase() -> None:
+        for record in passage.records if next(tries) else ():
+            if checkpoint := (await means.book.load(passage.task.id)).before_rebase.get(record.id):
+                await target.call(RewindCheckout(record.checkout, checkpoint, target.trash))
+        if conflicts := await _rebase(passage):
+            await _resolve(passage, conflicts)
+
+    await target.persist(rebase)
 
 
 async def _rebase(passage: Passage) -> list[str]:

@@ -146,7 +146,8 @@ class Catalogs:
         return self._known.setdefault(target, Harnesses(self._settings, target))
 
     async def describe(self, request: ListHarnesses) -> list[HarnessInfo]:
-        return await self.on(await self._targets.reach(request.target)).describe(refresh=request.refresh)
+        target = await self._targets.reach(request.target, insist=request.refresh)
+        return await self.on(target).describe(refresh=request.refresh)
 
 
 def _info(adapter: Adapter, probe: Probe, default: bool) -> HarnessInfo:

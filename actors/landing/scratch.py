@@ -65,7 +65,7 @@ class Scratches:
                 return Trial(coupled, None)
             purpose = "the combined result" if cars else "a part of the train, to find what fails"
             await tell("Waiting for other checks to end", id)
-            async with self.checks.slot():
+            async with self.checks.slot(actor.target):
                 await tell(f"Setting up {purpose}", id)
                 setup, deadline = await self.setups.furnish(actor), await self.checks.deadline()
                 if failure := await self._run(actor, "setup", setup, deadline):

@@ -88,6 +88,9 @@ class Train:
                 self.unsure = True
                 await self._say(detail=UNSURE)
                 await pause.wait()
+            except IcodeError as error:  # as when its project has been abandoned
+                doubt = "It is not known whether its branch has moved. Look before you land it again."
+                raise IcodeError(error.code, error.message, doubt) from None
 
     async def _commit(self) -> None:
         for car in [car for car in self.landing.cars if car.uncommitted]:

@@ -100,7 +100,7 @@ class Mira:
     async def readiness(self, _: mira.CheckReadiness) -> Readiness:
         try:
             settings = await self._settings.current()
-            harnesses = self._harnesses.on(await self._targets.reach(settings.get("mira.target")))
+            harnesses = self._harnesses.on(await self._targets.reach(settings.get("mira.target"), insist=False))
             adapter = await toolless.choose(harnesses, settings.get("mira.harness"))
             await harnesses.locate(adapter)
         except IcodeError as error:

@@ -181,7 +181,7 @@ class Projects:
 
     async def complete_folder(self, request: CompleteFolder) -> list[Folder]:
         target, text = placed(request.target, request.text)
-        folders = await (await self._targets.reach(target)).call(ListFolders(text))
+        folders = await (await self._targets.reach(target, insist=False)).call(ListFolders(text))
         return [evolve(each, path=spelled_like(request.text, each.path)) for each in folders]
 
     async def repository(self, text: str) -> tuple[Target, str]:

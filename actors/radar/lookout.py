@@ -5,7 +5,7 @@ from functools import partial
 
 import trio
 
-from actors.targets.target import Target, is_cut_off
+from actors.targets.target import Target
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import one_line
@@ -67,6 +67,8 @@ class Lookout:
         self._ready = (self._ready | touched) & self.members.keys()
         members = [member for session, member in self.members.items() if session in self._ready]
         try:
+            if not await self._target.glance():
+                raise IcodeError("TARGET_UNREACHABLE", f"{self._target.name} is not connected.")
             findings = await self._target.call(Sweep(self._project, members, sorted(touched), self._target.trials))
         except Exception as error:
             reason = error.message if isinstance(error, IcodeError) else "The radar has crashed; see `icode diag`."
@@ -114,7 +116,7 @@ class Lookout:
                 try:
                     await self._target.subscribe(WatchTouches(member.checkout, self._target.trials), take)
                 except IcodeError as error:
-                    if is_cut_off(error):
+                    if self._target.has_cut_short(error):
                         self._touch(member.session, error.message)
                         await self._target.until_connected()
                         continue

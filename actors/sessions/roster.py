@@ -93,10 +93,13 @@ class Roster:
             if actor.record.project == project:
                 self._close(actor.record.id)
 
-    async def load_project(self, project: str) -> None:
+    async def load_project(self, project: str) -> list[SessionActor]:
+        """Gives the sessions that have come back."""
+        before = set(self._actors)
         await self.load()
         records = (actor.record for actor in self._actors.values())
         self._services.tasks.add(*(each.task for each in records if each.task and each.project == project))
+        return [actor for actor in self.owners if actor.record.id not in before]
 
     def get(self, id: str | None) -> SessionActor | None:
         return self._actors.get(id or "")
@@ -176,9 +179,11 @@ class Roster:
                         self._changed.notify()
 
     async def _look_at(self, target: Target, actors: list[SessionActor], running: list[SessionActor]) -> None:
+        if not await target.glance():
+            return
         with trio.move_on_after(SYNC_SECONDS) as asking, suppress(IcodeError):
             await (target.host.terminals() if running else target.call(FindMissing([])))
-        if asking.cancelled_caught:  # a link that is silent, or still being made
+        if asking.cancelled_caught:  # a link that has fallen silent
             return
         with trio.move_on_after(SYNC_SECONDS):
             async with trio.open_nursery() as nursery:

@@ -1,5 +1,6 @@
 """The requests about sessions, and those about projects that depend on their sessions."""
 
+from collections.abc import Awaitable, Callable
 from typing import cast
 
 import trio
@@ -8,6 +9,7 @@ from attrs import evolve
 from actors.projects import table as project_table
 from actors.projects.service import Projects
 from actors.sessions import table
+from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend, Cancel, Command, Release
 from actors.sessions.lifecycle import title_from
 from actors.sessions.record import Record
@@ -15,7 +17,7 @@ from actors.sessions.roster import Roster
 from actors.settings.rules import SWITCH
 from actors.store.store import Db, Store
 from actors.targets.service import Targets
-from actors.targets.target import Target, is_cut_off
+from actors.targets.target import Target
 from actors.toolkit.ids import matching
 from actors.toolkit.pulse import Pulse
 from protocol import sessions
@@ -25,6 +27,8 @@ from protocol.sessions import Message, Session
 
 
 class Sessions:
+    on_return: Callable[[list[SessionActor]], Awaitable[None]]  # settles what was under way when they were abandoned
+
     def __init__(self, store: Store, targets: Targets, projects: Projects, roster: Roster, changed: Pulse) -> None:
         self._store = store
         self._targets = targets
@@ -58,7 +62,7 @@ class Sessions:
 
     async def add_project(self, request: AddProject) -> Project:
         project = await self._projects.add(request)
-        await self._roster.load_project(project.id)  # those it had before it was removed
+        await self.on_return(await self._roster.load_project(project.id))  # those it had before it was removed
         return project
 
     async def set_project(self, request: SetProject) -> Project:
@@ -82,7 +86,7 @@ class Sessions:
     async def _set_managed(self, name: str, managed: bool) -> Project:
         if managed:
             project = await self._projects.opt_in(name)
-            await self._roster.load_project(project.id)
+            await self.on_return(await self._roster.load_project(project.id))
             return project
         project = await self._projects.show(ShowProject(name))
         return await self._set_aside(project, removed=False) if project.managed else project
@@ -125,7 +129,7 @@ async def _running_on(target: Target, project: Project) -> set[str]:
     try:
         return {terminal.session for terminal in await target.host.terminals() if terminal.running}
     except IcodeError as error:
-        if not is_cut_off(error):
+        if not target.has_cut_short(error):
             raise
         remedy = f"If it is gone for good, run `icode project remove {project.id} --abandon`."
         raise IcodeError(error.code, error.message, remedy, **error.details) from None

@@ -101,7 +101,7 @@ REVIEW_INSTRUCTION = (
 KEYS = {
     "checks.deadline": Key(1800, "The seconds that a project's check has.", _whole(1, 86400)),
     "checks.rework": Key(0, "How often in a row a failed check goes back to its agent by itself.", _whole(0, 10)),
-    "checks.slots": Key(2, "How many checks run at once.", SLOTS),
+    "checks.slots": Key(2, "How many checks run at once on each target.", SLOTS),
     "editor.command": Key(
         [],
         "The program and arguments of your editor. {path} stands for the folder. Empty means the first one installed.",

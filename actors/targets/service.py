@@ -1,5 +1,6 @@
 """All targets of this core, and the requests about them. A guest's link starts when the guest is first needed."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol, TypeVar, cast
@@ -15,7 +16,7 @@ from actors.targets.target import LocalTarget, Target
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import Checkout
-from protocol.errors import Unreachable
+from protocol.errors import IcodeError
 from protocol.machine import ReadEnvironment
 from protocol.messages import Request
 from protocol.profile import Profile
@@ -24,6 +25,8 @@ from protocol.targets import LOCAL, ConnectTarget, ListTargets, SetTargetSlots, 
 from wsl_relay.launchers import list_distros, list_ssh_hosts
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 class Placed(Protocol):
@@ -87,10 +90,10 @@ class Targets:
     def named(self, name: str) -> Target:
         return self.local if name == LOCAL else self._guest(name)
 
-    async def reach(self, typed: str) -> Target:
+    async def reach(self, typed: str, *, insist: bool = True) -> Target:
         """For a name that the person gives. It is connected, at once."""
         if (name := checked_target(typed)) != LOCAL:
-            await self._guest(name).connect()
+            await (self._guest(name).connect() if insist else self._guest(name).connect_if_harmless())
         return self.named(name)
 
     async def when_connected(self, target: Target, what: str, work: Callable[[], Awaitable[None]]) -> None:
@@ -98,10 +101,19 @@ class Targets:
         try:
             if target.connected:
                 return await work()
-        except Unreachable:
-            if target.connected:
+        except IcodeError as error:
+            if not target.has_cut_short(error):
                 raise
-        return self._supervisor.start(what, partial(target.persist, work))
+        return self.in_background(target, what, work)
+
+    def in_background(self, target: Target, what: str, work: Callable[[], Awaitable[None]]) -> None:
+        async def persist() -> None:
+            try:
+                await target.persist(work)
+            except IcodeError as error:  # as when its project has been abandoned
+                log.warning("the %s was given up: %s", what, error)
+
+        self._supervisor.start(what, persist)
 
     def at_each_connection(self, what: str, work: Callable[[Target], Awaitable[None]]) -> None:
         """Say this before `start`. For `local` that is once."""

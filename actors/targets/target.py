@@ -80,10 +80,13 @@ class Target(ABC):
                 if self.connected:
                     raise
 
+    def has_cut_short(self, error: IcodeError) -> bool:
+        """Whether the lost link is behind this error, and not a refusal or a host that is down."""
+        return isinstance(error, Unreachable) and not self.connected
 
-def is_cut_off(error: IcodeError) -> bool:
-    """As opposed to a host that is down on a target which answers."""
-    return error.code == "TARGET_UNREACHABLE"
+    async def glance(self) -> bool:
+        """Whether it is connected, for one who does not need it enough to wait for that."""
+        return self.connected
 
 
 class LocalTarget(Target):

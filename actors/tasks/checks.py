@@ -1,5 +1,6 @@
 """Runs projects' checks in visible terminals: so many at once, each with a deadline."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -14,6 +15,7 @@ from actors.sessions.commands import Stop, Sync
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.targets.service import Targets
+from actors.targets.target import Target
 from actors.tasks import evidence, stages, transitions
 from actors.tasks.book import Book
 from actors.tasks.record import Evidence, TaskRecord
@@ -37,7 +39,7 @@ class Checks:
         self._roster = roster
         self._sides = sides
         self._settings = settings
-        self._slots = trio.CapacityLimiter(1)
+        self._slots = defaultdict[Target, trio.CapacityLimiter](lambda: trio.CapacityLimiter(1))
         self._running: dict[str, str] = {}  # the session of each evidence whose check may be running
 
     async def check(self, request: CheckTask) -> Task:
@@ -60,9 +62,9 @@ class Checks:
         return await self._book.until(id, lambda task: not any(each.pending for each in task.evidence))
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[None]:
-        self._slots.total_tokens = (await self._settings.current()).get("checks.slots")
-        async with self._slots:
+    async def slot(self, target: Target) -> AsyncIterator[None]:
+        self._slots[target].total_tokens = (await self._settings.current()).get("checks.slots")
+        async with self._slots[target]:
             yield
 
     async def deadline(self) -> datetime:
@@ -89,7 +91,7 @@ class Checks:
         if (found := next((each for each in task.evidence if each.id == key and each.pending), None)) is None:
             return
         try:
-            async with self.slot():
+            async with self.slot(self._roster.find(found.session).target):
                 self._running[key] = found.session
                 if not self._roster.get(found.terminal):
                     found = await self._begin(id, found)

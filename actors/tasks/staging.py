@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 from functools import partial
 from importlib.resources import files
 
@@ -89,13 +88,17 @@ class Staging:
         record = actor.record
         if not (task.verdict and record.job) or record.turn.number > task.attempts[-1].turn:
             return
-        with suppress(IcodeError):  # its work can be reviewed without it
+        try:
             briefing = (await self.script(task, "review")).told(task, findings=prompts.findings_in_words(task.verdict))
             is_new = record.job.reminder != prompts.REMINDERS["review"]
             if is_new or record.job.briefing != briefing:
                 await actor.mailbox.ask(Amend(partial(for_stage, "review", briefing=briefing)))
             if is_new:
                 await actor.mailbox.ask(Restart())
+        except IcodeError as error:  # its work can be reviewed without it
+            if actor.target.has_cut_short(error):  # it stays owed
+                await actor.mailbox.ask(Amend(lambda now: evolve(now, job=record.job)))
+                raise
 
     async def _start_of(self, task: TaskRecord) -> Base | None:
         """If that is a pull request."""

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from protocol.projects import CompleteFolder
 from protocol.targets import ConnectTarget
 from tests.support.sandbox import eventually
 
@@ -89,15 +90,18 @@ def test_ssh_keeps_its_host_check_and_a_refusal_is_not_tried_again(sandbox, work
     eventually(lambda: ssh.info.state == "failed")
     assert "Host key verification failed" in ssh.info.detail
     ssh.guest.known_hosts.write_text(known)
+    assert workbench.refusal(CompleteFolder("~/", ssh.guest.name)).code == "TARGET_UNREACHABLE"
     assert sandbox.refusal("session", "new", "repo")["code"] == "TARGET_UNREACHABLE"
     assert ssh.steps()[-1].state == "connected"
 
 
 def test_the_persons_forwardings_and_commands_stay_out_of_it(sandbox, ssh):
     with ssh.guest.config.open("a") as config:
-        config.write(" RemoteForward 0 127.0.0.1:9\n RemoteCommand echo mine\n RequestTTY force\nHost *.lan b !c\n")
+        config.write(" RemoteForward 0 127.0.0.1:9\n RemoteCommand echo mine\n RequestTTY force\n")
+        config.write(f" ControlMaster auto\n ControlPath {sandbox.root}/shared\nHost *.lan b !c\n")
     assert [it["name"] for it in sandbox.json("target", "list")] == ["local", "ssh:buildbox", "ssh:b"]
     assert ssh.steps()[-1].state == "connected"
+    assert not (sandbox.root / "shared").exists()
     [carrier] = ssh.guest.carriers()
     assert not [each for each in carrier.net_connections() if each.status == "LISTEN"]
 

@@ -2,12 +2,18 @@
 
 import os
 import shutil
+import subprocess
 
+import psutil
 import pytest
 
 from protocol.attention import GetOverview
+from protocol.editor import KeepText, ReadText
+from protocol.endpoint import Endpoint
+from protocol.gates import RunGate
 from protocol.landing import CancelLanding, Land, Order
 from protocol.sessions import NewSession
+from protocol.settings import SetSetting
 from protocol.terminal import ReadScreen
 from protocol.undo import ListCheckpoints
 from tests.support import fake_agent
@@ -70,7 +76,12 @@ def test_a_core_that_starts_without_its_guest_serves_the_rest(sandbox, workbench
 
 
 @pytest.mark.slow
-def test_a_link_that_falls_silent_is_replaced_and_its_host_is_not_called_hung(workbench, ssh):
+def test_a_link_that_falls_silent_is_replaced_and_its_host_is_not_called_hung(sandbox, workbench, ssh):
+    """It goes through a connection that the person shares, which falls silent with it."""
+    with ssh.guest.config.open("a") as config:
+        config.write(f" ControlMaster auto\n ControlPath {sandbox.root}/shared\n")
+    own = subprocess.Popen([sandbox.bin / "ssh", "-N", "buildbox"], stdin=subprocess.DEVNULL)
+    eventually((sandbox.root / "shared").exists)
     session = workbench.wait(workbench.session("hold"), activity="working")
     [relay], [carrier] = ssh.guest.relays(), ssh.guest.carriers()
     frozen = [carrier, *(child for child in carrier.children() if "sshd" in child.name())]
@@ -85,8 +96,9 @@ def test_a_link_that_falls_silent_is_replaced_and_its_host_is_not_called_hung(wo
 
     assert eventually(caught_up, 90).hung_host is None
     assert relay not in ssh.guest.relays()
-    for process in frozen:
+    for process in (*frozen, own):
         process.kill()
+    own.wait()
 
 
 def test_a_checkout_whose_making_is_cut_short_is_taken_back_and_made_again(workbench, desk, wsl):
@@ -119,8 +131,11 @@ def test_a_branch_that_moves_just_as_the_link_is_lost_counts_as_landed(workbench
 def test_a_guest_that_has_rebooted_has_interrupted_sessions(sandbox, workbench, wsl):
     session = workbench.wait(workbench.session("write a.txt hello"), activity="done")
     wsl.cut()
-    for process in sandbox.processes(variable="WSL_DISTRO_NAME"):
-        process.kill()
+    eventually(lambda: not wsl.guest.relays())
+    running = sandbox.processes(variable="WSL_DISTRO_NAME")
+    for end in (psutil.Process.suspend, psutil.Process.kill):  # so that none sees another go
+        for process in running:
+            end(process)
     wsl.mend()
     workbench.wait(session, state="exited", interrupted=True)
     assert sandbox.json("session", "wake", session.id)["conversation"] == session.conversation
@@ -150,3 +165,104 @@ def test_a_forwarded_agents_socket_follows_the_link(workbench, guests):
     guest.cut()
     guest.mend()
     eventually(lambda: os.readlink(guest.profile.run / "agent.sock") == "/second/login")
+
+
+def test_stopping_everything_says_which_guest_it_has_missed(sandbox, workbench, wsl):
+    session = workbench.wait(workbench.session("hold"), activity="working")
+    wsl.cut()
+    assert sandbox.refusal("stop", "--all")["targets"] == [wsl.guest.name]
+    assert psutil.pid_exists(session.pid)
+    wsl.guest.mend()
+    sandbox.json("stop", "--all")
+    eventually(lambda: not sandbox.processes())
+
+
+def test_the_core_stops_although_a_write_waits_for_a_stalled_guest(sandbox, workbench, wsl):
+    session = workbench.session(harness="shell")
+    workbench.call(SetSetting("files.auto_save", "true"))
+    [text], [carrier] = sandbox.client().subscribe(ReadText(session.id, "README.md")), wsl.guest.carriers()
+    carrier.suspend()
+    workbench.call(KeepText(session.id, "README.md", "an editor", text.origin, b"typed\n"))
+    sandbox.json("session", "list")  # which waits for the guest for longer than auto-save pauses
+    sandbox.json("stop")
+    eventually(lambda: not sandbox.processes(argument="actors"))
+
+
+def test_checks_on_a_lost_guest_hold_up_no_local_landing(workbench, desk, wsl):
+    desk.setting("checks.slots", 1)
+    workbench.set(check="sleep 1000")
+    stuck = desk.reviewed()
+    eventually(lambda: [it for it in desk.session(stuck).terminals if it.state == "live"])
+    wsl.cut()
+    workbench.guest = None
+    workbench.set("here", check="true")
+    assert desk.land(desk.reviewed(project="here")).state == "landed"
+
+
+def test_a_setup_that_ends_while_its_project_is_abandoned_starts_its_agent_later(sandbox, workbench, wsl):
+    go_on = wsl.guest.folder / "go-on"
+    workbench.set(setup=f"until [ -e {go_on} ]; do sleep 0.05; done")
+    session = workbench.session("hold")
+    wsl.cut()
+    sandbox.json("project", "remove", "repo", "--abandon")
+    go_on.touch()
+    wsl.mend()
+    sandbox.json("project", "add", workbench.project().path, "--target", wsl.guest.name)
+    workbench.wait(session, activity="working")
+
+
+def test_a_setup_whose_start_is_cut_short_runs_once(workbench, desk, wsl):
+    workbench.set(setup="echo ran >> ran")
+    workbench.session(harness="shell")
+    host = psutil.Process(Endpoint.host(wsl.guest.profile).read_card().pid)
+    begun, go_on = holding_hook(wsl, "post-checkout")
+    task = desk.new("write a.txt hello")
+    eventually(begun.exists)
+    host.suspend()
+    go_on.touch()
+    eventually(lambda: [it for it in workbench.call(GetOverview()).sessions if it.task and it.terminals])
+    wsl.cut()
+    host.resume()
+    wsl.mend()
+    desk.wait(task, stage="review", tries=1)
+    assert (desk.worktree(task) / "ran").read_text() == "ran\n"
+
+
+def test_a_rebase_whose_agent_is_cut_short_begins_again(sandbox, workbench, desk, wsl):
+    project = workbench.project(files={"s.txt": "base\n"})
+    workbench.set(bypass_permissions="true")
+    task = desk.reviewed("write s.txt mine")
+    (wsl.guest.outside(project.path) / "s.txt").write_text("theirs\n")
+    wsl.guest.git(project.path, "commit", "-am", "Theirs")
+    resolving = "write s.txt both; run git add s.txt && git rebase --continue; say Done."
+    fake_agent.leave_errands(sandbox.home, "hold; say Never.", resolving)
+    workbench.call(RunGate(task.id, "rebase"))
+    eventually(lambda: fake_agent.errands(sandbox.home))
+    wsl.cut()
+    wsl.mend()
+    assert eventually(lambda: (gate := desk.show(task).gate).status != "running" and gate).status == "passed"
+    assert (desk.worktree(task) / "s.txt").read_text() == "both\n"
+
+
+def test_a_cancel_that_the_guest_never_hears_leaves_no_worktree(sandbox, workbench, desk, wsl):
+    begun, go_on = holding_hook(wsl, "post-checkout")
+    task = desk.new("write a.txt hello")
+    eventually(begun.exists)
+    wsl.guest.carriers()[0].suspend()
+    with subprocess.Popen([*sandbox.command, "task", "cancel", task.id], stdout=subprocess.DEVNULL):
+        eventually(lambda: desk.show(task).situation == "stopping")
+        sandbox.json("session", "list")  # which waits for the guest for longer than a cancel does
+        go_on.touch()
+        wsl.cut()
+        wsl.mend()
+    desk.wait(task, outcome="cancelled")
+    assert wsl.guest.git(workbench.project().path, "branch") == "* main"
+
+
+def test_a_guest_that_takes_long_to_answer_holds_up_no_list(sandbox, workbench, wsl):
+    session = workbench.session(harness="shell")
+    sandbox.json("stop")
+    sandbox.script("wsl.exe", 'test "$1" = -d && exec sleep 600')
+    assert [it["state"] for it in sandbox.json("session", "list")] == ["unavailable"]
+    assert sandbox.json("radar", timeout=60) == []
+    assert workbench.show(session).state == "unavailable" and wsl.info.state == "connecting"

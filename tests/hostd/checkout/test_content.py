@@ -197,6 +197,7 @@ async def racy_checkout(target, repo):
     return checkout, path
 
 
+@pytest.mark.local_only
 async def test_after_settling_a_status_reads_no_file(sandbox, target, watched):
     checkout, path = await racy_checkout(target, watched)
     sandbox.script("on-read", "echo read >&2; exec cat")

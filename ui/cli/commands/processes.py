@@ -71,8 +71,11 @@ def stop(everything: bool) -> None:
         words = "Stopped the host and all sessions. The core cannot start: see `icode diag`."
     else:
         with client, output.progress("Stopping"):
-            client.call(StopCore(everything))
+            missed = client.call(StopCore(everything))
             client.wait_closed()
+        if missed:
+            message = f"The rest has stopped, but sessions may still run on {', '.join(missed)}, which did not answer."
+            raise IcodeError("TARGET_UNREACHABLE", message, "Run this again once it does.", targets=missed)
         pid = client.welcome.pid
         words = (
             "Stopped the core, the host and all sessions." if everything else "Stopped the core. Agents keep running."

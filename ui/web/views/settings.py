@@ -40,7 +40,7 @@ OF_TASKS = {
     "tasks.resume_stagger": Key("Stagger", "Seconds between the tasks that go on after a limit", "20"),
 }
 OF_CHECKS = {
-    "checks.slots": Key("Checks at once", "Of tasks and of landing trains", "2"),
+    "checks.slots": Key("Checks at once", "Of tasks and of landing trains, on each target", "2"),
     "checks.deadline": Key("Check deadline", "Seconds that a project's check has", "1800"),
     "checks.rework": Key("Send failed checks back", "How often in a row, without asking. 0 means never", "0"),
     "landing.method": Key(
