@@ -4,7 +4,6 @@ The files are moved to a bin of the trash, not copied, so a write that comes at 
 """
 
 import json
-import os
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -143,7 +142,7 @@ def _require_unchanged(worktree: Worktree, kept: Bin, saved: Saved) -> dict[str,
     returning = kept.paths()
     in_the_way = prober.no_folders_above(returning)
     for path in filter(prober.is_folder, returning):
-        in_the_way |= {os.path.relpath(file, top) for file in (top / path).rglob("*") if not is_folder(file)}
+        in_the_way |= {file.relative_to(top).as_posix() for file in (top / path).rglob("*") if not is_folder(file)}
     if changed := {path for path in seen if list(seen[path]) != saved.left[path]} | (in_the_way - seen.keys()):
         message = f"{in_words(named(changed))} changed since, and undoing would overwrite that."
         raise IcodeError("CHANGED_SINCE", message, f"The earlier files are in {kept.files}.")

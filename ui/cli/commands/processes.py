@@ -1,6 +1,7 @@
 """Opening the control room, and stopping the daemons."""
 
 import os
+import signal
 import subprocess
 import sys
 from typing import NoReturn
@@ -48,6 +49,7 @@ def ui(path: str | None, native: bool, port: int | None, no_open: bool, home: st
 def _become(command: list[str], environment: dict[str, str]) -> NoReturn:
     os.chdir("/")
     if sys.platform == "win32":  # exec there does not wait, and does not quote
+        signal.signal(signal.SIGINT, lambda *_: None)  # it gets Ctrl-C too, and `call` would kill it as it closes
         sys.exit(subprocess.call(command, env=environment))
     os.execve(command[0], command, environment)
 
