@@ -43,6 +43,7 @@ def connect(address: str) -> _socket.socket:
         host.connect((name.encode(), int(port)))  # as text, the name would load the IDNA codec
     else:
         host = _socket.socket(_socket.AF_UNIX)
+        host.setsockopt(_socket.SOL_SOCKET, _socket.SO_SNDBUF, 2 * MAX_BYTES)  # macOS's 8 KiB would wait for the host
         host.settimeout(SEND_SECONDS)
         host.connect(address)
     return host

@@ -3,6 +3,7 @@
 import asyncio
 import html
 import logging
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -13,6 +14,11 @@ import trio
 from actors.notifications.rules import Banner
 
 ANSWER_SECONDS = 10
+_APPLESCRIPT = (
+    "on run argv",
+    "display notification (item 3 of argv) with title (item 1 of argv) subtitle (item 2 of argv)",
+    "end run",
+)
 
 
 class Desktop:
@@ -24,6 +30,8 @@ class Desktop:
 
     async def show(self, banner: Banner) -> bool:
         """Whether the desktop has taken it."""
+        if sys.platform == "darwin":
+            return await show_by_script(banner)
         token = trio.lowlevel.current_trio_token()
 
         def clicked() -> None:
@@ -48,6 +56,15 @@ class Desktop:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._loop = None
         return taken.is_set()
+
+
+async def show_by_script(banner: Banner) -> bool:
+    """For macOS, where outside an app bundle the library shows nothing and reports success."""
+    script = [word for line in _APPLESCRIPT for word in ("-e", line)]
+    command = ["osascript", *script, "iCode", banner.title, banner.text]  # the options end at our name
+    with suppress(OSError, ValueError), trio.move_on_after(ANSWER_SECONDS):
+        return (await trio.run_process(command, stdout=subprocess.DEVNULL, check=False)).returncode == 0
+    return False
 
 
 def _run(loop: asyncio.AbstractEventLoop) -> None:
