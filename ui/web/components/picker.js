@@ -1,3 +1,5 @@
+const SEPARATOR = /[\\/]/;
+
 export default {
   props: { label: String, name: String, placeholder: String, completes: Boolean, initial: { default: "" }, options: { default: () => [] } },
   emits: ["typed", "picked"],
@@ -23,7 +25,7 @@ export default {
     press(event) {
       if (event.isComposing) return;
       const tab = event.key === "Tab" && !event.shiftKey && this.completes;
-      const [begun, offered] = [this.text.split("/").at(-1), this.options[0]?.text.split("/").at(-2)];
+      const [begun, offered] = [this.text.split(SEPARATOR).at(-1), this.options[0]?.text.split(SEPARATOR).at(-2)];
       if (event.key === "ArrowDown") this.move(1);
       else if (event.key === "ArrowUp") this.move(-1);
       else if ((event.key === "Enter" || tab) && this.active >= 0) this.choose(this.active);

@@ -34,4 +34,10 @@ class FolderPicker(Box):
         with suppress(IcodeError):  # submitting will say what is wrong
             folders = await self._core.call(CompleteFolder(text or "~/", target))
         if (text, target) == (self._typed, self._target):
-            self._picker.show([(f"{f.path.rstrip('/')}/", "repository" if f.repository else "") for f in folders])
+            self._picker.show([(_opened(f.path), "repository" if f.repository else "") for f in folders])
+
+
+def _opened(path: str) -> str:
+    """With the separator of the machine that has it."""
+    separator = "/" if path.startswith("/") else "\\"
+    return path.rstrip(separator) + separator
