@@ -42,6 +42,8 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
         url, ours = instance.sign_in_link(page or "/"), instance.pid == os.getpid()
         if as_json:
             click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid}))
+        elif way == "window" and not sys.stdout.isatty():  # a desktop keeps a launcher's output in its log
+            click.echo("Opening the window. For a link that signs in, run `icode ui --no-open`.")
         elif ours:
             click.echo(f"Sign in to iCode with this one-time link:\n\n  {url}\n")
             click.echo("Ctrl-C closes the control room. Agents keep running.")

@@ -98,5 +98,14 @@ def test_without_the_extra_it_names_the_command_and_opens_the_browser(sandbox, d
     assert command in sandbox.icode("desktop", "install").stderr
 
 
+@pytest.mark.slow
+def test_no_ticket_goes_where_a_desktop_would_log_it(sandbox, desktop):
+    sandbox.setenv(DISPLAY=None)
+    with Interface(sandbox):
+        result = sandbox.icode("ui", "--native")
+    assert "ticket=" in eventually(desktop.opened)[0]
+    assert "ticket=" not in result.stdout + result.stderr
+
+
 def test_a_window_that_is_not_to_be_opened_is_wrong_usage(sandbox):
     assert sandbox.icode("ui", "--native", "--no-open").returncode == 2
