@@ -1,6 +1,7 @@
 """A profile's one window as other processes see it, without Qt: a lock that it holds, and a file that it obeys."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -61,8 +62,8 @@ class WindowHandle:
     def forget_preference(self) -> None:
         self._preference.unlink(missing_ok=True)
 
-    def show(self, link: str, page: str | None) -> None:
-        """Opens it or brings it to the front, and returns once it has."""
+    def show(self, link: str, page: str | None) -> subprocess.Popen[bytes] | None:
+        """Opens it or brings it to the front, and returns once it has: with its process, if it started one."""
         self._send(Call(link, page))
         started, deadline = None, time.monotonic() + START_SECONDS
         while self._call.exists():
@@ -75,8 +76,12 @@ class WindowHandle:
             time.sleep(0.05)
         make_private_folder(self.folder)
         self._preference.touch()
+        return started
 
-    def wait_closed(self) -> None:
+    def wait_closed(self, started: subprocess.Popen[bytes] | None) -> None:
+        """Raises if that process crashes. It takes its first call before it draws, which is where drivers fail."""
+        if started and _is_crash(started.wait()):
+            raise self._failure("has crashed", remedy="")
         with self.lock().acquire(poll_interval=0.25):
             pass
 
@@ -119,8 +124,17 @@ class WindowHandle:
             command = [sys.executable, "-P", "-m", "ui.native", str(self.profile.home)]
             return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd="/")
 
-    def _failure(self, what: str) -> IcodeError:
+    def _failure(self, what: str, remedy: str = LINUX_REMEDY) -> IcodeError:
         self._call.unlink(missing_ok=True)
         said = self._log.read_text(errors="replace").split("\n") if self._log.exists() else []
         message = "\n".join([f"The window {what}; its log is {self._log}.", *[*filter(None, said)][-QUOTED_LINES:]])
-        return IcodeError("WINDOW_FAILED", message, LINUX_REMEDY if sys.platform == "linux" else "")
+        return IcodeError("WINDOW_FAILED", message, remedy if sys.platform == "linux" else "")
+
+
+def _is_crash(status: int) -> bool:
+    """Not a force quit or the desktop's end, after which nobody wants a browser."""
+    if sys.platform == "win32":
+        crashed = status >= 0xC0000000 and status != 0xC000013A  # the system's error codes, but for Ctrl-C's
+    else:
+        crashed = -status in (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGABRT, signal.SIGTRAP)
+    return crashed

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 
 import click
 
@@ -39,7 +40,8 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
         raise IcodeError("FORBIDDEN", "The control room is not for agents.", "Run `icode ui` in your own shell.")
 
     def announce(instance: Instance) -> None:
-        url, ours = instance.sign_in_link(page or "/"), instance.pid == os.getpid()
+        new_link = partial(instance.sign_in_link, page or "/")
+        url, ours = new_link(), instance.pid == os.getpid()
         if as_json:
             click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid}))
         elif way == "window" and not sys.stdout.isatty():  # a desktop keeps a launcher's output in its log
@@ -49,7 +51,7 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
             click.echo("Ctrl-C closes the control room. Agents keep running.")
         else:
             click.echo(f"iCode is already running. Sign in with this one-time link:\n\n  {url}")
-        opener.open(url, page, serving=ours)
+        opener.open(url, new_link, page, serving=ours)
 
     profile = Profile.current()
     opener = Opener(profile, way)

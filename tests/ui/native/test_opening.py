@@ -1,10 +1,12 @@
 """One window for each profile, notifications, and the browser in its place."""
 
 import shlex
+import signal
 import sys
 from importlib import metadata
 from urllib.request import urlopen
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -80,6 +82,18 @@ def test_where_the_window_cannot_open_it_says_why_and_opens_the_browser(sandbox,
     assert "The window could not open" in said
     assert "could not connect to display" in said
     assert urlopen(interface.link).status == 200
+
+
+def test_a_window_that_crashes_gives_way_to_the_browser(sandbox, desktop, closed_window):
+    interface = closed_window.interface.start()
+    eventually((sandbox.profile.home / "window/preferred").exists, 90)
+    [process] = closed_window.processes()
+    process.rlimit(psutil.RLIMIT_CORE, (0, 0))
+    process.send_signal(signal.SIGABRT)
+
+    [link] = eventually(desktop.opened)
+    assert link != interface.link and urlopen(link).status == 200
+    assert "The window has crashed" in sandbox.logs()["interface.log"]
 
 
 @pytest.mark.slow
