@@ -39,12 +39,13 @@ ManifestDPIAware true
     ${EndIf}
 !macroend
 
-; Inserts a macro for each installed version's folder.
+; Inserts a macro for each installed version's folder. With /D=, versions\ may hold another program's folders too.
 !macro EachVersion action
     FindFirst $0 $1 "$INSTDIR\versions\*"
     ${DoWhile} $1 != ""
         ${If} $1 != "."
         ${AndIf} $1 != ".."
+        ${AndIf} ${FileExists} "$INSTDIR\versions\$1\user_path.py"
             !insertmacro ${action} "$INSTDIR\versions\$1"
         ${EndIf}
         FindNext $0 $1
