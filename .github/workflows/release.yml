@@ -65,13 +65,16 @@ jobs:
         if: matrix.name == 'linux'
         run: |
           sudo apt-get install --yes ./dist/*.deb
-          icode diag
-          "./dist/icode-${GITHUB_REF_NAME#v}-linux-x64.AppImage" diag
+          icode host restart
+          icode stop --all
+          "./dist/icode-${GITHUB_REF_NAME#v}-linux-x64.AppImage" host restart
+          "./dist/icode-${GITHUB_REF_NAME#v}-linux-x64.AppImage" stop --all
       - name: The app starts
         if: runner.os == 'macOS'
         run: |
           ditto -x -k dist/*.zip "$RUNNER_TEMP"
-          "$RUNNER_TEMP/iCode.app/Contents/Resources/icode/bin/icode" diag
+          "$RUNNER_TEMP/iCode.app/Contents/Resources/icode/bin/icode" host restart
+          "$RUNNER_TEMP/iCode.app/Contents/Resources/icode/bin/icode" stop --all
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
@@ -88,7 +91,8 @@ jobs:
       - name: The installed command starts
         run: |
           Start-Process (Get-Item *-setup.exe).FullName /S -Wait
-          & "$env:LOCALAPPDATA\Programs\iCode\bin\icode.exe" diag
+          & "$env:LOCALAPPDATA\Programs\iCode\bin\icode.exe" host restart
+          & "$env:LOCALAPPDATA\Programs\iCode\bin\icode.exe" stop --all
 
   release:
     needs: windows

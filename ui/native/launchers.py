@@ -55,6 +55,7 @@ class DesktopEntry:
         self._icon = data / f"icons/hicolor/256x256/apps/{APP_ID}.png"
 
     def install(self, arguments: Sequence[str]) -> None:
+        self.uninstall()
         command = own_command()
         if re.search("[=%]", command[0]):  # the first is not allowed in a program's path, and GLib trips on the second
             command = ["sh", "-c", 'exec "$@"', "sh", *command]
@@ -74,8 +75,15 @@ class DesktopEntry:
         _write(self.path, os.fsencode(f"[Desktop Entry]\n{lines}"))
 
     def uninstall(self) -> None:
+        _require_own(self.path, marked=self._icon.exists())
         self.path.unlink(missing_ok=True)
         self._icon.unlink(missing_ok=True)
+
+
+def _require_own(launcher: Path, *, marked: bool) -> None:
+    if launcher.exists() and not marked:
+        message = f"{launcher} is a launcher that `icode desktop install` did not make."
+        raise IcodeError("LAUNCHER_TAKEN", message, "Use that one, or move it away first.")
 
 
 def _exec_word(word: str) -> str:
@@ -111,12 +119,9 @@ class Bundle:
         script.chmod(0o755)
 
     def uninstall(self) -> None:
-        if not self.path.exists():
-            return
-        if not (self._info.is_file() and BUNDLE_ID.encode() in self._info.read_bytes()):
-            message = f"{self.path} is an application that `icode desktop install` did not make."
-            raise IcodeError("LAUNCHER_TAKEN", message, "Use that one, or move it away first.")
-        shutil.rmtree(self.path)
+        _require_own(self.path, marked=self._info.is_file() and BUNDLE_ID.encode() in self._info.read_bytes())
+        if self.path.exists():
+            shutil.rmtree(self.path)
 
 
 class Shortcut:
@@ -125,6 +130,7 @@ class Shortcut:
         self._icon = app_data / f"{APP_ID}.ico"
 
     def install(self, arguments: Sequence[str]) -> None:
+        self.uninstall()
         _write(self._icon, windows_icon())
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if sys.platform == "win32":
@@ -139,6 +145,7 @@ class Shortcut:
             link.Save()
 
     def uninstall(self) -> None:
+        _require_own(self.path, marked=self._icon.exists())  # the installer's shortcut has the same name
         self.path.unlink(missing_ok=True)
         self._icon.unlink(missing_ok=True)
 

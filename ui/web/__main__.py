@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from contextlib import suppress
 from functools import partial
@@ -73,6 +74,8 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
         from ui.web.server import serve
 
         del os.environ["NICEGUI_STORAGE_PATH"]  # or a core started from here would inherit it
+        # The server raises the signal again once it has stopped. By default that would leave the window open.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             serve(profile, instance, browser_key(profile), listeners, ready)
         finally:

@@ -97,3 +97,12 @@ def test_qt_reads_the_icons_of_windows_and_macos(sandbox, closed_window):
         "print(*(QImage(path).pixelColor(128, 20).name() for path in sys.argv[1:]))"
     )
     assert sandbox.run(sys.executable, "-c", script, ICON, ico, icns).stdout.split() == ["#4652d9"] * 3
+
+
+@on_linux
+def test_an_entry_written_by_hand_is_left_alone(sandbox):
+    entry = sandbox.home / ".local/share/applications/icode.desktop"
+    entry.parent.mkdir(parents=True)
+    entry.write_text("mine")
+    assert [sandbox.refusal("desktop", verb)["code"] for verb in ("install", "uninstall")] == ["LAUNCHER_TAKEN"] * 2
+    assert entry.read_text() == "mine"

@@ -123,3 +123,9 @@ def test_no_ticket_goes_where_a_desktop_would_log_it(sandbox, desktop):
 
 def test_a_window_that_is_not_to_be_opened_is_wrong_usage(sandbox):
     assert sandbox.icode("ui", "--native", "--no-open").returncode == 2
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_it_goes_with_the_interface_that_opened_it(window, how):
+    window.interface.stop(how)
+    eventually(lambda: not window.processes())

@@ -97,8 +97,9 @@ class Keeper(QObject):
         if isinstance(geometry := self._memory.value("geometry"), QByteArray):
             self._window.restoreGeometry(geometry)  # Qt keeps it on a screen that is there now
         self._web.titleChanged.connect(self._take_title)
-        self._web.windowCloseRequested.connect(self._window.close, Qt.ConnectionType.QueuedConnection)
+        self._web.windowCloseRequested.connect(self._leave, Qt.ConnectionType.QueuedConnection)
         native.webview.setFocus()
+        self._patience.timeout.connect(self._leave)
         self._watcher = QFileSystemWatcher([str(self._handle.inbox)], self)
         self._watcher.directoryChanged.connect(self._obey)
         self._obey()
@@ -126,17 +127,18 @@ class Keeper(QObject):
             self._frame.tint(colours)
 
     def _may_close(self) -> bool:
-        """The page goes first, so that it stores what it has not sent. That ends in a second call."""
-        if self._leaving:
-            self._patience.stop()
-            return True
+        """The page goes first, so that it stores what it has not sent. It ends in `_leave`, unless the person stays."""
+        if not (self._leaving or self._patience.isActive()):
+            self._memory.setValue("geometry", self._window.saveGeometry())
+            self._memory.sync()
+            self._patience.start(HUNG_AFTER_MS)
+            self._web.runJavaScript("0", 0, self._ask_page_to_close)
+        return self._leaving
+
+    def _leave(self) -> None:
         self._leaving = True
-        self._memory.setValue("geometry", self._window.saveGeometry())
-        self._memory.sync()
-        self._patience.timeout.connect(self._window.close)
-        self._patience.start(HUNG_AFTER_MS)
-        self._web.runJavaScript("0", 0, self._ask_page_to_close)
-        return False
+        self._patience.stop()
+        self._window.close()
 
     def _ask_page_to_close(self, _: object) -> None:
         if self._patience.isActive():  # Qt also answers for a page that hung, as it deletes that
