@@ -28,22 +28,6 @@ class Profile:
         return self.home / "config.toml"
 
     @property
-    def worktrees(self) -> Path:
-        return self.home / "worktrees"
-
-    @property
-    def trash(self) -> Path:
-        return self.home / "trash"
-
-    @property
-    def scratch(self) -> Path:
-        return self.home / "scratch"
-
-    @property
-    def trials(self) -> Path:
-        return self.home / "trials"
-
-    @property
     def logs(self) -> Path:
         return self.home / "logs"
 

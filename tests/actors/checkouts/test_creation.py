@@ -16,7 +16,7 @@ def traces(sandbox, workbench, repo):
         workbench.call(ListSessions()),
         sandbox.git(repo, "for-each-ref", "--format=%(refname)"),
         sandbox.git(repo, "worktree", "list").count("\n"),
-        list(sandbox.profile.worktrees.glob("*/*")),
+        list(sandbox.profile.home.glob("worktrees/*/*")),
     )
 
 

@@ -70,7 +70,7 @@ def test_discarded_work_and_ignored_files_come_back_with_the_conversation(sandbo
     workbench.project(files={".gitignore": ".env\n"})
     session = finished(workbench, f"{COMMIT}; write notes.txt mine; write .env secret")
     removed = sandbox.json("session", "remove", session.id, "--stop", "--discard")
-    assert str(sandbox.profile.trash) in removed["notice"]
+    assert str(sandbox.profile.home / "trash") in removed["notice"]
     taken = workbench.session()
     workbench.kill_core()
 

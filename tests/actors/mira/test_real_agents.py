@@ -55,7 +55,7 @@ def test_a_journey_with_no_tools_and_nothing_inlined(sandbox, agents, harness):
     sandbox.client().call(Tell("Take your time"))
     held.wait()
     assert sandbox.client().call(StopTurn()).status == "stopped"
-    assert [process for process in sandbox.processes() if process.cwd() == str(sandbox.profile.scratch)] == []
+    assert [process for process in sandbox.processes() if process.cwd() == str(sandbox.profile.home / "scratch")] == []
 
     for folder in (".claude/projects", ".codex/sessions", ".local/share/opencode"):
         sandbox.run("rm", "-rf", sandbox.home / folder)

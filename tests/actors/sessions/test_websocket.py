@@ -1,10 +1,11 @@
 import pytest
 from trio_websocket import ConnectionRejected, open_websocket_url
 
+from actors.sessions.websocket import LONGEST_JOINED, joined
 from protocol.framing import decode
 from protocol.messages import pack
 from protocol.sessions import StopSession
-from protocol.terminal import OpenViewer, WriteInput
+from protocol.terminal import OpenViewer, Resize, WriteInput
 
 ORIGIN = "http://localhost:4263"
 
@@ -41,3 +42,12 @@ async def test_a_page_can_only_steer_the_terminal_of_its_ticket(workbench):
     assert header["error"]["code"] == "UNKNOWN_REQUEST"
     workbench.shows(own, "typed-2")
     assert "typed" not in workbench.screen(other)
+
+
+def test_keys_that_have_waited_go_together_and_in_order():
+    def keys(data, incarnation=1):
+        return WriteInput("ses", incarnation, data)
+
+    resize, paste = Resize("ses", 1, 80, 24), keys(b"x" * LONGEST_JOINED)
+    waiting = [keys(b"a"), keys(b"b"), resize, keys(b"c"), paste, keys(b"d"), keys(b"e", 2), keys(b"f", 2)]
+    assert joined(waiting) == [keys(b"ab"), resize, keys(b"c"), paste, keys(b"d"), keys(b"ef", 2)]

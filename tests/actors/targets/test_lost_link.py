@@ -14,6 +14,7 @@ from protocol.gates import RunGate
 from protocol.landing import CancelLanding, Land, Order
 from protocol.sessions import NewSession
 from protocol.settings import SetSetting
+from protocol.system import StopCore
 from protocol.terminal import ReadScreen
 from protocol.undo import ListCheckpoints
 from tests.support import fake_agent
@@ -266,3 +267,14 @@ def test_a_guest_that_takes_long_to_answer_holds_up_no_list(sandbox, workbench, 
     assert [it["state"] for it in sandbox.json("session", "list")] == ["unavailable"]
     assert sandbox.json("radar", timeout=60) == []
     assert workbench.show(session).state == "unavailable" and wsl.info.state == "connecting"
+
+
+def test_a_guests_wrong_clock_does_not_show_in_its_sessions(workbench, wsl):
+    wsl.steps()
+    [libraries] = wsl.guest.profile.home.glob("program/lib/*/site-packages")
+    (libraries / "late.pth").write_text("import time; time.time = lambda real=time.time: real() - 3600\n")
+    workbench.call(StopCore(everything=True))
+    eventually(lambda: not workbench.sandbox.processes())
+    session = workbench.session(harness="shell")
+    workbench.send(session, "exit")
+    assert workbench.wait(session, state="exited").since >= session.created_at

@@ -48,7 +48,7 @@ def test_no_attempt_is_lost_duplicated_or_started_twice(sandbox, desk, seed, set
 
     sessions = desk.call(ListSessions())
     assert sorted(each.task for each in sessions if each.state == "live") == sorted(expected)
-    made = {str(path) for path in sandbox.profile.worktrees.glob("*/*") if Path(path).is_dir()}
+    made = {str(path) for path in sandbox.profile.home.glob("worktrees/*/*") if Path(path).is_dir()}
     assert made == {each.worktree for each in sessions}
     assert len(sandbox.git(repo, "branch", "--list", "icode/*").splitlines()) == len(sessions)
     reviews = sum(len(prompts) for _, prompts in expected.values())

@@ -59,7 +59,7 @@ class Target:
 
     async def plan(self, repo, name="one", base=None):
         start = await self.ask(PlanCheckout(str(repo), f"icode/{name}", base))
-        path = self.sandbox.profile.worktrees / name
+        path = self.sandbox.profile.home / "worktrees" / name
         return Checkout(f"chk_{name}", str(repo), str(path), f"icode/{name}", start)
 
     async def checkout(self, repo, name="one", base=None):

@@ -62,7 +62,7 @@ async def test_eight_checkouts_at_once_get_their_nested_submodules(sandbox, nest
         for number in range(8):
             nursery.start_soon(furnish, nested, str(number))
     for number in range(8):
-        path = sandbox.profile.worktrees / str(number)
+        path = sandbox.profile.home / "worktrees" / str(number)
         assert (path / "vendor/library/in ner/inner.txt").read_text() == "inner"
         assert sandbox.git(path, "status", "--porcelain") == ""
     assert sandbox.git(nested / "vendor/library", "rev-parse", "--show-toplevel") == str(nested / "vendor/library")
@@ -175,7 +175,7 @@ async def test_the_lfs_filter_is_found_through_the_shells_rc_file(sandbox, targe
     checkout = await target.plan(lfs)
     if in_rc_file:
         await target.ask(CreateCheckout(checkout))
-        assert (sandbox.profile.worktrees / "one/art/big é.bin").read_bytes() == BIG
+        assert (sandbox.profile.home / "worktrees/one/art/big é.bin").read_bytes() == BIG
     else:
         assert "git-lfs" in (await target.refusal(CreateCheckout(checkout))).message
         assert sandbox.git(lfs, "branch") == "* main"

@@ -24,7 +24,7 @@ def nothing_left(sandbox, repo):
     def check():
         assert sandbox.git(repo, "branch", "--format=%(refname:short)") == "main"
         assert len(sandbox.git(repo, "worktree", "list").splitlines()) == 1
-        assert list(sandbox.profile.worktrees.glob("*")) == []
+        assert list(sandbox.profile.home.glob("worktrees/*")) == []
         assert sandbox.processes() == []
 
     return check
@@ -92,7 +92,7 @@ async def test_eight_at_once_from_a_remote_branch_succeed_and_track_nothing(sand
         for number in range(8):
             nursery.start_soon(target.checkout, clone, f"n{number}", "origin/main")
     for number in range(8):
-        assert sandbox.git(sandbox.profile.worktrees / f"n{number}", "status", "-sb") == f"## icode/n{number}"
+        assert sandbox.git(sandbox.profile.home / f"worktrees/n{number}", "status", "-sb") == f"## icode/n{number}"
     assert (clone / ".git/config").read_text() == config
 
 

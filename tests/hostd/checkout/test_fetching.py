@@ -105,4 +105,4 @@ async def test_eight_at_once_from_a_remote_branch(sandbox, target, repo, clone, 
         for number in range(8):
             nursery.start_soon(start, str(number))
     branches = sandbox.git(clone, "branch", "--list", "icode/*", "--format=%(objectname) %(worktreepath)")
-    assert branches.splitlines() == [f"{newest} {sandbox.profile.worktrees / str(number)}" for number in range(8)]
+    assert branches.splitlines() == [f"{newest} {sandbox.profile.home}/worktrees/{number}" for number in range(8)]

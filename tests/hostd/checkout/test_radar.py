@@ -22,7 +22,7 @@ class Radar:
     def __init__(self, target):
         self.target = target
         self.members = []
-        self.trials = target.sandbox.profile.trials
+        self.trials = target.sandbox.profile.home / "trials"
 
     async def join(self, repo, name, base=None, task=None):
         checkout, path = await self.target.checkout(repo, name, base)
@@ -214,7 +214,7 @@ async def test_attributes_count_and_no_driver_or_hook_runs(sandbox, radar, repo,
 
 async def test_it_leaves_nothing_in_the_repository_or_the_worktrees(sandbox, radar, lfs, write, commit_file):
     def everything():
-        tops = lfs, sandbox.profile.worktrees
+        tops = lfs, sandbox.profile.home / "worktrees"
         files = (path for top in tops for path in top.rglob("*") if path.is_file())
         return {path: (path.stat().st_ino, path.read_bytes()) for path in files}
 

@@ -36,7 +36,7 @@ def test_waiting_outlasts_a_crash_of_the_core_and_can_end_at_a_need(sandbox, des
     window = terminal("task", "wait", task.id, "--needs")
     window.shows("Waiting for")
     desk.bench.kill_core()
-    fake_agent.release(next(path for path in sandbox.profile.worktrees.glob("*/*") if path.is_dir()))
+    fake_agent.release(next(path for path in sandbox.profile.home.glob("worktrees/*/*") if path.is_dir()))
     window.shows("Needs you")
     assert window.exit_code() == 0
 

@@ -91,7 +91,9 @@ async def measure(bench: Bench) -> list[list[str]]:
 
 def main() -> None:
     with scratch_profile() as profile:
-        rows = trio.run(measure, Bench(large_repository(profile.home.parent / "repository"), profile.worktrees))
+        rows = trio.run(
+            measure, Bench(large_repository(profile.home.parent / "repository"), profile.home / "worktrees")
+        )
     print_table(["Median", "`git status`, ms", "Checkpoint, ms", f"Ratio (target {TARGET}×)"], rows)
     print_machine()
 
