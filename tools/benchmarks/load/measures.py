@@ -4,7 +4,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import partial
@@ -137,7 +137,7 @@ def cold_start(scene: Scene) -> Iterator[Figure]:
     yield Figure(name, target, f"{ours:.2f}", f"{empty:.2f}", ours <= 1.5 * empty + 1)
 
 
-def _paced(actions: list[Callable[[], float]], count: int) -> list[float]:
+def _paced(actions: Sequence[Callable[[], float]], count: int) -> list[float]:
     samples = []
     for action in islice(cycle(actions), count):
         time.sleep(PAUSE_SECONDS)
