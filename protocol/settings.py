@@ -36,3 +36,10 @@ class GetSetting(Request[Setting]):
 class SetSetting(Request[Setting]):
     key: str
     value: str  # as a person types it
+
+
+@frozen
+class UnsetSetting(Request[Setting]):
+    """Takes it out of the file, so that its default applies. That removes a harness of the person's own."""
+
+    key: str

@@ -176,6 +176,7 @@ class Selection:
     offset: int = 0
     limit: int = 100  # at most MAX_PAGE
     stages: list[Stage] = Factory(list)  # by default all
+    best_first: bool = False  # first those whose title is the search, then those that hold its words earliest
 
 
 @frozen

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # a command loads only its own subject
     from protocol.checkpoints import Checkpoint
+    from protocol.harnesses import HarnessInfo
     from protocol.mcp_servers import McpServer
     from protocol.sessions import Session, SideTerminal
     from protocol.source_control import Operation
@@ -44,6 +45,21 @@ NEEDS = {
     "worktree_missing": Look("✕", "Worktree missing", "bad"),
 }
 NEWS = NEEDS | {"done": ACTIVITIES["done"], "schedule": Look("✕", "Did not run", "bad")}
+
+
+def harness_look(harness: "HarnessInfo") -> Look:
+    match harness.status:
+        case "available":
+            return Look("✓", harness.version or "Available", "ok")
+        case "missing":
+            return Look("○", "Not installed", "dim")
+        case "failed":
+            return Look("✕", "Probe failed", "bad")
+
+
+def harness_details(harness: "HarnessInfo") -> str:
+    advice = harness.status == "missing" and harness.install and f"Install it with `{harness.install}`"
+    return advice or harness.problem or harness.path or ""
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

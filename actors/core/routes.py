@@ -172,6 +172,7 @@ def routes_of(parts: Parts) -> Routes:
         settings.ListSettings: Route(parts.settings.list),
         settings.GetSetting: Route(parts.settings.get),
         settings.SetSetting: Route(parts.settings.set),
+        settings.UnsetSetting: Route(parts.settings.unset),
         source_control.ReadStatus: Route(parts.reading.status, OWN),
         source_control.WatchStatus: Route(parts.notes.watch),
         source_control.ReadHistory: Route(parts.reading.history, OWN),

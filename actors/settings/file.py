@@ -1,15 +1,16 @@
 """Reads config.toml whenever a setting is needed, so that an edit by hand applies at once."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import trio
 
-from actors.settings.rules import Config, parse, with_setting
+from actors.settings.rules import Config, parse, with_setting, without_setting
 from actors.toolkit.pulse import Pulse
 from hostd.machine.config_files import read_config
 from protocol.endpoint import write_private
 from protocol.errors import IcodeError
-from protocol.settings import GetSetting, ListSettings, SetSetting, Setting, Settings
+from protocol.settings import GetSetting, ListSettings, SetSetting, Setting, Settings, UnsetSetting
 
 
 class SettingsFile:
@@ -35,8 +36,14 @@ class SettingsFile:
         return (await self.current()).setting(request.key)
 
     async def set(self, request: SetSetting) -> Setting:
-        await trio.to_thread.run_sync(self._store, request, limiter=self._turn)
-        return await self.get(GetSetting(request.key))
+        return await self._change(request.key, lambda text: with_setting(text, request.key, request.value))
+
+    async def unset(self, request: UnsetSetting) -> Setting:
+        return await self._change(request.key, lambda text: without_setting(text, request.key))
+
+    async def _change(self, key: str, edit: Callable[[str], str]) -> Setting:
+        await trio.to_thread.run_sync(self._store, edit, limiter=self._turn)
+        return await self.get(GetSetting(key))
 
     def _load(self) -> Config:
         try:
@@ -47,8 +54,8 @@ class SettingsFile:
             self._text, self._config = text, parse(text, self._config)
         return self._config
 
-    def _store(self, request: SetSetting) -> None:
-        text = with_setting(read_config(self._path), request.key, request.value)
+    def _store(self, edit: Callable[[str], str]) -> None:
+        text = edit(read_config(self._path))
         try:
             write_private(self._path.resolve(), text)  # through a symlink, as dotfile managers make
         except (OSError, UnicodeEncodeError) as error:

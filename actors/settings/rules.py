@@ -280,3 +280,16 @@ def with_setting(text: str, name: str, typed: str) -> str:
     except (tomlkit.exceptions.TOMLKitError, TypeError, AttributeError) as error:
         raise IcodeError("BAD_CONFIG", f"config.toml cannot take {name}: {error}.", "Mend it in an editor.") from None
     return tomlkit.dumps(document)
+
+
+def without_setting(text: str, name: str) -> str:
+    find_key(name)
+    *tables, last = name.split(".")
+    try:
+        table: Any = (document := tomlkit.parse(text))
+        for part in tables:
+            table = table.get(part, {})
+        table.pop(last, None)
+    except (tomlkit.exceptions.TOMLKitError, TypeError, AttributeError) as error:
+        raise IcodeError("BAD_CONFIG", f"config.toml cannot drop {name}: {error}.", "Mend it in an editor.") from None
+    return tomlkit.dumps(document)

@@ -39,6 +39,10 @@ def page(db: Db, selection: Selection) -> TaskPage:
         raise IcodeError("BAD_VALUE", f"A page has from 0 to {MAX_PAGE} tasks, and its offset is not negative.")
     where, values = _conditions(selection)
     order = "rank, position, since" if selection.shelf == "open" else "since DESC"
+    if selection.best_first:  # the title is the second line of the words, after the id
+        words = selection.search.casefold().split()
+        order = f"instr(words, ?) = 0, {' + '.join(['0.0', *['instr(words, ?)'] * len(words)])}, {order}"
+        values += [f"\n{' '.join(words)}\n", *words]
     found = db.execute(f"SELECT rowid FROM tasks WHERE {where} ORDER BY {order}", values).fetchall()
     tasks: list[Task] = []
     attempts = 0

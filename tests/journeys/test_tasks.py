@@ -21,7 +21,7 @@ def test_from_the_queue_to_the_archive(sandbox, agents, room, interface):
     model.on("Only green ones", Write("MENU.md", "# Sencha\n"), Say("The menu is written."))
 
     room.add_project(repo)
-    room.go("Settings")
+    room.open_settings("Tasks")
     room.change_setting("Slots", "2")
     room.go("Tasks")
     room.button("Pause queue").click()

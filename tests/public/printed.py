@@ -190,7 +190,7 @@ PRINTED = {
     "host restart": list[sessions.Session],
     "harness list": list[harnesses.HarnessInfo],
     "config list": list[settings.Setting],
-    **each("config", "get set", settings.Setting),
+    **each("config", "get set unset", settings.Setting),
     "target list": list[targets.TargetInfo],
     **each("target", "connect slots", targets.TargetInfo),
     **each("project", "add remove", projects.Project),

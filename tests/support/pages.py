@@ -210,6 +210,11 @@ class ControlRoom:
     def undo(self):
         self.toast.get_by_role("button", name="Undo").click()
 
+    def open_settings(self, section):
+        self.go("Settings")
+        self.page.get_by_role("group", name="Sections").get_by_role("link", name=section, exact=True).click()
+        expect(self.page.get_by_role("heading", name=section, exact=True)).to_be_visible()
+
     def setting(self, title):
         """Its row, in the settings of a project or of the workbench."""
         return self.page.get_by_role("form", name=title, exact=True)

@@ -6,7 +6,8 @@ from protocol.harnesses import HarnessInfo
 from protocol.projects import Project
 from protocol.sessions import Session
 from ui.cli import output
-from ui.cli.wording import harness_state, session_state
+from ui.cli.wording import looked, session_state
+from ui.states import harness_details, harness_look
 
 
 def session_table(sessions: Iterable[Session], projects: Iterable[Project]) -> None:
@@ -27,8 +28,7 @@ def session_table(sessions: Iterable[Session], projects: Iterable[Project]) -> N
 
 def harness_table(harnesses: Iterable[HarnessInfo]) -> None:
     def row(harness: HarnessInfo) -> list[output.Text]:
-        advice = harness.status == "missing" and harness.install and f"Install it with `{harness.install}`"
         name = f"{harness.name} (default)" if harness.default else harness.name
-        return [name, harness_state(harness), advice or harness.problem or harness.path or ""]
+        return [name, looked(harness_look(harness)), harness_details(harness)]
 
     output.table(["Harness", "Status", "Details"], map(row, harnesses))

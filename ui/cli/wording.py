@@ -7,7 +7,6 @@ from ui.cli.output import DIM, Coloured
 from ui.states import Look, session_look
 
 if TYPE_CHECKING:  # a command loads only its own subject
-    from protocol.harnesses import HarnessInfo
     from protocol.sessions import Session
 
 COLOURS = {"dim": DIM, "work": "blue", "need": "bright_yellow", "ok": "green", "bad": "red"}
@@ -35,13 +34,3 @@ def aged(look: Look, since: datetime, remark: str = "") -> Coloured:
 
 def session_state(session: "Session") -> Coloured:
     return aged(session_look(session), session.since, " · unread" if session.unread else "")
-
-
-def harness_state(harness: "HarnessInfo") -> Coloured:
-    match harness.status:
-        case "available":
-            return Coloured(f"✓ {harness.version or 'Available'}", "green")
-        case "missing":
-            return Coloured("○ Not installed", DIM)
-        case "failed":
-            return Coloured("✕ Probe failed", "red")

@@ -9,7 +9,7 @@ NEW_TASK, TASKS, SEARCH, INSTRUCTION, REJECT, NOTIFICATIONS = "q", "g", "/", "i"
 TERMINAL, WORK_LIST, CHANGES, CHECKPOINTS, MESSAGE, COMMIT = "t", "w", "d", "h", "m", "c"
 HISTORY, NEXT_CHANGE, PREVIOUS_CHANGE, VIEWED = "l", "]", "[", "v"
 QUICK_START, NEW_PLANNED_TASK = "p", "o"
-MIRA = "mod+g"
+MIRA, UNDO = "mod+g", "z"
 QUICK_OPEN, FILES, SEARCH_FILES, SAVE = "mod+p", "e", "f", "mod+s"
 
 # `mod` is Ctrl, or Cmd on a Mac.
@@ -41,6 +41,7 @@ SHORTCUTS = {
     MESSAGE: "Write a message to the agent",
     COMMIT: "Write a commit message",
     REJECT: "Reject the work",
+    UNDO: "Undo, while it is offered",
     HELP: "Show the keys",
 }
 
@@ -58,8 +59,13 @@ def on_key(shortcut: str, run: Callable[[], object]) -> Command:
 
 
 def search(commands: Sequence[Command], text: str) -> list[Command]:
-    """Those that hold every word; first the titles that begin with the text, then those that hold it."""
+    """Those that hold every word, the best first."""
     words = text.casefold().split()
-    phrase = " ".join(words)
     found = [command for command in commands if all(w in f"{command.title} {command.hint}".casefold() for w in words)]
-    return sorted(found, key=lambda c: (not c.title.casefold().startswith(phrase), phrase not in c.title.casefold()))
+    return sorted(found, key=lambda command: rank(command, text))
+
+
+def rank(command: Command, text: str) -> tuple[bool, ...]:
+    """First the title that is the text, then those that begin with it, then those that hold it."""
+    phrase, title = " ".join(text.casefold().split()), command.title.casefold()
+    return title != phrase, not title.startswith(phrase), phrase not in title

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo, ListHarnesses
 from protocol.targets import LOCAL
+from ui.states import harness_look
 from ui.web import wording
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.phrase import Phrase
@@ -39,17 +40,17 @@ class HarnessList(Box):
         with self:
             with Box("line"):
                 Box("caption grow", caption)
-                self._again = Button("Check again", lambda: self._load(refresh=True), "quiet")
+                self._again = Button("Check again", lambda: self.load(refresh=True), "quiet")
             with Region("listing") as self._listing:
                 Box("harness dim", "Looking for agents…")
-        self.start_instead(self._load)
+        self.start_instead(self.load)
 
     def look_on(self, target: str) -> None:
         if target != self._target:
             self._target = target
-            self.start_instead(self._load)
+            self.start_instead(self.load)
 
-    async def _load(self, *, refresh: bool = False) -> None:
+    async def load(self, *, refresh: bool = False) -> None:
         try:
             harnesses = list(filter(self._only, await self._core.call(ListHarnesses(self._target, refresh))))
         except IcodeError as error:
@@ -79,7 +80,7 @@ class HarnessList(Box):
                 radio.set(checked=harness.name == self._chosen, disabled=harness.status != "available")
                 radio.on("change", lambda: self._choose(harness), [])
             Box("title cut", harness.title, tag="span")
-            Phrase("state cut").show([wording.harness_state(harness)])
+            Phrase("state cut").show([wording.span_of(harness_look(harness))])
             if harness.status == "missing" and harness.install:
                 Box("advice install", harness.install, tag="code")
             else:

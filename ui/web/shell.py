@@ -21,18 +21,20 @@ from ui.web.dialogs.schedule_form import new_schedule
 from ui.web.dialogs.task_forms import new_task
 from ui.web.mira.places import MiraDrawer, MiraView
 from ui.web.mira.presence import Face
+from ui.web.settings.keys import THEMES
+from ui.web.settings.view import SettingsView, settings_commands
 from ui.web.views.banners import Banners
+from ui.web.views.diagnostics import DiagnosticsView
 from ui.web.views.notifications import Bell
 from ui.web.views.project import ProjectView
-from ui.web.views.project_actions import project_actions
+from ui.web.views.project_actions import open_project, project_actions
 from ui.web.views.projects import ProjectsView
-from ui.web.views.schedules import SchedulesView, ScheduleView
-from ui.web.views.settings import THEMES, SettingsView
+from ui.web.views.schedules import SchedulesView, ScheduleView, find_schedules
 from ui.web.views.task import TaskView
 from ui.web.views.task_commands import find_tasks, task_commands
 from ui.web.views.tasks import TasksView
 from ui.web.views.workspace import WorkspaceView
-from ui.web.window import View, Window, need_address
+from ui.web.window import DIAGNOSTICS, View, Window, need_address
 
 DARK = {"light": False, "system": None, "dark": True}
 
@@ -57,6 +59,7 @@ RAIL = (
 )
 MIRA = Place("Mira", "/mira", "", MiraView)
 PROJECT = Place("Projects", "/projects", "projects", ProjectView)
+DIAGNOSIS = Place("Settings", DIAGNOSTICS, "settings", DiagnosticsView)
 
 
 class NotFoundView(View):
@@ -117,13 +120,16 @@ class Shell:
             Toast("Open a session or a task first. Its files are the ones to choose from.")
 
     def _open_palette(self) -> None:
-        Palette(self._commands(), partial(find_tasks, self._window))
+        Palette(self._browser, self._commands(), self._look_up)
+
+    async def _look_up(self, text: str) -> list[Command]:
+        return await find_tasks(self._window, text) + await find_schedules(self._window, text)
 
     def _redraw(self) -> None:
         core, overview = self._core, self._core.overview
         needs = len(overview.needs) + overview.more_needs
         section = "/" + self._window.address.lstrip("/").partition("/")[0]
-        here = next((place for place in (*RAIL, MIRA, PROJECT) if place.address == section), None)
+        here = next((place for place in (*RAIL, MIRA, PROJECT, DIAGNOSIS) if place.address == section), None)
         for place, link in self._links.items():
             link.set(aria_current="page" if here and place.title == here.title else None)
         self._badge.show(needs)
@@ -162,10 +168,12 @@ class Shell:
             *(self._view.commands() if self._view else []),
             *(Command(f"Go to {place.title}", partial(window.go, place.address)) for place in RAIL if place != TASKS),
             Command(f"Go to {window.mira.name}", partial(window.go, MIRA.address)),
+            Command("Go to Diagnostics", partial(window.go, DIAGNOSTICS), "Health, processes and a report to copy"),
             on_key(commands.TASKS, partial(window.go, TASKS.address)),
             on_key(commands.NOTIFICATIONS, self._bell.open),
             *task_commands(window),
             *([Command("New schedule", partial(new_schedule, window))] if overview.projects else []),
+            *(Command(row.project.label, partial(open_project, window, row), "Project") for row in overview.projects),
             *(
                 Command(
                     session.title,
@@ -181,7 +189,9 @@ class Shell:
                 for action in project_actions(window, row.project)
             ),
             *(Command(f"Theme: {title}", partial(self._core.set_theme, theme)) for theme, title in THEMES.items()),
+            *settings_commands(window),
             *self._banners.commands(),
+            *([on_key(commands.UNDO, toast.undo)] if (toast := Toast.on_show()) and toast.undo else []),
             on_key(commands.HELP, show_keys),
         ]
 

@@ -14,6 +14,7 @@ from ui.web.core_link import CoreLink
 
 SHELF_ADDRESSES: dict[Shelf, str] = {"open": "/tasks", "history": "/tasks/history", "archived": "/tasks/archived"}
 BOARD, INBOX, LANDINGS = "/tasks/board", "/tasks/inbox", "/tasks/landings"
+DIAGNOSTICS = "/diagnostics"
 
 
 @define
@@ -27,6 +28,7 @@ class Window:
     attended: bool = False  # it is visible and has the focus
     last_session: str | None = None
     project: str | None = None  # the one on show, in which new work begins by default
+    search: str | None = None  # for the list of tasks to take up
     mira: Presence = Factory(lambda: Presence("Mira", None, 0, None))
     on_mira: Callable[[], object] = lambda: None  # of the conversation on show, for each step of her run
     open_path: Callable[[str], object] = lambda _: None  # such as src/app.py:12, in the session on show

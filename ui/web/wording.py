@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from protocol.attention import Need, ProjectSummary
 from protocol.changes import ChangedFile, Side
-from protocol.harnesses import HarnessInfo
 from protocol.sessions import Message, Session, SideTerminal
 from protocol.source_control import Status
 from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look, terminal_look
@@ -133,16 +132,6 @@ def needs_in_brief(needs: Sequence[Need], unread: int) -> list[Span]:
         word = look.word.lower()
         spans.append(span_of(look, count(number, word) if kind in NAMED_BY_A_NOUN else f"{number} {word}"))
     return dotted(spans + ([Span(f"{unread} unread", "dim")] if unread else [])) or [NOTHING]
-
-
-def harness_state(harness: HarnessInfo) -> Span:
-    match harness.status:
-        case "available":
-            return Span(harness.version or "Available", "ok", "✓")
-        case "missing":
-            return Span("Not installed", "dim", "○")
-        case "failed":
-            return Span("Probe failed", "bad", "✕")
 
 
 def path_spans(path: str) -> list[Span]:

@@ -4,7 +4,7 @@ from actors.settings.file import SettingsFile
 from actors.toolkit.pulse import Pulse
 from hostd.machine.config_files import MAX_BYTES
 from protocol.errors import IcodeError
-from protocol.settings import SetSetting
+from protocol.settings import SetSetting, UnsetSetting
 
 CLEAN = '# mine\n[ui]\ntheme = "dark" # at night\nport = 5000\n\n[harness.aider]\ncommand = ["aider", "{prompt}"]\n'
 VALUES = {"ui.theme": "dark", "ui.port": 5000, "harness.aider.command": ["aider", "{prompt}"]}
@@ -84,3 +84,13 @@ async def test_a_refused_change_leaves_the_file(path, settings, text, key, value
     with pytest.raises(IcodeError) as caught:
         await settings.set(SetSetting(key, value))
     assert (caught.value.code, path.read_text()) == (code, text)
+
+
+async def test_unsetting_a_value_brings_its_default_back_and_keeps_the_rest(path, settings):
+    path.write_text(CLEAN)
+    for key in ("ui.port", "harness.aider.command", "files.wrap"):
+        setting = await settings.unset(UnsetSetting(key))
+        assert setting.value == setting.default
+    config = await settings.current()
+    assert (config.values, config.warnings) == ({"ui.theme": "dark"}, ())
+    assert path.read_text().startswith(CLEAN.partition("port")[0])

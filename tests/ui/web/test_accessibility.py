@@ -54,7 +54,7 @@ def test_the_screens_of_targets(sandbox, workbench, guests, room, check):
     guest.cut()
     expect(room.button(f"Connect now: {guest.name}")).to_be_visible()
     check()
-    room.go("Settings")
+    room.open_settings("Targets")
     expect(room.rows("Targets").last).to_contain_text("Unreachable")
     room.rows("Targets").last.scroll_into_view_if_needed()
     check()
@@ -91,8 +91,13 @@ def test_nothing_is_serious_and_nothing_sticks_out(bench, room, check):
     room.run_command("Go to the changes")
     room.open_diff("app.py")
     check()
-    room.go("Settings")
+    room.open_settings("Harnesses")
     expect(room.page.get_by_role("group", name="Harnesses")).to_contain_text("puppet")
+    check()
+    room.open_settings("Profile")
+    check()
+    room.open_settings("Diagnostics")
+    expect(room.page.get_by_role("table", name="Sessions")).to_contain_text(session.id)
     check()
 
 
@@ -272,7 +277,7 @@ def test_the_dashboard_and_the_registry(sandbox, bench, room, check):
     sandbox.repo(long)
     bench.call(AddBase(str(Path(project.path).parent)))
     Path(project.path, ".git/HEAD").unlink()
-    room.go("Settings")
+    room.open_settings("Projects")
     expect(room.rows("Repositories")).to_contain_text(["Unavailable", "Unmanaged"])
     check()
 

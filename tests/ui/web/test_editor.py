@@ -284,7 +284,7 @@ def test_previews_show_images_and_markdown_and_nothing_in_them_is_active(bench, 
 
 
 def test_the_preferences_apply_and_auto_save_keeps_up_with_typing(bench, session, file, room):
-    room.go("Settings")
+    room.open_settings("Files")
     room.change_setting("Font size", "17")
     room.change_setting("Tab width", "8")
     for title in ("Wrap", "Auto-save"):

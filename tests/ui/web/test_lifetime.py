@@ -37,7 +37,7 @@ def test_a_sleeping_agent_shows_its_last_screen_and_a_message_or_wake_resumes_it
     room.answer("Restart")
     assert workbench.wait(session, state="live", activity="idle").conversation != session.conversation
 
-    room.go("Settings")
+    room.open_settings("Sessions")
     room.change_setting("Sleep after", "45")
     assert workbench.call(GetSetting("sessions.sleep_after")).value == 45
 

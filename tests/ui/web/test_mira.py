@@ -90,7 +90,7 @@ def test_with_no_harness_she_shows_the_needs_and_says_how(sandbox, desk, room):
 
 
 def test_her_settings(workbench, room):
-    room.go("Settings")
+    room.open_settings("Mira")
     room.change_setting("Name", "Ada")
     expect(room.page.get_by_role("navigation")).to_contain_text("Ada")
     room.change_setting("Protected keywords", "wire money, drop table")

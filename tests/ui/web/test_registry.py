@@ -7,7 +7,7 @@ def test_a_repository_is_found_opted_in_lost_regained_and_opted_out(sandbox, ben
     (base := sandbox.root / "code").mkdir()
     for name in ("shop", "blog"):
         sandbox.repo(name).rename(base / name)
-    room.go("Settings")
+    room.open_settings("Projects")
     room.button("Add base folder").click()
     for path, outcome in ((base / "typo", room.dialog.get_by_role("alert")), (base, room.toast)):
         room.dialog.get_by_role("combobox", name="Folder").fill(str(path))
@@ -28,7 +28,7 @@ def test_a_repository_is_found_opted_in_lost_regained_and_opted_out(sandbox, ben
     bench.call(ListProjects())  # spares the wait for the wall's own next look
     expect(room.project("shop")).not_to_contain_text("Unavailable")
 
-    room.go("Settings")
+    room.open_settings("Projects")
     room.button(f"Remove the base folder {base}").click()
     expect(room.rows("Repositories")).to_contain_text(["shopManaged"])
     expect(room.rows("Repositories")).to_have_count(1)

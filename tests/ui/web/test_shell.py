@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from protocol.sessions import RenameSession
-from protocol.settings import GetSetting, SetSetting
-from tests.support.sandbox import eventually
+from protocol.settings import SetSetting
 
 WHITE, DARK = "rgb(255, 255, 255)", "rgb(24, 25, 29)"
 
@@ -68,16 +67,3 @@ def test_the_theme_is_there_before_any_of_the_app_runs(bench, page, interface, t
     page.route("**/*.js", lambda route: route.abort())
     page.goto(interface.link)
     expect(page.locator("body")).to_have_css("background-color", colour)
-
-
-def test_settings_are_saved_and_faults_in_their_file_are_shown(sandbox, bench, room):
-    room.go("Settings")
-    room.button("Dark").click()
-    expect(room.page.locator("body")).to_have_css("background-color", DARK)
-    room.page.get_by_role("combobox", name="Default harness").select_option("shell")
-    eventually(lambda: bench.call(GetSetting("sessions.harness")).value == "shell")
-    assert bench.call(GetSetting("ui.theme")).value == "dark"
-    expect(room.page.get_by_text(str(sandbox.profile.config))).to_be_visible()
-
-    sandbox.config("[ui]\ncolour = 1\n")
-    expect(room.visit().page.get_by_role("status")).to_contain_text("ui.colour")

@@ -60,7 +60,7 @@ def test_run_asks_for_its_command_once_and_links_to_its_port(bench, room):
 def test_the_worktree_opens_in_the_editor_of_the_settings(sandbox, bench, room):
     session, opened = bench.session(), sandbox.root / "opened"
     sandbox.script("my-editor", f'echo "$@" > {opened}')
-    room.go("Settings")
+    room.open_settings("Sessions")
     room.change_setting("Editor", "my-editor --new {path}")
     room.open_session(session.id)
     room.session_menu("Open in editor")

@@ -28,7 +28,7 @@ def test_a_guest_is_browsed_and_offers_its_own_harnesses(sandbox, workbench, gue
     expect(claude).to_be_enabled()
     room.page.keyboard.press("Escape")
 
-    room.go("Settings")
+    room.open_settings("Targets")
     room.button(f"Slots of {guest.name}").click()
     room.dialog.get_by_role("textbox").fill("6")
     room.answer("Save")

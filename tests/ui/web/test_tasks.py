@@ -116,6 +116,16 @@ def test_a_long_queue_comes_in_pages_and_the_palette_finds_any_task(desk, room):
     room.go("Tasks")
     room.button("Next page: Queued").click()
     expect(room.rows("Queued")).to_have_count(5)
+    room.run_command("Cancel task: Number #28")  # an item of its row's menu
+    expect(room.toast).to_contain_text("is cancelled")
+    room.run_command("Archive all finished tasks")
+    expect(room.toast).to_contain_text("Archived 1 task")
+    room.run_command("Number #28")
+    room.page.wait_for_url(f"**/tasks/{tasks[28].id}")
+    room.page.keyboard.press("Control+k")
+    room.page.get_by_role("combobox", name="Command").fill("umber")
+    room.page.get_by_role("option", name="Show all 29 open tasks that match").click()
+    expect(room.page.get_by_role("searchbox")).to_have_value("umber")
     room.run_command("Number #29")  # the digits alone may be in another task's id
     room.page.wait_for_url(f"**/tasks/{tasks[29].id}")
     expect(room.page.get_by_text("This task waits in the queue")).to_be_visible()

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from protocol.settings import GetSetting, ListSettings, SetSetting, Setting
+from protocol.settings import GetSetting, ListSettings, SetSetting, Setting, UnsetSetting
 from ui.cli import output
 from ui.cli.arguments import completer
 from ui.cli.command import Group
@@ -41,7 +41,18 @@ def get(key: str) -> None:
 @click.argument("value")
 def set_setting(key: str, value: str) -> None:
     """Change one setting."""
-    output.answer(ask(SetSetting(key, value)), lambda setting: output.say(f"{setting.key} = {_literal(setting)}"))
+    output.answer(ask(SetSetting(key, value)), _say)
+
+
+@config.command()
+@_key
+def unset(key: str) -> None:
+    """Return one setting to its default."""
+    output.answer(ask(UnsetSetting(key)), _say)
+
+
+def _say(setting: Setting) -> None:
+    output.say(f"{setting.key} = {_literal(setting)}")
 
 
 def _literal(setting: Setting) -> str:

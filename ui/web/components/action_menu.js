@@ -1,9 +1,14 @@
 import { step } from "arrows";
+import { menus } from "controls";
 
 export default {
   props: { label: String, icon: { default: "more" }, actions: { default: () => [] } },
   emits: ["act"],
   data: () => ({ open: false }),
+  mounted() {
+    const named = () => this.actions.filter(({ name }) => name);
+    menus.set(this.$el, () => named().map(({ name, label }) => ({ name, obstacle: "", press: () => this.$emit("act", label) })));
+  },
   methods: { step },
   template: `
     <button type="button" class="button quiet square" :data-icon="icon" :title="label" :aria-label="label"

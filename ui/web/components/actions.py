@@ -18,7 +18,7 @@ class Action:
     key: str | None = None  # with Alt, while its row has the focus
 
 
-class Menu(Box, component="action_menu.js", dependencies=["arrows.js"]):
+class Menu(Box, component="action_menu.js", dependencies=["arrows.js", "controls.js"]):
     def __init__(self, label: str, icon: str = "more") -> None:
         super().__init__(label=label, icon=icon)
         self._actions: dict[str, Action] = {}

@@ -121,17 +121,22 @@ class Toast(Box):
     """A passing word at the foot of the window, in place of the last one. A bad or `lasting` one does not fade."""
 
     def __init__(self, text: str, *, tone: str = "", undo: Handler | None = None, lasting: bool = False) -> None:
-        with ui.context.client as client:
-            for earlier in [child for child in client.content if isinstance(child, Toast)]:
+        with ui.context.client:
+            if earlier := Toast.on_show():
                 earlier.delete()
             super().__init__(f"toast {tone}", role="alert" if tone == "bad" else "status")
+        self.undo = partial(self._undo, undo) if undo else None
         with self:
             Box("grow", text)
-            if undo:
-                Button("Undo", partial(self._undo, undo))
+            if self.undo:
+                Button("Undo", self.undo).set(title="Undo  Z")
             Button("Dismiss", self.delete, icon="close")
         if tone != "bad" and not lasting:
             self.start(partial(self._fade, UNDO_SECONDS if undo else TOAST_SECONDS))
+
+    @staticmethod
+    def on_show() -> "Toast | None":
+        return next((child for child in ui.context.client.content if isinstance(child, Toast)), None)
 
     def _undo(self, undo: Handler) -> None:
         act(undo)

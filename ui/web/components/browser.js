@@ -1,3 +1,4 @@
+import { controls } from "controls";
 import { flush, resume } from "outbox";
 
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
@@ -68,6 +69,14 @@ export default {
     spendDraft(draft, text) {
       if (this.recall(draft) === text) this.remember(draft, null);
       dispatchEvent(new CustomEvent("icode-spent", { detail: { draft, text } }));
+    },
+    findControls(words, most) {
+      const found = controls().filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
+      return found.slice(0, most).map(({ name, obstacle }) => [name, obstacle]);
+    },
+    /** By name, since the page may have changed under the palette. */
+    pressControl(wanted) {
+      controls().find(({ name }) => name === wanted)?.press();
     },
     focusIsLoose() {
       return document.activeElement.matches("body, .xterm *");

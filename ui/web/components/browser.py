@@ -6,7 +6,7 @@ from protocol.errors import IcodeError
 from ui.web.components.basics import Box
 
 
-class Browser(Box, component="browser.js", dependencies=["outbox.js"]):
+class Browser(Box, component="browser.js", dependencies=["controls.js", "outbox.js"]):
     """Emits `address` for links and history, `shortcut` for any of `shortcuts`, and `attention` for the focus."""
 
     def __init__(self, *, key: str, shortcuts: Iterable[str]) -> None:
@@ -33,6 +33,13 @@ class Browser(Box, component="browser.js", dependencies=["outbox.js"]):
         """Returns once the core has all that was typed into an editor."""
         if problem := await self.run_method("flush", timeout=60):
             raise IcodeError("NOT_KEPT", problem)
+
+    async def find_controls(self, text: str, most: int) -> dict[str, str]:
+        """The names on the page that can be clicked and hold every word, each with why it is disabled, if it is."""
+        return dict(await self.run_method("findControls", text.lower().split(), most, timeout=60))
+
+    def press(self, control: str) -> None:
+        self.tell("pressControl", control)
 
     async def focus_is_loose(self) -> bool:
         """Whether nothing has the focus, or only a terminal."""

@@ -26,7 +26,7 @@ class Row:
     fold_label: str = ""
 
 
-class Rows(Box, component="rows.js", dependencies=["action_menu.js", "arrows.js", "phrase.js"]):
+class Rows(Box, component="rows.js", dependencies=["action_menu.js", "arrows.js", "controls.js", "phrase.js"]):
     """With `columns` it is a table, whose last column holds the actions."""
 
     def __init__(self, label: str, classes: str, columns: Sequence[str] = ()) -> None:

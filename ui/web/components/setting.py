@@ -26,7 +26,7 @@ class SettingRow(Form):
             Toast(f"Saved: {title}")
 
         super().__init__(lambda values: save_and_say(values["value"]), "setting-row", aria_label=title)
-        self._choices = choices or {}
+        self.choices = choices or {}
         self._control: Select | Field
         with self:
             with Box():
@@ -44,8 +44,11 @@ class SettingRow(Form):
                 self.failures()
                 self.remarks = Region("remarks small")
 
+    def focus(self) -> None:
+        self._control.tell("focus")
+
     def show(self, value: str) -> None:
         if isinstance(self._control, Select):
-            self._control.offer(self._choices, value)
+            self._control.offer(self.choices, value)
         else:
             self._control.set(initial=value)

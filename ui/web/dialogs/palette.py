@@ -6,7 +6,8 @@ from functools import partial
 
 from protocol.errors import IcodeError
 from ui.web.commands import Command, search
-from ui.web.components.basics import act
+from ui.web.components.basics import Toast, act
+from ui.web.components.browser import Browser
 from ui.web.components.forms import Picker
 from ui.web.components.modal import Modal
 
@@ -14,9 +15,15 @@ MOST_SHOWN = 50
 
 
 class Palette(Modal):
-    def __init__(self, commands: Sequence[Command], look_up: Callable[[str], Awaitable[list[Command]]]) -> None:
-        """`look_up` finds what is too numerous to list. That comes last, so its arrival moves nothing."""
+    def __init__(
+        self, browser: Browser, commands: Sequence[Command], look_up: Callable[[str], Awaitable[list[Command]]]
+    ) -> None:
+        """`look_up` finds what is too numerous to list. That comes after `commands`, so its arrival moves nothing.
+
+        The page's controls are last: a task's title must open it, not press a button of its row.
+        """
         super().__init__("Command palette", "palette", casual=True)
+        self._browser = browser
         self._commands = commands
         self._look_up = look_up
         self._looked_up: tuple[str, list[Command]] | None = None
@@ -25,7 +32,8 @@ class Palette(Modal):
         self._suggest("")
 
     def _suggest(self, text: str) -> None:
-        self._show(self._listed(text))
+        if listed := self._listed(text):  # or it would say "No match" at each key
+            self._show(listed)
         self.start_instead(partial(self._suggest_more, text))
 
     async def _suggest_more(self, text: str) -> None:
@@ -35,11 +43,21 @@ class Palette(Modal):
         return search(self._commands, text)[:MOST_SHOWN]
 
     async def _more(self, text: str) -> list[Command]:
-        with suppress(IcodeError):  # the commands still work, among them the one that starts the core
-            if not self._looked_up or self._looked_up[0] != text:
-                self._looked_up = text, await self._look_up(text)
-            return self._looked_up[1]
-        return []
+        if not self._looked_up or self._looked_up[0] != text:
+            found = []
+            with suppress(IcodeError):  # the commands still work, among them the one that starts the core
+                found = await self._look_up(text)
+            self._looked_up = text, found + await self._on_page(text)
+        return self._looked_up[1]
+
+    async def _on_page(self, text: str) -> list[Command]:
+        listed = {command.title for command in self._commands}
+        found = [
+            Command(name, partial(Toast, why) if why else partial(self._browser.press, name), why or "On this page")
+            for name, why in (await self._browser.find_controls(text, MOST_SHOWN)).items()
+            if name not in listed
+        ]
+        return search(found, text)
 
     def _show(self, found: list[Command]) -> None:
         self._picker.show([(command.title, command.hint) for command in found])

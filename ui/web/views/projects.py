@@ -111,7 +111,7 @@ class ProjectsView(View):
         if first_run:
             with empty("Run coding agents side by side", WELCOME).classes("welcome"):
                 Button("Add project", partial(AddProjectDialog, self.window), "primary")
-                Box("button link", "Or find those in a folder", tag="a", href="/settings")
+                Box("button link", "Or find those in a folder", tag="a", href="/settings/projects")
 
     def _need_row(self, need: Need, *, first: bool) -> Row:
         project, session = self.core.project(need.project), self.core.session(need.session or "")

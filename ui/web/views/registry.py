@@ -23,11 +23,11 @@ from ui.web.components.modal import FormDialog
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.folder_picker import FolderPicker
 from ui.web.spans import Span, dotted
-from ui.web.window import Window
+from ui.web.window import Window, project_address
 
 FINDS = "iCode lists the repositories one level down. They stay unmanaged, and run nothing, until you opt them in."
 TRUSTS = "Opting a repository in trusts it for agents: they load its instructions, hooks and settings without asking."
-FIRST_ROWS = 8  # so that the other settings stay in reach
+FIRST_ROWS = 20
 
 
 class RegistrySection(Box):
@@ -40,7 +40,6 @@ class RegistrySection(Box):
         self._all = False
         self._read_at: object = None
         with self:
-            Box("", "Projects", tag="h2")
             with Box("line"):
                 Box("caption grow", "Base folders")
                 Button("Scan again", self._read, "quiet")
@@ -144,10 +143,15 @@ class RegistrySection(Box):
         state = Span("Managed", "ok", "✓") if project.managed else Span("Unmanaged", "dim", "○")
         marks = [state] if project.available else [state, wording.UNAVAILABLE]
         stale = not (project.available or project.managed)
+        settings = partial(self._window.go, project_address(project.id))
+        others = [Action("Settings", f"Project settings of {project.name}", settings)] if project.managed else []
         return Row(
             project.id,
             [[Span(project.name, "strong")], dotted([*marks, Span(project.location, "dim")])],
-            actions=[*([Action("Remove", f"Remove {project.name}", remove)] if stale else []), self._switch(project)],
+            actions=[
+                *([Action("Remove", f"Remove {project.name}", remove)] if stale else others),
+                self._switch(project),
+            ],
             hint=project.location,
         )
 

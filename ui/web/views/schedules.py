@@ -8,7 +8,7 @@ from protocol import schedules
 from protocol.schedules import Run, Schedule, ScheduleDetail, Schedules
 from protocol.tasks import Task
 from ui.schedule_states import OVERLAPS, TRIGGERS, cadence_words, moment, next_words, run_look
-from ui.web.commands import Command
+from ui.web.commands import Command, search
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, Toast, empty
 from ui.web.components.rows import Row, Rows
@@ -42,6 +42,11 @@ def schedule_actions(window: Window, schedule: Schedule) -> list[Action]:
         Action("Edit", f"Edit: {title}", partial(edit_schedule, core, id), "menu"),
         Action("Remove", f"Remove: {title}", remove, "menu"),
     ]
+
+
+async def find_schedules(window: Window, text: str) -> list[Command]:
+    listed = await window.core.call(schedules.ListSchedules())
+    return search([Command(it.title, partial(window.go, f"{ADDRESS}/{it.id}"), "Schedule") for it in listed], text)
 
 
 class SchedulesView(View):

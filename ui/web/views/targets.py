@@ -28,7 +28,6 @@ class TargetsSection(Box):
         self._core = window.core
         self._read_at: object = None
         with self:
-            Box("", "Targets", tag="h2")
             with Box("line"):
                 Box("dim grow", ABOUT)
                 Button("Add target", self._ask_for_target)

@@ -7,7 +7,7 @@ from protocol.tasks import ArchiveFinished, ListTasks, RestoreTasks, Selection, 
 from ui.states import count
 from ui.task_states import task_look
 from ui.web import commands
-from ui.web.commands import Command, on_key
+from ui.web.commands import Command, on_key, rank
 from ui.web.components.basics import Toast
 from ui.web.core_link import CoreLink
 from ui.web.task_wording import harness_title
@@ -15,7 +15,8 @@ from ui.web.window import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES, Window, task_
 from ui.web.workflow.forms import new_planned_task, quick_start
 from ui.web.workflow.land import choose_landing
 
-MOST_FOUND: dict[Shelf, int] = {"open": 15, "history": 5}
+MOST_FOUND: dict[Shelf, int] = {"open": 15, "history": 8, "archived": 5}
+WHERE: dict[Shelf, str] = {"open": "open", "history": "finished", "archived": "archived"}
 
 
 def task_commands(window: Window) -> list[Command]:
@@ -39,13 +40,25 @@ def task_commands(window: Window) -> list[Command]:
 
 
 async def find_tasks(window: Window, text: str) -> list[Command]:
-    found = []
-    for shelf, most in MOST_FOUND.items():
-        for task in (await window.core.call(ListTasks(Selection(shelf, search=text, limit=most)))).tasks:
+    """The best matches on each shelf, and a way to the rest. With no text, the first open ones."""
+    found, rest = [], []
+    for shelf in list(MOST_FOUND)[: None if text.strip() else 1]:
+        selection = Selection(shelf, search=text, limit=MOST_FOUND[shelf], best_first=True)
+        page = await window.core.call(ListTasks(selection))
+        for task in page.tasks:
             project = window.core.project(task.project)
-            hint = f"{project.label if project else ''} · Task · {task_look(task).word}"
+            state = "Archived" if task.archived else task_look(task).word
+            hint = f"{project.label if project else ''} · Task · {state}"
             found.append(Command(task.title, partial(window.go, task_address(task.id)), hint))
-    return found
+        if page.total > len(page.tasks):
+            title = f"Show all {page.total:,} {WHERE[shelf]} tasks that match"
+            rest.append(Command(title, partial(_list_matches, window, shelf, text)))
+    return sorted(found, key=lambda command: rank(command, text)) + rest
+
+
+def _list_matches(window: Window, shelf: Shelf, text: str) -> None:
+    window.search = text
+    window.go(SHELF_ADDRESSES[shelf])
 
 
 async def toggle_pause(core: CoreLink) -> None:

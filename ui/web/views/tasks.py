@@ -75,6 +75,10 @@ class TasksView(View):
             button.set_visibility(shown).block(None if overview.projects else "Add a project first.")
         self._holds.set_visibility(here in (OPEN, BOARD)).refresh()
         self._page.set(aria_label=TITLES[here]).show(here, self._open)
+        if (search := self.window.search) is not None:
+            self.window.search = None
+            self._field.fill(search)
+            self._find(search)
         self._listed.refresh()
 
     def commands(self) -> list[Command]:

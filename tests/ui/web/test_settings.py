@@ -1,0 +1,68 @@
+"""Settings and Diagnostics."""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from actors.settings.rules import KEYS
+from protocol.settings import GetSetting
+from tests.support.sandbox import eventually
+from ui.web.settings.keys import SECTIONS
+
+
+def test_every_setting_is_in_one_section_and_offers_only_values_that_it_takes():
+    shown = [(name, key) for section in SECTIONS.values() for name, key in section.keys.items()]
+    assert sorted(name for name, _ in shown) == sorted(KEYS)
+    for name, key in shown:
+        if key.choices:
+            assert KEYS[name].default in [KEYS[name].rule.typed(name, choice) for choice in key.choices]
+
+
+def test_settings_are_found_saved_and_reset(sandbox, bench, room):
+    def value(key):
+        return bench.call(GetSetting(key)).value
+
+    for section in SECTIONS.values():
+        room.open_settings(section.title)
+        expect(room.page.locator(".setting-row .caption")).to_have_text([key.title for key in section.keys.values()])
+    for path in (sandbox.profile.config, sandbox.profile.database, Path(bench.session().worktree).parents[1]):
+        expect(room.rows("Files of the profile").get_by_text(str(path), exact=True)).to_be_visible()
+
+    room.run_command("ui.theme")
+    expect(room.page.get_by_role("combobox", name="Theme")).to_be_focused()
+    room.page.keyboard.press("End")
+    expect(room.page.locator("html")).to_have_css("color-scheme", "dark")
+    room.run_command("Reset Theme")
+    expect(room.page.locator("html")).to_have_css("color-scheme", "light")
+    room.undo()
+    eventually(lambda: value("ui.theme") == "dark")
+
+    room.open_settings("Harnesses")
+    room.button("Add harness").click()
+    room.dialog.get_by_label("Name").fill("parrot")
+    room.dialog.get_by_label("Command").fill("echo {prompt}")
+    room.answer("Save")
+    room.page.get_by_role("combobox", name="Default harness").select_option("parrot")
+    eventually(lambda: value("sessions.harness") == "parrot")
+    room.button("Remove the harness puppet").click()
+    expect(room.rows("Your own harnesses")).to_have_text(["parrotecho '{prompt}'EditRemove"])
+
+    sandbox.config("[ui]\ncolour = 1\n")
+    expect(room.visit().page.get_by_role("status")).to_contain_text("ui.colour")
+
+
+def test_diagnostics_work_with_the_core_stopped_and_can_be_copied(sandbox, bench, room):
+    session = bench.session()
+    shutil.rmtree(session.worktree)
+    sandbox.json("stop")
+    room.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    room.run_command("diagnostics")
+    expect(room.page.get_by_role("row").filter(has_text=session.id)).to_contain_text("missing")
+    expect(room.page.get_by_role("region", name="Report")).to_contain_text("Not running")
+
+    room.run_command("Copy the report")
+    expect(room.toast).to_contain_text("Copied")
+    copied = room.page.evaluate("navigator.clipboard.readText()")
+    assert set(sandbox.icode("diag").stdout.split()) <= set(copied.split())
+    assert (room.page.url.endswith("/diagnostics"), sandbox.pid("core")) == (True, None)

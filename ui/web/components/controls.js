@@ -1,0 +1,18 @@
+// The buttons, tabs and rows' menu items on the page, by name: so that none is out of the palette's reach.
+
+/** For each menu's button, a function that gives its named items, which are not in the page while it is closed. */
+export const menus = new WeakMap();
+
+function controlsOf(element) {
+  if (menus.has(element)) return menus.get(element)();
+  const own = element.ariaLabel || element.textContent.trim();
+  const group = element.matches(".tab") && element.parentElement.ariaLabel;
+  const obstacle = element.ariaDisabled === "true" ? element.title : "";
+  return [{ name: group ? `${group}: ${own}` : own, obstacle, press: () => element.click() }];
+}
+
+export function controls() {
+  return [...document.querySelectorAll(":is(.stage, .toast) :is(.button, .tab)")]
+    .filter((element) => element.checkVisibility() && !element.closest(".monaco-editor, .node"))
+    .flatMap(controlsOf);
+}

@@ -1,0 +1,1 @@
+"""Settings, a section at a time."""
