@@ -1,6 +1,7 @@
 import trio
 
 from actors.core.core import Core
+from actors.demo.home import Home
 from actors.store.store import open_store
 from actors.toolkit.supervisor import Supervisor
 from protocol.daemon import Daemon, run_daemon
@@ -17,4 +18,6 @@ async def main(daemon: Daemon) -> None:
 
 
 if __name__ == "__main__":
-    run_daemon(Endpoint.core(Profile.current()), main)
+    if (profile := Profile.current()).is_demo:
+        Home.around(profile).enter()  # the interface, or the person's own shell, may have started this
+    run_daemon(Endpoint.core(profile), main)

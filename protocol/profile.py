@@ -34,3 +34,12 @@ class Profile:
     @property
     def run(self) -> Path:
         return self.home / "run"
+
+    @property
+    def demo_mark(self) -> Path:
+        return self.home / "icode-demo"
+
+    @property
+    def is_demo(self) -> bool:
+        """`icode demo` has made it, and will delete it."""
+        return os.path.isfile(self.demo_mark)

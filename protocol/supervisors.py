@@ -23,4 +23,5 @@ class Supervise(Request[Session]):
     sender: Literal["person", "mira"] = "person"  # of the prompt
 
 
-SUPERVISING_HARNESSES = ("claude", "codex", "opencode")
+SCRIPTED = "scripted"  # the harness of `icode demo`, which no other profile has
+SUPERVISING_HARNESSES = ("claude", "codex", "opencode", SCRIPTED)

@@ -40,7 +40,7 @@ class Supervisors:
                 return await self._bring_back(actor, request)
             adapter = await self._harnesses.of(project).find(request.harness)
             if adapter.name not in SUPERVISING_HARNESSES:
-                remedy = f"Choose one of {', '.join(SUPERVISING_HARNESSES)}."
+                remedy = "Choose claude, codex or opencode."
                 raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given a supervisor's tools.", remedy)
             wanted = NewSession(project.id, adapter.name, request.prompt, model=request.model)
             record = await self._creator.plan(wanted, new_id("ses"))

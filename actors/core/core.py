@@ -8,6 +8,7 @@ from actors.core.examining import examine_guests
 from actors.core.mira import confine
 from actors.core.parts import Parts
 from actors.core.routes import routes_of
+from actors.demo.fence import keep_inside
 from actors.store.store import Store
 from actors.toolkit.supervisor import Supervisor
 from protocol import system
@@ -25,7 +26,8 @@ class Core:
             system.ExamineGuests: Route(partial(examine_guests, self._parts)),
         }
         self._agents = AgentGate(self._parts, {**routes_of(self._parts), **own})
-        self._persons = handlers_for(self._agents.routes, "person")
+        fence = keep_inside if daemon.endpoint.profile.is_demo else None
+        self._persons = handlers_for(self._agents.routes, "person", fence)
         self._parts.mira.handlers = handlers_for(self._agents.routes, "mira", partial(confine, self._parts))
 
     async def start(self) -> None:

@@ -13,6 +13,7 @@ from actors.harnesses.limits import tells_of_limit
 from actors.toolkit.text import printable, shorten
 from protocol.errors import IcodeError
 from protocol.sessions import Usage
+from protocol.supervisors import SCRIPTED
 
 CHARACTERS_PER_TOKEN = 4
 GIVE_UP_AFTER = {"codex": 2, "opencode": 3}  # failed tries, which those two would repeat for ever
@@ -144,6 +145,7 @@ def _opencode(answer: Answer, kind: str, event: dict[str, Any]) -> None:
 
 _READERS: dict[str, Callable[[Answer, str, dict[str, Any]], None]] = {
     "claude": _claude,
+    SCRIPTED: _claude,
     "codex": _codex,
     "opencode": _opencode,
 }

@@ -7,12 +7,14 @@ from actors.harnesses.claude import CLAUDE
 from actors.harnesses.codex import CODEX
 from actors.harnesses.command import SHELL, from_command, wsl_shell
 from actors.harnesses.opencode import OPENCODE
+from actors.harnesses.scripted import SCRIPTED_AGENT
 from actors.settings.file import SettingsFile
 from actors.targets.service import Placed, Targets
 from actors.targets.target import Target
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo, ListHarnesses
 from protocol.machine import Probe, ProbeProgram, ReadEnvironment
+from protocol.profile import Profile
 from protocol.targets import LOCAL
 from wsl_relay.launchers import list_distros
 
@@ -26,13 +28,14 @@ BUILT_IN = {
         SHELL,
     )
 }
+IN_A_DEMO = {adapter.name: adapter for adapter in (SCRIPTED_AGENT, SHELL)}
 
 
 def built_in_or_command(name: str) -> Adapter:
     """Enough to read the reports of a running session, whatever the settings say by now."""
     if name.startswith("wsl:"):
         return wsl_shell(name.removeprefix("wsl:"))
-    return BUILT_IN.get(name) or from_command(name, [name])
+    return BUILT_IN.get(name) or IN_A_DEMO.get(name) or from_command(name, [name])
 
 
 class Harnesses:
@@ -41,6 +44,7 @@ class Harnesses:
     def __init__(self, settings: SettingsFile, target: Target) -> None:
         self._settings = settings
         self.target = target
+        self._built_in = IN_A_DEMO if Profile.current().is_demo else BUILT_IN
         self._available: dict[str | None, Probe] = {}  # by program; other results are never kept
         self._distros: list[str] | None = None
 
@@ -89,7 +93,7 @@ class Harnesses:
         """Of built-in ones. That of a new session comes first."""
         usual = (await self._settings.current()).get("sessions.harness")
         for name in sorted(names, key=lambda name: name != usual):
-            if (await self._probe(BUILT_IN[name])).status == "available":
+            if name in self._built_in and (await self._probe(self._built_in[name])).status == "available":
                 return name
         return None
 
@@ -112,7 +116,7 @@ class Harnesses:
 
     async def _adapters(self) -> dict[str, Adapter]:
         commands = (await self._settings.current()).commands()
-        return BUILT_IN | {name: from_command(name, command) for name, command in commands.items()}
+        return self._built_in | {name: from_command(name, command) for name, command in commands.items()}
 
     async def _wsl_shells(self) -> dict[str, Adapter]:
         if self._distros is None and self.target.name == LOCAL:

@@ -20,6 +20,7 @@ from protocol.errors import IcodeError
 from protocol.host import Admitted, AdmitToken, InstallHelpers
 from protocol.machine import SCRATCH, FollowHeadless, Printed, Ran, ReadEnvironment, RunHeadless
 from protocol.sessions import MAX_PROMPT_BYTES
+from protocol.supervisors import SCRIPTED
 
 _SLASH_COMMAND = re.compile(r"/([\w:.-]+)(?:\s+|$)(.*)", re.DOTALL)
 
@@ -158,5 +159,5 @@ def _opencode(bare: RunHeadless, context: Context) -> RunHeadless:
     )
 
 
-_PLANNERS = {"claude": _claude, "codex": _codex, "opencode": _opencode}
+_PLANNERS = {"claude": _claude, "codex": _codex, "opencode": _opencode, SCRIPTED: _claude}
 ERRAND_HARNESSES = tuple(_PLANNERS)

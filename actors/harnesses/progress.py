@@ -10,6 +10,7 @@ from actors.harnesses.hooks import subject_of
 from actors.toolkit.text import one_line
 from hostd.machine.usage import claude_usage, codex_usage, opencode_usage
 from protocol.sessions import Usage
+from protocol.supervisors import SCRIPTED
 
 MAX_STEP = 200
 
@@ -68,6 +69,7 @@ def _use(tool: str, subject: str) -> str:
 
 _READERS: dict[str, Callable[[Answer, str, dict[str, Any]], Iterator[str]]] = {
     "claude": _claude,
+    SCRIPTED: _claude,
     "codex": _codex,
     "opencode": _opencode,
 }

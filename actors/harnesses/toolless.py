@@ -20,6 +20,7 @@ from actors.harnesses.opencode import CONFIG
 from actors.targets.target import Target
 from protocol.errors import IcodeError
 from protocol.machine import DECOY, SCRATCH, FollowHeadless, Printed, Ran, ReadEnvironment, RunHeadless
+from protocol.supervisors import SCRIPTED
 
 SECONDS = 120
 CODEX_FEATURES = (
@@ -59,7 +60,7 @@ class Toolless:
         if name == "codex":  # it would send along the file of any skill that the text names
             text = re.sub(r"\$(?=[a-z])", r"\\u0024", text)
         ending = {
-            "claude": option("--resume", conversation),
+            **dict.fromkeys(("claude", SCRIPTED), option("--resume", conversation)),
             "codex": ("resume", "--", conversation, "-") if conversation else ("-",),
             "opencode": option("--session", conversation),
         }
@@ -189,6 +190,7 @@ def _require_none(tools: list[str]) -> None:
 
 DISARMERS: dict[str, Callable[[Target, RunHeadless, Role], Awaitable[RunHeadless]]] = {
     "claude": _claude,
+    SCRIPTED: _claude,
     "codex": _codex,
     "opencode": _opencode,
 }

@@ -255,7 +255,7 @@ class Tasks:
             remedy = "Choose an agent. A harness of your own needs {prompt} in its command."
             raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given a task's instruction.", remedy)
         if workflow == "planned" and adapter.name not in SUPERVISING_HARNESSES:
-            remedy = f"Choose one of {', '.join(SUPERVISING_HARNESSES)}, or the quick workflow."
+            remedy = "Choose claude, codex or opencode, or the quick workflow."
             raise IcodeError("BAD_VALUE", f"{adapter.title} cannot be given iCode's tool that saves a plan.", remedy)
         check_options(adapter, None, model)
         return adapter.name

@@ -11,6 +11,7 @@ from ui.cli.command import Group
 # Each command, and the module under ui.cli.commands that defines it by that name.
 SUBJECTS = {
     "ui": "processes",
+    "demo": "processes",
     "desktop": "desktop",
     "status": "attention",
     "needs": "attention",
@@ -72,5 +73,6 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> N
 def icode() -> None:
     """Run many coding agents at once, each in its own git worktree and a terminal that outlives the window.
 
-    Start with `icode ui`, or with `icode project add PATH` and `icode session new PROJECT`.
+    Start with `icode ui`, or with `icode project add PATH` and `icode session new PROJECT`. To look around
+    first, with no agent installed, run `icode demo`.
     """

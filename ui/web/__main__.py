@@ -42,14 +42,18 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
 
     def announce(instance: Instance) -> None:
         new_link = partial(instance.sign_in_link, page or "/")
-        url, ours = new_link(), instance.pid == os.getpid()
+        url, ours, home = new_link(), instance.pid == os.getpid(), str(profile.home)
         if as_json:
-            click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid}))
+            click.echo(json.dumps({"url": url, "port": instance.port, "pid": instance.pid, "profile": home}))
         elif way == "window" and not sys.stdout.isatty():  # a desktop keeps a launcher's output in its log
             click.echo("Opening the window. For a link that signs in, run `icode ui --no-open`.")
         elif ours:
             click.echo(f"Sign in to iCode with this one-time link:\n\n  {url}\n")
-            click.echo("Ctrl-C closes the control room. Agents keep running.")
+            if profile.is_demo:
+                click.echo(f"To try the command line on this demo, set ICODE_HOME={home}")
+                click.echo("Ctrl-C ends the demo, and deletes all that it made.")
+            else:
+                click.echo("Ctrl-C closes the control room. Agents keep running.")
         else:
             click.echo(f"iCode is already running. Sign in with this one-time link:\n\n  {url}")
         opener.open(url, new_link, page, serving=ours)

@@ -33,6 +33,7 @@ class CoreLink:
         self.theme = "light"
         self.listeners: set[Callable[[], None]] = set()  # called when any of the above changes
         self.first_attempt = asyncio.Event()
+        self.is_demo = endpoint.profile.is_demo
         self._endpoint = endpoint
         self._connection: Connection | None = None
         self._start_wanted = asyncio.Event()

@@ -2,13 +2,14 @@
 
 from protocol.attention import Event
 from protocol.queue import Queue
+from protocol.supervisors import SCRIPTED
 from protocol.tasks import Attempt, Task
 from ui.states import NEEDS, Look
 from ui.task_states import CAUSES, ORIGINS, attempt_look, task_look, task_remark
 from ui.web.spans import Span, dotted
 from ui.web.wording import gist, span_of
 
-HARNESS_TITLES = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode"}
+HARNESS_TITLES = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode", SCRIPTED: "Scripted agent"}
 ARCHIVED = Span(" · archived", "dim")
 EVENTS = {
     "mira.action": "From Mira",

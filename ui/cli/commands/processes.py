@@ -34,16 +34,34 @@ def ui(path: str | None, native: bool, port: int | None, no_open: bool, home: st
     agents.
     """
     require_person("ui")
-    if native and no_open:
-        raise click.UsageError("--native opens a window, so it cannot go with --no-open.")
+    command = _interface(native, port, no_open)
     if home:
         os.environ["ICODE_HOME"] = home
     if path:
         ask(AddProject(absolute(path)))
-    command = own_module("ui.web")
-    command += [] if port is None else ["--port", str(port)]
+    _become(command, own_environment())
+
+
+@click.command(cls=Command)
+@click.option("--native", is_flag=True, help="In a window of its own, not in the browser.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default a free one.")
+@click.option("--no-open", is_flag=True, help="Only print the sign-in link.")
+def demo(native: bool, port: int, no_open: bool) -> None:
+    """Look around in a throwaway profile, where scripted agents are at work.
+
+    It needs no agent and no account, and touches nothing of yours. Ctrl-C ends it, and deletes all that it made.
+    """
+    require_person("demo")
+    flags = ["--json"] if output.mode.json else []
+    _become([*own_module("actors.demo"), *flags, "--", *_interface(native, port, no_open)], dict(os.environ))
+
+
+def _interface(native: bool, port: int | None, no_open: bool) -> list[str]:
+    if native and no_open:
+        raise click.UsageError("--native opens a window, so it cannot go with --no-open.")
+    command = own_module("ui.web") + ([] if port is None else ["--port", str(port)])
     flags = {"--native": native, "--no-open": no_open, "--json": output.mode.json}
-    _become([*command, *(flag for flag, given in flags.items() if given)], own_environment())
+    return [*command, *(flag for flag, given in flags.items() if given)]
 
 
 def _become(command: list[str], environment: dict[str, str]) -> NoReturn:

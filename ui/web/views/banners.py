@@ -16,6 +16,8 @@ from ui.web.components.modal import confirm
 from ui.web.core_link import CoreLink, State
 from ui.web.window import session_address
 
+DEMO = "Demo: the agents and Mira are scripted, the history is made up, and all of it is deleted at the end."
+
 
 class Banners(Box):
     def __init__(self, core: CoreLink) -> None:
@@ -24,6 +26,8 @@ class Banners(Box):
         self._dismissed: set[tuple[str, int]] = set()
         self._not_resumed: list[Failure] = []
         with self:
+            if core.is_demo:
+                Box("banner demo", DEMO)
             self._of_core = Region()
             self._of_host = Region()
             self._of_targets = Region()
