@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from unittest.mock import patch
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import requirements  # noqa: E402
+from tests.support.forks import fork_servers  # noqa: E402
 from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
 
 pytest_plugins = [
@@ -38,6 +40,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--every-link", action="store_true", help="run all of a target's contract over ssh and wsl.exe")
+    parser.addoption("--cold", action="store_true", help="start every process as a user would, and none as a fork")
 
 
 @pytest.fixture(scope="session")
@@ -47,10 +50,16 @@ def ordinary_tools(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def forks(pytestconfig):
+    with fork_servers() if sys.platform == "linux" and not pytestconfig.option.cold else nullcontext() as servers:
+        yield servers
+
+
 @pytest.fixture(autouse=True)
-def sandbox(ordinary_tools):
-    box = Sandbox(ordinary_tools)
-    with patch.dict(os.environ, box.env, clear=True):
+def sandbox(request, ordinary_tools, forks):
+    box = Sandbox(ordinary_tools, None if request.node.get_closest_marker("cold") else forks)
+    with patch.dict(os.environ, box.env, clear=True), forks.for_daemons() if box.forks else nullcontext():
         yield box
         faults = box.close()
     if faults:
@@ -59,12 +68,14 @@ def sandbox(ordinary_tools):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Using the fixture is enough to get the marker of the same name."""
+    """Using the fixture is enough to get the marker of the same name. Journeys start iCode as a user does."""
     for item in items:
         for name in {"agents", "browser"}.intersection(item.fixturenames):
             item.add_marker(name)
         if "window_manager" in item.fixturenames:
             item.add_marker("browser")
+        if item.path.parent.name == "journeys":
+            item.add_marker("cold")
 
 
 @pytest.hookimpl(wrapper=True)

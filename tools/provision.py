@@ -46,6 +46,7 @@ QT_LIBRARIES = {
     "libxtst6": "Xtst",
 }
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
+HEADLESS_SHELL = {"chromium-headless-shell": ["chromium-headless-shell"]}
 TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
 
 
@@ -53,6 +54,8 @@ def provision(*, quick: bool) -> None:
     packages = TESTED_WITH | NODE | ({} if quick else CHROMIUM | (DESKTOP if sys.platform == "linux" else {}))
     libraries = {} if quick or sys.platform != "linux" else QT_LIBRARIES
     if missing := _missing(packages) + [name for name, each in libraries.items() if not ctypes.util.find_library(each)]:
+        install_packages(*missing)
+    if not quick and (missing := _missing(HEADLESS_SHELL)):  # by itself, since not every distribution has it
         install_packages(*missing)
     steps = [] if quick else [partial(refresh, WHEELS / "fetched", PINS, _fetch_wheels), partial(ensure_native)]
     if shutil.which("apt-get"):

@@ -6,8 +6,10 @@ import select
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -42,7 +44,7 @@ class Interface:
         self._sandbox.profile.logs.mkdir(mode=0o700, exist_ok=True)
         with (self._sandbox.profile.logs / "interface.log").open("a") as log:  # the sandbox fails on a traceback here
             self.process = subprocess.Popen(
-                [*map(str, self._command), "--port", str(self.port), self._how, "--json"],
+                [*map(str, self._sandbox.quickly(self._command)), "--port", str(self.port), self._how, "--json"],
                 env=self._sandbox.env,
                 cwd=self._sandbox.home,
                 stdin=subprocess.DEVNULL,
@@ -53,6 +55,8 @@ class Interface:
         printed = json.loads(self.process.stdout.readline())
         assert "url" in printed, printed
         self.link = printed["url"]
+        self._server = psutil.Process(printed["pid"])
+        self.pid = self._server.pid
         self.port = urlsplit(self.link).port
         self.origin = f"http://localhost:{self.port}"
         return self
@@ -60,8 +64,9 @@ class Interface:
     def stop(self, how=signal.SIGINT):
         """Returns its exit status."""
         self.was_stopped = True
-        with self.process:
-            self.process.send_signal(how)
+        with self.process, suppress(psutil.NoSuchProcess):
+            if self.process.poll() is None:
+                self._server.send_signal(how)
         return self.process.returncode
 
     def kill(self):

@@ -70,7 +70,8 @@ def link_ordinary_tools(folder):
 
 
 class Sandbox:
-    def __init__(self, tools):
+    def __init__(self, tools, forks=None):
+        self.forks = forks
         # Not pytest's tmp_path, which is too long for a socket's path.
         self.root = Path(tempfile.mkdtemp(prefix="icode-test-", dir=None if WINDOWS else "/tmp")).resolve()
         self.home = self.root / "home"
@@ -91,6 +92,7 @@ class Sandbox:
         if WINDOWS:
             self.env |= _needed_by_windows(self)
         self._clients = []
+        self._earlier = set(psutil.pids())
         for folder in (self.home, self.bin, self.root / "run", self.root / "tmp"):
             folder.mkdir(mode=0o700)
         (self.home / ".gitconfig").write_text(GITCONFIG)
@@ -149,7 +151,10 @@ class Sandbox:
         )
 
     def icode(self, *args, **options):
-        return self.run(*self.command, *args, **options)
+        return self.run(*self.quickly(self.command), *args, **options)
+
+    def quickly(self, command):
+        return self.forks.command(command) if self.forks else command
 
     def json(self, *args, **options):
         return json.loads(_expect(0, self.icode(*args, "--json", **options)).stdout)
@@ -177,7 +182,7 @@ class Sandbox:
     def processes(self, *, variable="", argument=""):
         """Those started from this sandbox. Its root is the marker: any variable that names it will do."""
         found = []
-        for pid in set(psutil.pids()) - {os.getpid()}:
+        for pid in set(psutil.pids()) - self._earlier:
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
                 variables = process.environ()

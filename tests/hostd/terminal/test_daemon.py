@@ -13,6 +13,7 @@ from protocol.errors import IcodeError
 from protocol.host import ListTerminals
 
 
+@pytest.mark.cold
 def test_many_clients_at_once_start_one_detached_host(sandbox):
     def connect(_):
         with Client.connect(Endpoint.host(sandbox.profile)) as client:

@@ -25,7 +25,7 @@ def test_a_second_start_raises_the_window_as_it_is(sandbox, desktop, window):
     window.page.evaluate("window.sameDocument = true")
     minimise(window)
 
-    assert sandbox.json("ui", "--native")["pid"] == window.interface.process.pid
+    assert sandbox.json("ui", "--native")["pid"] == window.interface.pid
     eventually(window.is_active)
     assert (window.all(), len(window.processes()), desktop.opened()) == ([window.id], 1, [])
     assert window.page.evaluate("[window.sameDocument, location.pathname]") == [True, "/tasks"]

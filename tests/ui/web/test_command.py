@@ -10,7 +10,7 @@ from tests.support.sandbox import eventually
 
 
 def test_it_listens_on_loopback_only_and_ends_quietly_on_ctrl_c(sandbox, interface):
-    listening = [c.laddr.ip for c in psutil.Process(interface.process.pid).net_connections() if c.status == "LISTEN"]
+    listening = [c.laddr.ip for c in psutil.Process(interface.pid).net_connections() if c.status == "LISTEN"]
     assert "127.0.0.1" in listening
     assert set(listening) <= {"127.0.0.1", "::1"}
     assert interface.stop() == 0
