@@ -36,6 +36,19 @@ class Access:
     async def repository(self, path: str) -> tuple[Git, Folders]:
         return (await self.git()).at(Path(path)), await trio.to_thread.run_sync(repository_folders, path)
 
+    @asynccontextmanager
+    async def writing(self, repository: str) -> AsyncIterator[tuple[Git, Folders]]:
+        """`repository`, as its one writer."""
+        git, folders = await self.repository(repository)
+        async with self.writers[folders.common]:
+            yield git, folders
+
+    @asynccontextmanager
+    async def keeping(self, checkout: Checkout) -> AsyncIterator[Worktree]:
+        """`worktree`, as its one keeper."""
+        async with self.keepers[checkout.id], self.worktree(checkout) as worktree:
+            yield worktree
+
     def within(self, handle: Handler) -> Handler:
         """A handler that gets the worktree of its request's checkout as well."""
 

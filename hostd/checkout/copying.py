@@ -10,6 +10,7 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.git import records
+from hostd.checkout.limits import in_words
 from hostd.checkout.patterns import Patterns
 from hostd.checkout.primary import Primary
 from hostd.checkout.status import read_status
@@ -19,7 +20,6 @@ from protocol.errors import IcodeError
 INCLUDE_FILE = ".worktreeinclude"
 MAX_FILES = 10_000
 MAX_MIB = 1024
-MAX_NAMED = 5
 
 
 async def copy_ignored(primary: Primary, worktree: Worktree, wanted: list[str]) -> tuple[int, list[str]]:
@@ -38,7 +38,8 @@ async def copy_ignored(primary: Primary, worktree: Worktree, wanted: list[str]) 
     if copier.copied:
         exposed = await worktree.git.run("ls-files", "-z", "--others", "--exclude-standard")
         await trio.to_thread.run_sync(copier.take_back, records(exposed.output))
-    return len(copier.copied), notices + [_notice(why, paths) for why, paths in copier.left_out.items()]
+    notices += (f"Not copied ({why}): {in_words(paths)}." for why, paths in copier.left_out.items())
+    return len(copier.copied), notices
 
 
 @define
@@ -121,8 +122,3 @@ class _Copier:
 
     def _leave_out(self, path: str, why: str) -> None:
         self.left_out.setdefault(why, []).append(path)
-
-
-def _notice(why: str, paths: list[str]) -> str:
-    more = f" and {len(paths) - MAX_NAMED:,} more" if len(paths) > MAX_NAMED else ""
-    return f"Not copied ({why}): {', '.join(paths[:MAX_NAMED])}{more}."

@@ -1,5 +1,6 @@
 """The one way in which iCode runs git."""
 
+import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -177,6 +178,10 @@ def records(output: bytes) -> list[str]:
 def as_records(items: Iterable[str]) -> bytes:
     """The input of a command with `-z`."""
     return "".join(f"{item}\0" for item in items).encode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def as_lines(items: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{item}\n" for item in items))
 
 
 def _line(output: bytes) -> str:

@@ -80,13 +80,11 @@ class Checkouts:
         return base
 
     async def _create(self, request: requests.CreateCheckout) -> None:
-        git, folders = await self._access.repository(request.checkout.repository)
-        async with self._access.writers[folders.common]:
+        async with self._access.writing(request.checkout.repository) as (git, _):
             await create_checkout(git, request.checkout)
 
     async def _undo(self, request: requests.UndoCheckout) -> bool:
-        git, folders = await self._access.repository(request.checkout.repository)
-        async with self._access.writers[folders.common]:
+        async with self._access.writing(request.checkout.repository) as (git, _):
             return await undo_checkout(git, request.checkout)
 
     async def _advance(self, request: requests.AdvanceCheckout) -> requests.Advanced:

@@ -1,7 +1,5 @@
 """A checkout that was just proved to be there, with git aimed at it."""
 
-import shutil
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -12,6 +10,7 @@ from attrs import frozen
 
 from hostd.checkout.git import Git
 from hostd.checkout.layout import Folders, repository_folders, worktree_folders
+from hostd.checkout.scratch import borrow_objects, private_index
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
 
@@ -41,18 +40,10 @@ class Worktree:
     @asynccontextmanager
     async def scratch(self) -> AsyncIterator[Git]:
         """Git on a copy of the index, whose new objects are thrown away too. The agent never meets our lock."""
-        with tempfile.TemporaryDirectory(prefix="icode-") as folder:
-            index, objects = Path(folder, "index"), Path(folder, "objects")
-            await trio.to_thread.run_sync(self._fill_scratch, index, objects)
-            yield self.git.with_variables(GIT_INDEX_FILE=str(index), GIT_OBJECT_DIRECTORY=str(objects)).with_config(
-                "core.hooksPath=/dev/null", "core.splitIndex=false", "core.ignoreStat=false", "core.safecrlf=false"
-            )
-
-    def _fill_scratch(self, index: Path, objects: Path) -> None:
-        with suppress(FileNotFoundError):
-            shutil.copy2(self.folders.own / "index", index)  # git needs its mtime to tell which entries it can trust
-        (objects / "info").mkdir(parents=True)
-        (objects / "info" / "alternates").write_bytes(bytes(self.folders.common / "objects"))
+        async with private_index(self.git, self.folders.own) as (git, index):
+            objects = index.with_name("objects")
+            await trio.to_thread.run_sync(borrow_objects, objects, self.folders.common)
+            yield git.with_variables(GIT_OBJECT_DIRECTORY=str(objects)).with_config("core.hooksPath=/dev/null")
 
 
 async def is_there(checkout: Checkout) -> bool:

@@ -9,13 +9,14 @@ from attrs import frozen
 
 from hostd.checkout.checkpoints.head import read_head
 from hostd.checkout.checkpoints.index import save_index
-from hostd.checkout.checkpoints.listing import list_all, private_index, require_few_untracked
+from hostd.checkout.checkpoints.listing import list_all, require_few_untracked
 from hostd.checkout.checkpoints.mirror import Mirror, mirror_folder
 from hostd.checkout.checkpoints.operation import save_operation
 from hostd.checkout.checkpoints.snapshot import Head, Snapshot
 from hostd.checkout.disk import delete
 from hostd.checkout.git import both
 from hostd.checkout.parts import Part
+from hostd.checkout.scratch import private_index
 from protocol.errors import IcodeError
 
 
@@ -66,7 +67,7 @@ async def _capture(part: Part, parts: dict[str, Part]) -> Snapshot:
     async def quick_questions() -> tuple[list[str], Head]:
         return await both(mirror.touched, partial(read_head, part))
 
-    async with private_index(part) as (git, copy):
+    async with private_index(part.git, part.folders.own) as (git, copy):
         listing, answers = await both(partial(list_all, git), quick_questions)
         touched, head = answers
         require_few_untracked(listing, part.path)

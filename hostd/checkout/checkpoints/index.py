@@ -3,22 +3,22 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 
 import trio
 
-from hostd.checkout.checkpoints.listing import Listing, list_index, private_index
+from hostd.checkout.checkpoints.listing import Listing, list_index
 from hostd.checkout.checkpoints.snapshot import Index
-from hostd.checkout.git import Git, as_records
+from hostd.checkout.git import Git
 from hostd.checkout.parts import Part
+from hostd.checkout.scratch import private_index, set_entries, update_paths
 from protocol.errors import IcodeError
 from protocol.sharing import patiently
 
 
 async def save_index(git: Git, copy: Path, listing: Listing) -> Index:
     """`git` works on `copy`, a private index, and changes it."""
-    await update_paths(git, "--force-remove", listing.conflicted)
+    await update_paths(git, listing.conflicted, "--force-remove")
     tree = await git.line("write-tree", "--missing-ok")  # a partial clone may lack blobs
     intents = []
     if await trio.to_thread.run_sync(_may_hold_intents, copy):
@@ -32,16 +32,6 @@ def _may_hold_intents(index: Path) -> bool:
     """Version 2 of the format, the usual one, has no room for that flag."""
     with index.open("rb") as file:
         return file.read(8) != b"DIRC\0\0\0\2"
-
-
-async def update_paths(git: Git, option: str, paths: Iterable[str]) -> None:
-    if stdin := as_records(paths):
-        await git.run("update-index", option, "-z", "--stdin", stdin=stdin)
-
-
-async def set_entries(git: Git, entries: Iterable[str]) -> None:
-    if stdin := as_records(entries):
-        await git.run("update-index", "-z", "--index-info", stdin=stdin)
 
 
 async def read_tree(git: Git, tree: str) -> dict[str, str]:
@@ -58,7 +48,7 @@ async def read_tree(git: Git, tree: str) -> dict[str, str]:
 async def restore_index(part: Part, saved: Index) -> None:
     """The caller holds the lock. Entries that are right already keep their stat data, so status stays fast."""
     wanted = await read_tree(part.git, saved.tree)
-    async with private_index(part) as (git, copy):
+    async with private_index(part.git, part.folders.own) as (git, copy):
         git = git.with_config("core.sparseCheckout=false")
         present = await list_index(git)
         # An intent to add looks like an empty file here, so those are always made anew.
@@ -72,11 +62,11 @@ async def restore_index(part: Part, saved: Index) -> None:
             return present.entries.keys() - right, [f"{wanted[path]}\t{path}" for path in wanted.keys() - right]
 
         wrong, lacking = await trio.to_thread.run_sync(differences)
-        await update_paths(git, "--force-remove", wrong)
+        await update_paths(git, wrong, "--force-remove")
         await set_entries(git, [*lacking, *saved.conflicts])
         await _intend_to_add(git, saved.intents_to_add)
-        await update_paths(git, "--assume-unchanged", saved.assume_unchanged)
-        await update_paths(git, "--skip-worktree", saved.skip_worktree)
+        await update_paths(git, saved.assume_unchanged, "--assume-unchanged")
+        await update_paths(git, saved.skip_worktree, "--skip-worktree")
         try:
             await git.run("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh", "--force-write-index")
         except IcodeError:  # a filter failed, and the refresh is only for speed

@@ -18,7 +18,7 @@ from hostd.checkout.checkpoints.listing import GITLINK
 from hostd.checkout.checkpoints.snapshot import Snapshot
 from hostd.checkout.content import MAX_POINTER
 from hostd.checkout.disk import delete, move
-from hostd.checkout.git import MAX_LISTING
+from hostd.checkout.git import MAX_LISTING, as_lines
 from hostd.checkout.parts import Part
 
 _SMALL_BLOBS = (
@@ -63,7 +63,7 @@ class LfsStore:
 
     async def _pointers(self, revisions: Iterable[str], *options: str) -> dict[str, str]:
         """The content's id for each blob that these reach and that is a pointer."""
-        git, stdin = self.part.git, os.fsencode("".join(f"{revision}\n" for revision in revisions))
+        git, stdin = self.part.git, as_lines(revisions)
         if not (blobs := (await git.run(*_SMALL_BLOBS, *options, stdin=stdin, limit=MAX_LISTING)).output):
             return {}
         read = await git.run("cat-file", "--batch=blob %(objectname)", stdin=blobs, limit=MAX_LISTING)

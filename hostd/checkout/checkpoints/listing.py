@@ -1,9 +1,5 @@
 """What a part's index holds, and which files it lacks."""
 
-import shutil
-import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import trio
@@ -11,7 +7,6 @@ from attrs import Factory, define
 
 from hostd.checkout.checkpoints import retention
 from hostd.checkout.git import Git
-from hostd.checkout.parts import Part
 from protocol.errors import IcodeError
 
 GITLINK = "160000"
@@ -75,18 +70,3 @@ def _parse(records: list[str]) -> Listing:
         if record[0] in "Ss":
             listing.skip_worktree.append(path)
     return listing
-
-
-@asynccontextmanager
-async def private_index(part: Part) -> AsyncIterator[tuple[Git, Path]]:
-    """Git on a copy of the index, and where that copy is. The agent never meets our lock."""
-
-    def copy() -> None:
-        with suppress(FileNotFoundError):
-            shutil.copy2(part.folders.own / "index", index)  # git needs its mtime to tell which entries it can trust
-
-    with tempfile.TemporaryDirectory(prefix="icode-") as folder:
-        index = Path(folder, "index")
-        await trio.to_thread.run_sync(copy)
-        settings = "core.splitIndex=false", "core.ignoreStat=false", "core.safecrlf=false"
-        yield part.git.with_variables(GIT_INDEX_FILE=str(index)).with_config(*settings), index

@@ -16,7 +16,6 @@ import trio
 from attrs import Factory, asdict, define, frozen
 
 from hostd.checkout.checkpoints import retention
-from hostd.checkout.checkpoints.index import set_entries, update_paths
 from hostd.checkout.checkpoints.lfs import LfsStore
 from hostd.checkout.checkpoints.listing import Listing
 from hostd.checkout.checkpoints.snapshot import Files
@@ -25,6 +24,7 @@ from hostd.checkout.disk import Prober, delete
 from hostd.checkout.filesystem import changed_at
 from hostd.checkout.git import Git, as_records, refusal
 from hostd.checkout.parts import Part
+from hostd.checkout.scratch import AS_ON_DISK, set_entries, update_paths
 from hostd.checkout.status import read_status
 from hostd.checkout.trash import safe_id
 from protocol.checkout import Checkout
@@ -129,7 +129,7 @@ class Mirror:
         }
         too_large = retention.too_large(sizes)
 
-        await update_paths(self.git, "--force-remove", survey.stale | too_large)
+        await update_paths(self.git, survey.stale | too_large, "--force-remove")
         await set_entries(self.git, (f"{listing.entries[path]}\t{path}" for path in as_indexed))
         await self._read(sorted(survey.fresh.keys() - as_indexed - too_large))
         tree = await self.git.line("write-tree")
@@ -160,7 +160,7 @@ class Mirror:
 
     async def _read(self, paths: list[str]) -> None:
         if paths:
-            update = "update-index", "--add", "--remove", "--replace", "-z", "--stdin"
+            update = "update-index", *AS_ON_DISK, "-z", "--stdin"
             finished = await self.git.run(*update, stdin=as_records(paths))
             if "Ignoring path" in finished.errors:  # such as .GIT/x; git says so and succeeds
                 raise refusal("GIT_FAILED", "Git cannot store a file of that name", finished)

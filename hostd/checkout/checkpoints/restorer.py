@@ -9,7 +9,7 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.checkpoints.head import restore_head
-from hostd.checkout.checkpoints.index import restore_index, set_entries
+from hostd.checkout.checkpoints.index import restore_index
 from hostd.checkout.checkpoints.lfs import LfsStore
 from hostd.checkout.checkpoints.listing import list_all
 from hostd.checkout.checkpoints.lock import index_locked
@@ -23,6 +23,7 @@ from hostd.checkout.git import Git
 from hostd.checkout.inner_worktrees import inner_worktrees, worktree_nested
 from hostd.checkout.limits import in_words, named
 from hostd.checkout.parts import Part
+from hostd.checkout.scratch import set_entries
 from hostd.checkout.submodule_links import link_submodule
 from hostd.checkout.trash import Bin
 from protocol.errors import IcodeError

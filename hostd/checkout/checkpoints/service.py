@@ -29,11 +29,11 @@ class Checkpoints:
         }
 
     async def _take(self, request: requests.TakeCheckpoint) -> Checkpoint:
-        async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
+        async with self._access.keeping(request.checkout) as worktree:
             return (await keep(await capture(Part.top(worktree)), request.reason, request.prompt)).checkpoint
 
     async def _tree(self, request: requests.ReadTree) -> str:
-        async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
+        async with self._access.keeping(request.checkout) as worktree:
             snapshot = (await capture(Part.top(worktree))).snapshot
             left_out = await trio.to_thread.run_sync(_stamps, worktree.path, snapshot.too_large)
         if not (snapshot.submodules or left_out):
@@ -48,15 +48,14 @@ class Checkpoints:
     async def _rewind(self, request: requests.RewindCheckout) -> Rewound:
         access, checkout = self._access, request.checkout
         trash = trash_of(request.trash, checkout)
-        async with access.keepers[checkout.id], access.worktree(checkout) as worktree:
+        async with access.keeping(checkout) as worktree:
             to = find(await read_checkpoints(worktree.git, checkout), request.checkpoint)
             async with access.writers[worktree.folders.own]:
                 return await rewind(Part.top(worktree), to, trash, request.seen)
 
     async def _settle(self, request: requests.SettleRewind) -> str | None:
-        access, checkout = self._access, request.checkout
-        async with access.keepers[checkout.id], access.worktree(checkout) as worktree:
-            return await settle_rewind(Part.top(worktree), trash_of(request.trash, checkout))
+        async with self._access.keeping(request.checkout) as worktree:
+            return await settle_rewind(Part.top(worktree), trash_of(request.trash, request.checkout))
 
 
 def _stamps(folder: Path, paths: list[str]) -> list[tuple[str, str]]:

@@ -19,7 +19,7 @@ from hostd.checkout.checkpoints.capture import Capture, explaining_failure
 from hostd.checkout.checkpoints.lfs import LfsStore, release_lfs
 from hostd.checkout.checkpoints.listing import GITLINK
 from hostd.checkout.checkpoints.snapshot import Snapshot
-from hostd.checkout.git import MAX_LISTING, Git
+from hostd.checkout.git import MAX_LISTING, Git, as_lines
 from hostd.checkout.trash import safe_id
 from protocol.checkout import Checkout
 from protocol.checkpoints import Checkpoint, Reason
@@ -148,5 +148,5 @@ async def drop_refs(git: Git, checkout: Checkout, besides: Iterable[str] = ()) -
 
 
 async def _update_refs(git: Git, commands: Iterable[str]) -> None:
-    if stdin := "".join(f"{command}\n" for command in commands):
-        await git.run("update-ref", "--no-deref", "--stdin", stdin=stdin.encode())
+    if stdin := as_lines(commands):
+        await git.run("update-ref", "--no-deref", "--stdin", stdin=stdin)

@@ -5,12 +5,9 @@ import stat
 import trio
 
 from hostd.checkout.checkpoints import retention
-from hostd.checkout.checkpoints.index import update_paths
-from hostd.checkout.checkpoints.listing import private_index
 from hostd.checkout.checkpoints.store import reviewed_ref
 from hostd.checkout.disk import Prober
-from hostd.checkout.git import as_records
-from hostd.checkout.parts import Part
+from hostd.checkout.scratch import AS_ON_DISK, private_index, update_paths
 from hostd.checkout.status import read_status
 from hostd.checkout.worktree import Worktree
 from protocol.changes import MAX_FILES, Scope
@@ -22,7 +19,7 @@ async def keep_reviewed(worktree: Worktree) -> None:
 
 async def files_as_tree(worktree: Worktree) -> str:
     """What is too large for a checkpoint is left out, and so stays to be reviewed."""
-    async with private_index(Part.top(worktree)) as (git, _):
+    async with private_index(worktree.git.without_hooks(), worktree.folders.own) as (git, _):
         status = await read_status(git)
         paths = {*status.unstaged, *status.conflicted, *status.untracked[:MAX_FILES]}
 
@@ -36,9 +33,8 @@ async def files_as_tree(worktree: Worktree) -> str:
             }
 
         sizes = await trio.to_thread.run_sync(measure)
-        await update_paths(git, "--force-remove", (status.unstaged - sizes.keys()) | status.conflicted)
-        taken = as_records(sorted(sizes.keys() - retention.too_large(sizes)))
-        await git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=taken)
+        await update_paths(git, (status.unstaged - sizes.keys()) | status.conflicted, "--force-remove")
+        await update_paths(git, sorted(sizes.keys() - retention.too_large(sizes)), *AS_ON_DISK)
         return await git.line("write-tree", "--missing-ok")
 
 

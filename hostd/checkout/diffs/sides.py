@@ -19,6 +19,7 @@ from hostd.checkout.disk import Prober
 from hostd.checkout.filesystem import WINDOWS, windows_can_name
 from hostd.checkout.git import Git, records
 from hostd.checkout.refs import resolve_commit, tree_of
+from hostd.checkout.scratch import AS_ON_DISK
 from hostd.checkout.worktree import Worktree
 from protocol.changes import MAX_READ_BYTES, Subject
 from protocol.errors import IcodeError
@@ -139,5 +140,5 @@ async def _on_disk(scratch: Git, path: str, seen: Identity) -> Blob:
         return Blob(SUBMODULE, await resolve_commit(scratch.at(top / path).in_own_repository(), "HEAD") or "")
     if blob := await trio.to_thread.run_sync(judge_unread):
         return blob
-    await scratch.run("update-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "--", path)
+    await scratch.run("update-index", *AS_ON_DISK, "--ignore-skip-worktree-entries", "--", path)
     return (await in_index(scratch, path)).get(0, ABSENT)

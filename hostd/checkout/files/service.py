@@ -46,12 +46,12 @@ class Files:
         }
 
     async def _write(self, request: requests.WriteText) -> Origin:
-        async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
+        async with self._access.keeping(request.checkout) as worktree:
             return await write_text(worktree, request.path, request.origin, request.data)
 
     async def _change(self, request: requests.ChangeCheckout) -> Changed:
         trash = trash_of(request.trash, request.checkout)
-        async with self._access.keepers[request.checkout.id], self._access.worktree(request.checkout) as worktree:
+        async with self._access.keeping(request.checkout) as worktree:
             return await trio.to_thread.run_sync(arranging.apply, worktree.path, request.change, trash)
 
 

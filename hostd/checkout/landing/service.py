@@ -46,15 +46,13 @@ class Landings:
             return await work.diff_checkouts(first, second)
 
     async def _drop(self, request: requests.DropScratch) -> None:
-        git, folders = await self._access.repository(request.checkout.repository)
-        async with self._access.writers[folders.common]:
+        async with self._access.writing(request.checkout.repository) as (git, _):
             await remove_worktree(git, request.checkout)
             if await is_branch(git, request.checkout.branch):
                 await git.run("branch", "--delete", "--force", request.checkout.branch)
 
     async def _move(self, request: requests.MoveBranch) -> requests.Moved:
-        git, folders = await self._access.repository(request.repository)
-        async with self._access.writers[folders.common]:
+        async with self._access.writing(request.repository) as (git, folders):
             with trio.CancelScope(shield=True):
                 moved = await branch.move_branch(git, folders, request)
         return moved
@@ -71,8 +69,7 @@ class Landings:
             await remotes.follow_pushed(worktree.git, request)
 
     async def _fetch_pull(self, request: requests.FetchPull) -> Base:
-        git, folders = await self._access.repository(request.repository)
-        async with self._access.writers[folders.common]:
+        async with self._access.writing(request.repository) as (git, _):
             return await remotes.fetch_pull(git, request)
 
     async def _fetch_base(self, worktree: Worktree, request: requests.FetchNewestBase) -> str:

@@ -4,15 +4,13 @@ import stat
 from pathlib import Path
 
 import trio
-from attrs import evolve, frozen
+from attrs import frozen
 
-from hostd.checkout.checkpoints.listing import private_index
 from hostd.checkout.disk import Prober
-from hostd.checkout.git import Git, as_records
 from hostd.checkout.limits import in_words
-from hostd.checkout.parts import Part
 from hostd.checkout.radar.trials import Trials
 from hostd.checkout.refs import resolve_commit
+from hostd.checkout.scratch import AS_ON_DISK, private_index, update_paths
 from hostd.checkout.status import Status, read_status
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
@@ -33,7 +31,7 @@ class Snapshot:
 
 
 async def take_snapshot(worktree: Worktree, trials: Trials) -> Snapshot:
-    async with private_index(evolve(Part.top(worktree), git=trials.diverted(worktree.git))) as (git, _):
+    async with private_index(trials.diverted(worktree.git), worktree.folders.own) as (git, _):
         status = await read_status(git, inside_submodules=False)
         if status.conflicted:
             raise IcodeError("UNRESOLVED", f"It has unresolved conflicts in {in_words(sorted(status.conflicted))}.")
@@ -44,8 +42,8 @@ async def take_snapshot(worktree: Worktree, trials: Trials) -> Snapshot:
         merging = await _merge_heads(worktree.folders.own)
         commit = status.head
         if paths or status.staged or status.deleted or merging:
-            await _update(git, status.deleted, "--force-remove")
-            await _update(git, paths, "--add", "--remove", "--replace")
+            await update_paths(git, status.deleted, "--force-remove")
+            await update_paths(git, paths, *AS_ON_DISK)
             commit = await trials.commit(await git.line("write-tree", "--missing-ok"), status.head, *merging)
     base = worktree.checkout.base
     tip = base.branch and await resolve_commit(trials.git, base.branch)
@@ -67,11 +65,6 @@ def _within_limits(top: Path, status: Status) -> tuple[set[str], list[str]]:
         if (room := room - sizes[path]) >= 0:
             chosen.add(path)
     return chosen, [*sorted(sizes.keys() - chosen), *untracked[MAX_UNTRACKED:]]
-
-
-async def _update(git: Git, paths: set[str], *options: str) -> None:
-    if paths:
-        await git.run("update-index", *options, "-z", "--stdin", stdin=as_records(paths))
 
 
 async def _merge_heads(own: Path) -> tuple[str, ...]:

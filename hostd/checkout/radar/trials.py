@@ -1,6 +1,5 @@
 """Where one repository's trial merges happen: an object store and working directories of our own."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,8 +8,9 @@ import trio
 
 from hostd.checkout.disk import delete
 from hostd.checkout.filesystem import space_taken
-from hostd.checkout.git import MAX_LISTING, Git
+from hostd.checkout.git import MAX_LISTING, Git, as_lines
 from hostd.checkout.radar.merges import Merge, parse_merge
+from hostd.checkout.scratch import borrow_objects
 
 MAX_TEXT_BYTES = 2**20  # a larger file's conflict is given without lines
 
@@ -43,8 +43,7 @@ class Trials:
 
         def make() -> None:
             delete(self.folder)
-            (info := self.folder / "objects" / "info").mkdir(parents=True)
-            (info / "alternates").write_bytes(bytes(self.common / "objects"))
+            borrow_objects(self.folder / "objects", self.common)
 
         await trio.to_thread.run_sync(make)
 
@@ -90,11 +89,11 @@ class Trials:
         names = [name for name in dict.fromkeys(names) if "\n" not in name and not name.endswith("\r")]
         if not names:
             return {}
-        described = await self.git.line("cat-file", "--batch-check=%(objecttype) %(objectsize)", stdin=_lines(names))
+        described = await self.git.line("cat-file", "--batch-check=%(objecttype) %(objectsize)", stdin=as_lines(names))
         sizes = (re.fullmatch(r"blob (\d+)", line) for line in described.split("\n"))
         names = [name for name, size in zip(names, sizes, strict=True) if size and int(size[1]) <= MAX_TEXT_BYTES]
         batch = "cat-file", "--batch=%(objecttype) %(objectsize)"
-        output = (await self.git.run(*batch, stdin=_lines(names), limit=MAX_LISTING)).output
+        output = (await self.git.run(*batch, stdin=as_lines(names), limit=MAX_LISTING)).output
         texts, place = {}, 0
         for name in names:
             if header := _BATCH_HEADER.match(output, place):
@@ -130,7 +129,3 @@ def _write(folder: Path, texts: dict[str, bytes]) -> None:
         with suppress(OSError):  # a name that this file system cannot hold
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text)
-
-
-def _lines(lines: list[str]) -> bytes:
-    return os.fsencode("".join(f"{line}\n" for line in lines))

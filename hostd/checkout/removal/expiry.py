@@ -35,8 +35,7 @@ async def forget(access: Access, checkout: Checkout, trash: Path) -> None:
         await drop_record(trash)
         await drop_intent(trash)
     with suppress(*_FAILURES):
-        git, folders = await access.repository(checkout.repository)
-        async with access.writers[folders.common]:
+        async with access.writing(checkout.repository) as (git, folders):
             with suppress(*_FAILURES):
                 await drop_refs(git.without_hooks(), checkout)
             await trio.to_thread.run_sync(_drop_registration, folders.common, checkout, Bin.new(trash))

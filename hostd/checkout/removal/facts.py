@@ -11,8 +11,8 @@ from attrs import Factory, define
 
 from hostd.checkout.checkpoints import retention
 from hostd.checkout.checkpoints.head import read_head
-from hostd.checkout.checkpoints.index import read_tree, update_paths
-from hostd.checkout.checkpoints.listing import GITLINK, Listing, list_all, private_index, require_few_untracked
+from hostd.checkout.checkpoints.index import read_tree
+from hostd.checkout.checkpoints.listing import GITLINK, Listing, list_all, require_few_untracked
 from hostd.checkout.checkpoints.operation import operation_under_way
 from hostd.checkout.disk import Prober, folders_of, is_vacant
 from hostd.checkout.git import Git
@@ -22,6 +22,7 @@ from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.removal.ignored import is_rebuildable
 from hostd.checkout.removal.merged import unmerged_commits
+from hostd.checkout.scratch import private_index, update_paths
 from hostd.checkout.status import Status, read_whole_status
 from protocol.removal import Holder, RemovalFacts
 
@@ -46,13 +47,13 @@ class Contents:
         return contents
 
     async def _add(self, part: Part) -> None:
-        async with private_index(part) as (git, _):
+        async with private_index(part.git, part.folders.own) as (git, _):
             listing = await list_all(git)
             require_few_untracked(listing, part.path)
             # Git hides the edits of flagged files.
             hidden = await trio.to_thread.run_sync(lambda: list(filter(Prober(part.path).stat, listing.flagged)))
             for option in ("--no-assume-unchanged", "--no-skip-worktree"):
-                await update_paths(git, option, hidden)
+                await update_paths(git, hidden, option)
             status = await read_whole_status(git)
         submodules = await part.submodules(sorted(listing.gitlinks))
         await trio.to_thread.run_sync(self._sort, part, listing, status, set(submodules))

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import trio
 
-from hostd.checkout.git import Git, records
+from hostd.checkout.git import Git, as_lines, records
+from hostd.checkout.scratch import borrow_objects
 from protocol.checkout import Base
 from protocol.errors import IcodeError
 
@@ -119,7 +120,7 @@ async def _rebased(git: Git, own: list[str], landed: dict[bytes, list[str]]) -> 
 
 async def _paths(git: Git, commits: list[str]) -> set[str]:
     names = "diff-tree", "--stdin", "-r", "--name-only", "--no-renames", "--no-commit-id", "-z"
-    return set(records((await git.run(*names, stdin=_lines(commits))).output))
+    return set(records((await git.run(*names, stdin=as_lines(commits))).output))
 
 
 async def _fingerprints(git: Git, commits: list[str]) -> dict[str, bytes]:
@@ -127,7 +128,7 @@ async def _fingerprints(git: Git, commits: list[str]) -> dict[str, bytes]:
 
     It is blind to where in a file the change is, so a match is only a candidate for a trial merge.
     """
-    finished = await git.run(*_PATCH, stdin=_lines(commits))
+    finished = await git.run(*_PATCH, stdin=as_lines(commits))
 
     def digest() -> dict[str, bytes]:
         pieces = _PATCH_START.split(finished.output)[1 : -2 if finished.truncated else None]
@@ -159,10 +160,6 @@ async def _tree(git: Git, commit: str) -> str:
     return await git.line("rev-parse", f"{commit}^{{tree}}")
 
 
-def _lines(lines: list[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
-
-
 @asynccontextmanager
 async def _for_trial_merges(git: Git, common: Path) -> AsyncIterator[Git]:
     """Its new objects are thrown away. It uses no merge driver of the person's: one such as `ours` drops our side."""
@@ -170,6 +167,5 @@ async def _for_trial_merges(git: Git, common: Path) -> AsyncIterator[Git]:
     plain = (f"{driver}=git merge-file --quiet %A %O %B" for driver in drivers.splitlines())
     git = git.with_config("merge.renormalize=false", *plain).with_variables(**_NOBODY)
     with tempfile.TemporaryDirectory(prefix="icode-") as folder:
-        await trio.Path(folder, "info").mkdir()
-        await trio.Path(folder, "info", "alternates").write_bytes(bytes(common / "objects"))
+        await trio.to_thread.run_sync(borrow_objects, Path(folder), common)
         yield git.with_variables(GIT_OBJECT_DIRECTORY=folder)

@@ -109,8 +109,7 @@ class Removals:
     @asynccontextmanager
     async def _writing(self, repository: str) -> AsyncIterator[tuple[Git, Path]]:
         """Git in the repository, and its common folder. A client that goes away does not cut the work short."""
-        git, folders = await self._access.repository(repository)
-        async with self._access.writers[folders.common]:
+        async with self._access.writing(repository) as (git, folders):
             with trio.CancelScope(shield=True):
                 yield git.without_hooks(), folders.common
 

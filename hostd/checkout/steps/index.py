@@ -3,6 +3,7 @@
 import trio
 
 from hostd.checkout.git import Git, as_records
+from hostd.checkout.scratch import AS_ON_DISK
 from protocol.errors import IcodeError
 
 PATIENCE_SECONDS = 3.0
@@ -32,7 +33,7 @@ async def set_entries(git: Git, entries: list[str]) -> None:
 
 async def add_files(git: Git, paths: list[str]) -> None:
     """Unlike `git add`, it takes time in proportion to the paths, and never one path for a folder of others."""
-    await write_index(git, "update-index", "--add", "--remove", "--replace", "-z", "--stdin", records=paths)
+    await write_index(git, "update-index", *AS_ON_DISK, "-z", "--stdin", records=paths)
 
 
 async def remove_entries(git: Git, paths: list[str]) -> None:
