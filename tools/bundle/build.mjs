@@ -23,7 +23,8 @@ const { metafile } = await createRequire(packages)("esbuild").build({
 });
 
 const bundled = Object.keys(metafile.inputs).flatMap((path) => path.match(/(?<=node_modules\/)(@[^/]+\/)?[^/]+/)?.[0] ?? []);
-const notices = [...new Set(bundled)].sort().flatMap((name) => {
+const copiedIntoMonaco = ["dompurify"]; // and missing from its own notices
+const notices = [...new Set([...bundled, ...copiedIntoMonaco])].sort().flatMap((name) => {
   const read = (file) => readFileSync(join(packages, name, file), "utf8").replaceAll("\r\n", "\n").trim();
   const files = readdirSync(join(packages, name)).filter((file) => /^(licen[cs]e|thirdpartynotices)/i.test(file));
   if (!files.length) throw new Error(`${name} has no licence file`);
