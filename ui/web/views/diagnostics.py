@@ -59,7 +59,7 @@ def _draw(parts: list[Facts | Table]) -> None:
     for part in parts:
         Box("", part.title, tag="h2")
         if isinstance(part, Facts):
-            with Box("facts", tag="dl"):
+            with Box("verdicts", tag="dl"):
                 for label, finding in part.findings.items():
                     Box("dim", label, tag="dt")
                     with Box(tag="dd"):
