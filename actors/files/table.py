@@ -4,8 +4,9 @@ import json
 from itertools import chain
 
 from actors.files.desk import Desk
+from actors.store.columns import to_column
 from actors.store.store import Db, rows, upsert
-from protocol.messages import converter, to_json
+from protocol.messages import converter
 
 
 def load(db: Db, session: str) -> Desk:
@@ -17,7 +18,7 @@ def save(db: Db, session: str, desk: Desk, texts: dict[str, bytes]) -> None:
     """`texts` are the new ones, by their drafts' ids."""
     if not db.execute("SELECT 1 FROM sessions WHERE id = ?", (session,)).fetchall():
         return  # it was forgotten meanwhile
-    upsert(db, "desks", {"id": session, "record": json.dumps(to_json(desk))})
+    upsert(db, "desks", {"id": session, "record": to_column(desk)})
     for id, text in texts.items():
         upsert(db, "draft_texts", {"id": id, "session": session, "text": text})
     wanted = json.dumps(

@@ -21,7 +21,7 @@ from actors.tasks import links, table
 from actors.tasks.book import Book
 from actors.tasks.record import TaskRecord
 from actors.toolkit.mailbox import first_of
-from actors.toolkit.pulse import Pulse
+from actors.toolkit.pulse import Pulse, emit_changes
 from protocol import inbox
 from protocol.errors import IcodeError, Unreachable
 from protocol.evidence import Pull
@@ -90,13 +90,7 @@ class Poller:
     async def watch(self, _: inbox.WatchInbox, emit: Emit[Inbox]) -> None:
         await self._repositories(afresh=True)
         self._polled.notify()  # so that one which is new is read at once
-        sent = None
-        while True:
-            news = self._polled.next().wait, self._book.revised.next().wait
-            if (found := await self._inbox()) != sent:
-                await emit(sent := found)
-            await trio.sleep(0.2)
-            await first_of(*news)
+        await emit_changes(self._inbox, emit, self._polled, self._book.revised, pause=0.2)
 
     async def close(self, request: inbox.ClosePull) -> PullRequest:
         forge = await self._means.forges.require((await self._means.projects.find(request.project)).id)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import trio
 from attrs import evolve, field, frozen
@@ -12,13 +11,14 @@ from actors.harnesses import answers, claude, codex, opencode, progress
 from actors.harnesses.adapter import Context, Place, option
 from actors.harnesses.answers import Answer
 from actors.harnesses.catalog import Harnesses
+from actors.harnesses.headless import extended, follow
 from actors.harnesses.servers import OWN_SERVER, Program
 from actors.targets.target import Target
 from protocol.checkout import Checkout, LocateCheckout
 from protocol.connection import sole_error
 from protocol.errors import IcodeError
 from protocol.host import Admitted, AdmitToken, InstallHelpers
-from protocol.machine import SCRATCH, FollowHeadless, Printed, Ran, ReadEnvironment, RunHeadless
+from protocol.machine import SCRATCH, ReadEnvironment, RunHeadless
 from protocol.sessions import MAX_PROMPT_BYTES
 from protocol.supervisors import SCRIPTED
 
@@ -44,24 +44,16 @@ async def run_errand(harnesses: Harnesses, errand: Errand, on_progress: Callable
     run = await _plan(target, await harnesses.locate(adapter), errand)
     answer = Answer(conversation="")  # with None, a refused option would be told as a run that is not free of tools
 
-    async def take(news: Printed | Ran) -> None:
-        if isinstance(news, Ran):
-            answer.finished = answer.finished and not news.code
-            return
-        for line in news.lines:
+    def read(lines: Sequence[str]) -> None:
+        for line in lines:
             for step in progress.take(adapter.name, answer, line):
                 on_progress(step)
-        if answers.is_hopeless(adapter.name, answer):
-            answer.finished = False
-            nursery.cancel_scope.cancel()
 
     with sole_error():
         async with trio.open_nursery() as nursery:
             await nursery.start(_keep_admitted, target, errand.token)
-            await target.subscribe(FollowHeadless(run), take)
+            await follow(target, run, adapter, answer, read)
             nursery.cancel_scope.cancel()
-    if not answer.finished or answer.failure is not None:
-        raise answers.error_of(adapter.title, answer)
     if not answer.text.strip():
         raise answers.error_of(adapter.title, evolve(answer, failure="It ended without a last message."))
     return answer
@@ -112,12 +104,8 @@ async def _plan(target: Target, program: str, errand: Errand) -> RunHeadless:
     return _PLANNERS[errand.harness](bare, context)
 
 
-def _with(run: RunHeadless, *arguments: str, **more: Any) -> RunHeadless:
-    return evolve(run, command=[*run.command, *arguments], **more)
-
-
 def _claude(bare: RunHeadless, context: Context) -> RunHeadless:
-    return _with(
+    return extended(
         bare,
         *("-p", "--output-format=stream-json", "--verbose", "--no-session-persistence"),
         "--strict-mcp-config",  # headless, it would start a repository's servers without the person's consent
@@ -127,7 +115,7 @@ def _claude(bare: RunHeadless, context: Context) -> RunHeadless:
 
 
 def _codex(bare: RunHeadless, context: Context) -> RunHeadless:
-    return _with(
+    return extended(
         bare,
         *("exec", "--json", "--ephemeral", "-c", 'approval_policy="never"', "-c", "notify=[]"),
         f"--sandbox={'read-only' if context.read_only else 'workspace-write'}",
@@ -147,7 +135,7 @@ def _opencode(bare: RunHeadless, context: Context) -> RunHeadless:
         message = f"{opencode.CONFIG} is not a configuration of OpenCode."
         raise IcodeError("HARNESS_FAILED", message, "Mend it, and run `icode harness list --refresh`.") from None
     command = _SLASH_COMMAND.fullmatch(bare.stdin)
-    return _with(
+    return extended(
         bare,
         *("run", "--format=json", "--title=iCode", "--print-logs", "--log-level=ERROR"),
         *(() if context.read_only else ["--auto"]),

@@ -6,20 +6,19 @@ also made to show what it would offer its model.
 
 import json
 import re
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
 
-import trio
 from attrs import evolve, frozen
 
 from actors.harnesses import answers
 from actors.harnesses.adapter import Adapter, option
 from actors.harnesses.answers import Answer
 from actors.harnesses.catalog import Harnesses
+from actors.harnesses.headless import extended, follow
 from actors.harnesses.opencode import CONFIG
 from actors.targets.target import Target
 from protocol.errors import IcodeError
-from protocol.machine import DECOY, SCRATCH, FollowHeadless, Printed, Ran, ReadEnvironment, RunHeadless
+from protocol.machine import DECOY, SCRATCH, ReadEnvironment, RunHeadless
 from protocol.supervisors import SCRIPTED
 
 SECONDS = 120
@@ -65,23 +64,13 @@ class Toolless:
             "opencode": option("--session", conversation),
         }
 
-        async def take(news: Printed | Ran) -> None:
-            if isinstance(news, Ran):
-                answer.finished = answer.finished and not news.code
-                return
-            for line in news.lines:
+        def read(lines: Sequence[str]) -> None:
+            for line in lines:
                 answers.take(name, answer, line)
-            if answers.is_hopeless(name, answer):
-                answer.finished = False
-                running.cancel()
-            else:
+            if not answers.is_hopeless(name, answer):
                 on_progress(answer)
 
-        with trio.CancelScope() as running:
-            run = evolve(self._run, command=[*self._run.command, *ending[name]], stdin=text)
-            await self._target.subscribe(FollowHeadless(run), take)
-        if not answer.finished or answer.failure is not None:
-            raise answers.error_of(self.adapter.title, answer)
+        await follow(self._target, extended(self._run, *ending[name], stdin=text), self.adapter, answer, read)
         return answer
 
 
@@ -107,13 +96,9 @@ async def disarm(harnesses: Harnesses, adapter: Adapter, role: Role) -> Toolless
         raise answers.unsafe(adapter.title, str(unsure)[-1000:]) from None
 
 
-def _with(run: RunHeadless, *arguments: str, **more: Any) -> RunHeadless:
-    return evolve(run, command=[*run.command, *arguments], **more)
-
-
 async def _claude(_: Target, bare: RunHeadless, role: Role) -> RunHeadless:
     """It lists its tools in its first event."""
-    return _with(
+    return extended(
         bare,
         *("-p", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--tools", ""),
         *("--strict-mcp-config", "--safe-mode", "--disable-slash-commands", "--system-prompt-snapshot=off"),
@@ -126,15 +111,15 @@ async def _claude(_: Target, bare: RunHeadless, role: Role) -> RunHeadless:
 
 async def _codex(target: Target, bare: RunHeadless, role: Role) -> RunHeadless:
     """It has no single switch and lists no tools, so it is first run against a decoy."""
-    servers = await target.call(_with(bare, "mcp", "list", "--json"))
-    catalog = await target.call(_with(bare, "debug", "models"))
+    servers = await target.call(extended(bare, "mcp", "list", "--json"))
+    catalog = await target.call(extended(bare, "debug", "models"))
     try:
         names = [server["name"] for server in json.loads(servers.output)]
         models = json.loads(catalog.output)
         models["models"] = [model | CODEX_MODEL for model in models["models"]]
     except (ValueError, LookupError, TypeError):
         raise _Unsure(f"It did not list its MCP servers and models. {servers.errors or catalog.errors}") from None
-    run = _with(
+    run = extended(
         bare,
         *("exec", "--json", "--skip-git-repo-check", "--sandbox=read-only"),
         *(f"--disable={feature}" for feature in CODEX_FEATURES),
@@ -148,14 +133,14 @@ async def _codex(target: Target, bare: RunHeadless, role: Role) -> RunHeadless:
     provider = f'{{name="iCode",base_url="{DECOY}/v1",request_max_retries=0,stream_max_retries=0}}'
     to_decoy = _settings('model_provider="icode-decoy"', f"model_providers.icode-decoy={provider}")
     direct = dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1")
-    trial = await target.call(_with(run, *to_decoy, "--ephemeral", "-", stdin="A trial.", variables=direct))
+    trial = await target.call(extended(run, *to_decoy, "--ephemeral", "-", stdin="A trial.", variables=direct))
     try:
         request = json.loads(trial.asked[0])
         tools = [tool for part in (request, *request["input"]) for tool in part.get("tools") or ()]
         _require_none([str(tool.get("name") or tool.get("type")) for tool in tools])
     except (ValueError, LookupError, TypeError, AttributeError):
         raise _Unsure(f"A trial run did not show its tools. {trial.errors}") from None
-    return run if role.folder else _with(run, "--ephemeral")
+    return run if role.folder else extended(run, "--ephemeral")
 
 
 async def _opencode(target: Target, bare: RunHeadless, role: Role) -> RunHeadless:
@@ -168,13 +153,13 @@ async def _opencode(target: Target, bare: RunHeadless, role: Role) -> RunHeadles
     except (ValueError, TypeError):
         raise _Unsure(f"{CONFIG} is not a JSON object.") from None
     bare = evolve(bare, variables={CONFIG: json.dumps(config), "OPENCODE_DISABLE_PROJECT_CONFIG": "1"})
-    shown = await target.call(_with(bare, "debug", "agent", agent))
+    shown = await target.call(extended(bare, "debug", "agent", agent))
     try:
         _require_none([name for name, offered in json.loads(shown.output)["tools"].items() if offered])
     except (ValueError, LookupError, TypeError, AttributeError):
         raise _Unsure(f"It did not list its tools. {shown.errors}") from None
     logging = "--print-logs", "--log-level=ERROR"  # only its log tells of a request that it keeps repeating
-    return _with(
+    return extended(
         bare, "run", "--format=json", "--title=iCode", f"--agent={agent}", *logging, *option("--model", role.model)
     )
 

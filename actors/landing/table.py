@@ -1,12 +1,12 @@
 """Landings in the database. A landing's change commits together with that of its tasks."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 
 from attrs import evolve
 
 from actors.store import events
+from actors.store.columns import from_column, to_column
 from actors.store.events import NewEvent
 from actors.store.store import Db, rows, upsert
 from actors.tasks import stages, table, transitions
@@ -16,7 +16,6 @@ from protocol.attention import Need
 from protocol.checkout_landing import Earlier
 from protocol.errors import IcodeError
 from protocol.landing import UNDER_WAY, Landing, Returned
-from protocol.messages import converter, to_json
 
 LISTED = 10
 
@@ -53,11 +52,11 @@ def last_of(db: Db, session: str, branch: str) -> Earlier | None:
 
 
 def save(db: Db, landing: Landing) -> Landing:
-    row = {"id": landing.id, "under_way": landing.state in UNDER_WAY, "record": json.dumps(to_json(landing))}
+    row = {"id": landing.id, "under_way": landing.state in UNDER_WAY, "record": to_column(landing)}
     need = Need(
         "landing", landing.cars[0].project, None, None, "The landing train waits", landing.detail, landing.created_at
     )
-    upsert(db, "landings", row | {"need": json.dumps(to_json(need)) if landing.state == "waiting" else None})
+    upsert(db, "landings", row | {"need": to_column(need) if landing.state == "waiting" else None})
     return landing
 
 
@@ -110,4 +109,4 @@ def _tasks(db: Db, landing: Landing) -> Iterator[TaskRecord]:
 
 def _select(db: Db, clause: str, *values: str) -> Iterator[Landing]:
     found = rows(db, f"SELECT record FROM landings {clause}", *values)
-    return (converter.structure(json.loads(row["record"]), Landing) for row in found)
+    return (from_column(row["record"], Landing) for row in found)

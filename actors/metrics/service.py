@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import trio
@@ -11,6 +12,7 @@ from actors.metrics.stuck import find_stuck
 from actors.metrics.summary import Periods, summarise
 from actors.projects import table as project_table
 from actors.store.store import Store
+from actors.toolkit.pulse import emit_changes
 from protocol.errors import IcodeError
 from protocol.metrics import MAX_DAYS, GetMetrics, Metrics, Range, WatchMetrics
 from protocol.server import Emit
@@ -29,14 +31,8 @@ class Dashboard:
         return await self._measure(request.range)
 
     async def watch(self, request: WatchMetrics, emit: Emit[Metrics]) -> None:
-        sent = None
-        while True:
-            written = self._store.written.next()
-            if (found := await self._measure(request.range)) != sent:
-                await emit(sent := found)
-            await trio.sleep(PAUSE_SECONDS)
-            with trio.move_on_after(CHECK_SECONDS):
-                await written.wait()
+        measure = partial(self._measure, request.range)
+        await emit_changes(measure, emit, self._store.written, pause=PAUSE_SECONDS, unprompted=CHECK_SECONDS)
 
     async def _measure(self, wanted: Range) -> Metrics:
         if not (1 <= wanted.days <= MAX_DAYS and 1 <= wanted.step <= MAX_DAYS):

@@ -1,7 +1,6 @@
 """The requests about Mira. She takes one turn at a time."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 import trio
 
@@ -14,16 +13,13 @@ from actors.projects.service import Projects
 from actors.settings.file import SettingsFile
 from actors.store.store import Store
 from actors.targets.service import Targets
-from actors.toolkit.mailbox import first_of
-from actors.toolkit.pulse import Pulse
+from actors.toolkit.pulse import Pulse, emit_changes
 from actors.toolkit.supervisor import Supervisor
 from actors.toolkit.text import printable
 from protocol import mira
 from protocol.errors import IcodeError
 from protocol.mira import MAX_MESSAGE, Conversation, Preference, Presence, Readiness, Run, Transcript, Turn
 from protocol.server import Emit, Handler
-
-T = TypeVar("T")
 
 PAUSE_SECONDS = 0.1  # after each answer to a watcher, so that a streamed reply comes in few pieces
 
@@ -95,7 +91,7 @@ class Mira:
             )
             return Presence(name, self._busy.progress() if self._busy else None, unread, trouble)
 
-        await _watch(presence, emit, self._moved, self._changed)
+        await emit_changes(presence, emit, self._moved, self._changed, pause=PAUSE_SECONDS)
 
     async def readiness(self, _: mira.CheckReadiness) -> Readiness:
         try:
@@ -119,7 +115,7 @@ class Mira:
         return await self._store.read(table.transcript, request.conversation, request.before)
 
     async def watch_transcript(self, request: mira.WatchTranscript, emit: Emit[Transcript]) -> None:
-        await _watch(lambda: self.transcript(request), emit, self._saved)
+        await emit_changes(lambda: self.transcript(request), emit, self._saved, pause=PAUSE_SECONDS)
 
     async def mark_read(self, _: mira.MarkRepliesRead) -> None:
         await self._store.write(table.mark_read)
@@ -137,13 +133,3 @@ class Mira:
     def _announce(self) -> None:
         self._saved.notify()
         self._moved.notify()
-
-
-async def _watch(read: Callable[[], Awaitable[T]], emit: Emit[T], *pulses: Pulse) -> None:
-    sent = None
-    while True:
-        changes = [pulse.next().wait for pulse in pulses]
-        if (found := await read()) != sent:
-            await emit(sent := found)
-        await trio.sleep(PAUSE_SECONDS)
-        await first_of(*changes)

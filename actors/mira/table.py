@@ -1,17 +1,16 @@
 """Conversations, turns and preferences in the database."""
 
-import json
 from datetime import UTC, datetime
-from typing import Any
 
 from attrs import evolve, frozen
 
+from actors.store.columns import from_column, to_column
 from actors.store.store import Db, rows, upsert
 from actors.tasks.table import stamp
 from actors.toolkit.ids import matching, new_id
 from actors.toolkit.text import one_line
 from protocol.errors import IcodeError
-from protocol.messages import converter, to_json
+from protocol.messages import to_json
 from protocol.mira import MAX_PREFERENCE, MAX_PREFERENCES, Conversation, Preference, Transcript, Turn
 
 MOST_CONVERSATIONS = 200
@@ -41,7 +40,7 @@ class ConversationRecord:
 
 def conversations(db: Db) -> list[Conversation]:
     found = rows(db, f"SELECT record FROM conversations ORDER BY active_at DESC LIMIT {MOST_CONVERSATIONS}")
-    return [_parse(row["record"], ConversationRecord).view() for row in found]
+    return [from_column(row["record"], ConversationRecord).view() for row in found]
 
 
 def find(db: Db, text: str | None) -> ConversationRecord | None:
@@ -53,7 +52,7 @@ def find(db: Db, text: str | None) -> ConversationRecord | None:
         remedy = "See `icode mira --list`."
         raise IcodeError("CONVERSATION_NOT_FOUND", f"No one conversation is {text[:100]!r}.", remedy)
     return (
-        _parse(db.execute("SELECT record FROM conversations WHERE id = ?", ids).get, ConversationRecord)
+        from_column(db.execute("SELECT record FROM conversations WHERE id = ?", ids).get, ConversationRecord)
         if ids
         else None
     )
@@ -66,7 +65,7 @@ def begin(db: Db) -> ConversationRecord:
 
 
 def save_conversation(db: Db, record: ConversationRecord) -> ConversationRecord:
-    upsert(db, "conversations", {"id": record.id, "active_at": stamp(record.active_at), "record": _json(record)})
+    upsert(db, "conversations", {"id": record.id, "active_at": stamp(record.active_at), "record": to_column(record)})
     return record
 
 
@@ -80,7 +79,7 @@ def open_turn(db: Db, text: str, conversation: str | None, new: bool) -> Turn:
 def save_turn(db: Db, turn: Turn) -> None:
     running = turn.status == "running"
     marks = {"running": running, "unread": not running and turn.status != "stopped", "untold": not running}
-    upsert(db, "mira_turns", {"id": turn.id, "conversation": turn.conversation, **marks, "record": _json(turn)})
+    upsert(db, "mira_turns", {"id": turn.id, "conversation": turn.conversation, **marks, "record": to_column(turn)})
 
 
 def keep_thread(db: Db, conversation: str, thread: Thread | None) -> None:
@@ -132,7 +131,9 @@ def transcript(db: Db, conversation: str | None, before: str | None) -> Transcri
         db.execute(f"SELECT id FROM conversations WHERE active_at {side} LIMIT 1", (stamp(record.active_at),)).get
         for side in ("< ? ORDER BY active_at DESC", "> ? ORDER BY active_at")
     )
-    return Transcript(record.view(), [_parse(it, Turn) for it in found[:count]][::-1], len(found) > count, older, newer)
+    return Transcript(
+        record.view(), [from_column(it, Turn) for it in found[:count]][::-1], len(found) > count, older, newer
+    )
 
 
 def preferences(db: Db) -> list[Preference]:
@@ -162,12 +163,6 @@ def forget(db: Db, name: str) -> Preference:
 
 
 def _turns(db: Db, where: str, *values: str) -> list[Turn]:
-    return [_parse(row["record"], Turn) for row in rows(db, f"SELECT record FROM mira_turns WHERE {where}", *values)]
-
-
-def _json(record: object) -> str:
-    return json.dumps(to_json(record))
-
-
-def _parse(record: str, kind: type[Any]) -> Any:
-    return converter.structure(json.loads(record), kind)
+    return [
+        from_column(row["record"], Turn) for row in rows(db, f"SELECT record FROM mira_turns WHERE {where}", *values)
+    ]

@@ -17,7 +17,7 @@ from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
 from actors.store import events
 from actors.store.store import Store
-from actors.toolkit.pulse import Pulse
+from actors.toolkit.pulse import Pulse, emit_changes
 from actors.toolkit.supervisor import Supervisor
 from protocol.notifications import Held, HoldFocus, ListNotifications, MarkRead, Notifications, WatchNotifications
 from protocol.server import Emit
@@ -63,12 +63,7 @@ class Notifier:
         return Notifications([evolve(entry, sender=name) if entry.task else entry for entry in entries], self._problem)
 
     async def watch(self, request: WatchNotifications, emit: Emit[Notifications]) -> None:
-        sent = None
-        while True:
-            revised = self._revised.next()
-            if (found := await self.all(request)) != sent:
-                await emit(sent := found)
-            await revised.wait()
+        await emit_changes(partial(self.all, request), emit, self._revised)
 
     async def mark_read(self, request: MarkRead) -> None:
         await self._store.write(table.mark_read, request.ids)

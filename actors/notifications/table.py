@@ -9,6 +9,7 @@ from attrs import frozen
 from actors.notifications import rules
 from actors.notifications.rules import Banner, News
 from actors.store import events
+from actors.store.columns import to_column
 from actors.store.store import Db, rows
 from actors.tasks import table as tasks
 from protocol.attention import Need
@@ -89,5 +90,5 @@ def _within_budget(db: Db, news: list[News], seen: Sighting, now: datetime) -> l
     earlier = map(datetime.fromisoformat, json.loads(db.execute("SELECT banners FROM notifier").get))
     recent = [at for at in earlier if now - timedelta(hours=1) < at <= now]
     banners = rules.banners(news, seen.projects, seen.per_hour - len(recent))
-    db.execute("UPDATE notifier SET banners = ?", (json.dumps(to_json(recent + [now] * len(banners))),))
+    db.execute("UPDATE notifier SET banners = ?", (to_column(recent + [now] * len(banners)),))
     return banners

@@ -1,11 +1,10 @@
 """Adding, removing and listing a project's MCP servers."""
 
-import json
-
 from actors.projects import mcp_rules
 from actors.projects.mcp_rules import MAX_SERVERS, Definition, listed
 from actors.projects.service import Projects
 from actors.store import events
+from actors.store.columns import from_column, to_column
 from actors.store.events import NewEvent
 from actors.store.store import Db, Store, rows
 from protocol.errors import IcodeError
@@ -18,7 +17,6 @@ from protocol.mcp_servers import (
     RemoveMcpServer,
     Skipped,
 )
-from protocol.messages import converter, to_json
 
 
 class McpServers:
@@ -59,7 +57,7 @@ class McpServers:
 
 def _load(db: Db, project: str) -> dict[str, Definition]:
     found = rows(db, "SELECT name, server FROM mcp_servers WHERE project = ? ORDER BY name", project)
-    return {row["name"]: converter.structure(json.loads(row["server"]), Definition) for row in found}
+    return {row["name"]: from_column(row["server"], Definition) for row in found}
 
 
 def _add(db: Db, project: str, name: str, server: Definition, replace: bool) -> McpServer:
@@ -68,7 +66,7 @@ def _add(db: Db, project: str, name: str, server: Definition, replace: bool) -> 
         raise IcodeError("MCP_SERVER_EXISTS", f"The project has a server {name} already.", "Remove or replace it.")
     if name not in known and len(known) >= MAX_SERVERS:
         raise IcodeError("BAD_VALUE", f"A project has at most {MAX_SERVERS} MCP servers.")
-    db.execute("REPLACE INTO mcp_servers VALUES (?, ?, ?)", (project, name, json.dumps(to_json(server))))
+    db.execute("REPLACE INTO mcp_servers VALUES (?, ?, ?)", (project, name, to_column(server)))
     events.append(db, NewEvent("project.mcp_added", project, details={"name": name}))
     return listed(name, server)
 

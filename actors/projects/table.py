@@ -6,6 +6,7 @@ from typing import Any
 from actors.projects.recipe import Approved
 from actors.projects.rules import not_found
 from actors.store import events
+from actors.store.columns import from_column, to_column
 from actors.store.events import NewEvent
 from actors.store.store import Db, rows, upsert
 from protocol.messages import converter, to_json
@@ -56,7 +57,7 @@ def forget_offer(db: Db, target: str, path: str) -> None:
 def load_recipe(db: Db, id: str) -> tuple[dict[str, Any], Approved]:
     """The keys that the person has set, and what they have approved."""
     [row] = rows(db, "SELECT recipe, approved FROM projects WHERE id = ?", id)
-    return json.loads(row["recipe"]), converter.structure(json.loads(row["approved"]), Approved)
+    return json.loads(row["recipe"]), from_column(row["approved"], Approved)
 
 
 def set_in_recipe(db: Db, id: str, key: str, value: object) -> None:
@@ -68,7 +69,7 @@ def set_in_recipe(db: Db, id: str, key: str, value: object) -> None:
 
 def approve(db: Db, id: str, shown: Unapproved) -> None:
     approved = load_recipe(db, id)[1].extended(shown)
-    db.execute("UPDATE projects SET approved = ? WHERE id = ?", (json.dumps(to_json(approved)), id))
+    db.execute("UPDATE projects SET approved = ? WHERE id = ?", (to_column(approved), id))
     details = {"commands": shown.commands, "scripts": [script.path for script in shown.scripts]}
     events.append(db, NewEvent("project.approved", id, details=details))
 

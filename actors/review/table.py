@@ -1,13 +1,12 @@
 """Notes and viewed marks in the database."""
 
-import json
 from datetime import datetime
 
 from attrs import frozen
 
+from actors.store.columns import from_column, to_column
 from actors.store.store import Db, rows, upsert
 from protocol.changes import MAX_FILES
-from protocol.messages import converter, to_json
 from protocol.notes import Anchor
 
 MAX_VIEWED = 2 * MAX_FILES  # of a session; the oldest marks go
@@ -36,12 +35,12 @@ class NoteRecord:
 def load(db: Db, session: str) -> list[NoteRecord]:
     """The removed ones too, oldest first."""
     found = rows(db, "SELECT record FROM notes WHERE session = ? ORDER BY rowid", session)
-    return [converter.structure(json.loads(row["record"]), NoteRecord) for row in found]
+    return [from_column(row["record"], NoteRecord) for row in found]
 
 
 def save(db: Db, notes: list[NoteRecord]) -> None:
     for note in notes:
-        upsert(db, "notes", {"id": note.id, "session": note.session, "record": json.dumps(to_json(note))})
+        upsert(db, "notes", {"id": note.id, "session": note.session, "record": to_column(note)})
 
 
 def delete(db: Db, notes: list[NoteRecord]) -> None:

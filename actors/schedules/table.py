@@ -1,6 +1,5 @@
 """Schedules and their runs in the database. A run and its task are one transaction, and an occurrence is a key."""
 
-import json
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
@@ -10,13 +9,13 @@ from attrs import evolve, frozen
 
 from actors.schedules.cadence import Timing
 from actors.store import events
+from actors.store.columns import from_column, to_column
 from actors.store.events import NewEvent
 from actors.store.store import Db, rows, upsert
 from actors.tasks import table as tasks
 from actors.tasks.record import TaskRecord
 from actors.toolkit.ids import matching
 from protocol.errors import IcodeError
-from protocol.messages import converter, to_json
 from protocol.schedules import Overlap, Run, Schedule
 from protocol.tasks import NewTask
 
@@ -38,7 +37,7 @@ class ScheduleRecord:
 
 def load_all(db: Db, *, removed: bool = False) -> list[ScheduleRecord]:
     query = f"SELECT record FROM schedules WHERE removed = ? AND {tasks.PRESENT} ORDER BY rowid"
-    return [converter.structure(json.loads(row["record"]), ScheduleRecord) for row in rows(db, query, removed)]
+    return [from_column(row["record"], ScheduleRecord) for row in rows(db, query, removed)]
 
 
 def find(db: Db, text: str, removed: bool = False) -> ScheduleRecord:
@@ -52,7 +51,7 @@ def find(db: Db, text: str, removed: bool = False) -> ScheduleRecord:
 
 def save(db: Db, record: ScheduleRecord, event: str | None = None) -> None:
     row = {"id": record.id, "project": record.task.project, "removed": record.removed}
-    upsert(db, "schedules", row | {"record": json.dumps(to_json(record))})
+    upsert(db, "schedules", row | {"record": to_column(record)})
     if event:
         events.append(db, NewEvent(f"schedule.{event}", record.task.project, details={"schedule": record.id}))
 
@@ -86,14 +85,14 @@ def run(db: Db, record: ScheduleRecord, task: TaskRecord | str, begun: Run) -> N
     else:
         done = evolve(begun, task=tasks.insert(db, task).id)
     occurrence = None if done.trigger == "person" else tasks.stamp(done.due)
-    db.execute("INSERT INTO schedule_runs VALUES (?, ?, ?)", (record.id, occurrence, json.dumps(to_json(done))))
+    db.execute("INSERT INTO schedule_runs VALUES (?, ?, ?)", (record.id, occurrence, to_column(done)))
     details = {"schedule": record.id, "title": record.task.title, "trigger": done.trigger, "detail": done.note}
     events.append(db, NewEvent(f"schedule.{done.result}", record.task.project, details=details, task=done.task))
 
 
 def runs(db: Db, id: str, limit: int) -> list[Run]:
     found = rows(db, "SELECT record FROM schedule_runs WHERE schedule = ? ORDER BY rowid DESC LIMIT ?", id, limit)
-    return [converter.structure(json.loads(row["record"]), Run) for row in found]
+    return [from_column(row["record"], Run) for row in found]
 
 
 def view(db: Db, record: ScheduleRecord, now: datetime) -> Schedule:

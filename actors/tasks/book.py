@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from typing import TypeVar, TypeVarTuple
-
-import trio
 
 from actors.store.store import Db, Store
 from actors.tasks import table
 from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
 from actors.toolkit.marks import Marks
-from actors.toolkit.pulse import Pulse
+from actors.toolkit.pulse import Pulse, emit_changes
 from protocol.server import Emit
 
 PAUSE_SECONDS = 0.05  # after each answer to a watcher, so that a burst of changes makes one more
@@ -62,10 +61,4 @@ class Book:
 
     async def follow(self, query: Callable[[Db], T], emit: Emit[T]) -> None:
         """Its result now, and whenever that changes."""
-        sent = None
-        while True:
-            revised = self.revised.next()
-            if (found := await self.read(query)) != sent:
-                await emit(sent := found)
-            await trio.sleep(PAUSE_SECONDS)
-            await revised.wait()
+        await emit_changes(partial(self.read, query), emit, self.revised, pause=PAUSE_SECONDS)

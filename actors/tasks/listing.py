@@ -5,13 +5,13 @@ from collections import Counter
 
 from attrs import frozen
 
+from actors.store.columns import from_column
 from actors.store.store import Db, rows
 from actors.tasks import limits, queue
 from actors.tasks.table import GROUPS, PRESENT, parse
 from actors.tasks.view import brief_view
 from protocol.attention import MAX_NEEDS, Need
 from protocol.errors import IcodeError
-from protocol.messages import converter
 from protocol.queue import Limit
 from protocol.tasks import MAX_PAGE, Selection, Task, TaskPage
 
@@ -61,9 +61,9 @@ def standing(db: Db) -> Standing:
         open_by_project[row["project"]] += row["n"] * (row["shelf"] == "open")
     needy = f"FROM tasks WHERE need_rank IS NOT NULL AND +{PRESENT}"
     found = db.execute(f"SELECT need {needy} ORDER BY need_rank, since LIMIT {MAX_NEEDS}")
-    needs = [converter.structure(json.loads(str(need)), Need) for (need,) in found]
+    needs = [from_column(str(need), Need) for (need,) in found]
     trains = db.execute("SELECT need FROM landings WHERE under_way = 1 AND need IS NOT NULL")
-    of_trains = [converter.structure(json.loads(str(need)), Need) for (need,) in trains]
+    of_trains = [from_column(str(need), Need) for (need,) in trains]
     per_project = rows(db, f"SELECT project, count(*) AS n {needy} GROUP BY project")
     needs_by_project = Counter({row["project"]: row["n"] for row in per_project})
     needs, needs_by_project = needs + of_trains, needs_by_project + Counter(need.project for need in of_trains)

@@ -26,7 +26,7 @@ from actors.tasks.runner import until_shelved
 from actors.tasks.staging import Staging
 from actors.tasks.view import task_view
 from actors.toolkit.ids import new_id
-from actors.toolkit.pulse import Pulse
+from actors.toolkit.pulse import Pulse, emit_changes
 from actors.toolkit.text import shorten
 from protocol import gates, tasks
 from protocol.attention import Event, ReadTaskLog
@@ -140,14 +140,13 @@ class Tasks:
         await self._book.follow(partial(listing.page, selection=await self._resolved(request.selection)), emit)
 
     async def watch(self, request: tasks.WatchTask, emit: Emit[TaskDetail]) -> None:
-        id, sent = (await self._book.find(request.task)).id, None
-        while True:
-            changed, task = self._changed.next(), await self._book.read(table.load, id)
+        async def detail(id: str) -> TaskDetail:
+            task = await self._book.read(table.load, id)
             sessions = self._roster.views(list(filter(None, map(self._roster.get, task.sessions))))
-            if (detail := TaskDetail(task_view(task), sessions, transitions.refusals(task))) != sent:
-                await emit(sent := detail)
-            await trio.sleep(PAUSE_SECONDS)
-            await changed.wait()
+            return TaskDetail(task_view(task), sessions, transitions.refusals(task))
+
+        found = await self._book.find(request.task)
+        await emit_changes(partial(detail, found.id), emit, self._changed, pause=PAUSE_SECONDS)
 
     async def edit(self, request: tasks.EditTask) -> Task:
         task = await self._book.find(request.task)

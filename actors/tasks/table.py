@@ -1,12 +1,12 @@
 """Tasks in the database. Every change goes through `save`, which keeps the queue, the limits and the log in step."""
 
-import json
 from datetime import UTC, datetime
 from typing import get_args
 
 from attrs import evolve
 
 from actors.store import events
+from actors.store.columns import from_column, to_column
 from actors.store.store import Db, rows, upsert
 from actors.tasks import limits, links, order, policy, transitions
 from actors.tasks.news import events_between
@@ -16,7 +16,6 @@ from actors.tasks.view import need_of
 from actors.toolkit.ids import new_id
 from protocol.attention import NEED_RANK
 from protocol.errors import IcodeError
-from protocol.messages import converter, to_json
 from protocol.tasks import Group
 
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -26,7 +25,7 @@ PRESENT = "project IN (SELECT id FROM projects WHERE NOT removed)"
 
 
 def parse(record: str) -> TaskRecord:
-    return converter.structure(json.loads(record), TaskRecord)
+    return from_column(record, TaskRecord)
 
 
 def stamp(at: datetime) -> str:
@@ -98,12 +97,12 @@ def save(db: Db, before: TaskRecord | None, task: TaskRecord, now: datetime) -> 
         "limited": bool(limited),
         "since": stamp(task.since),
         "filed_at": stamp(task.filed_at),
-        "need": need and json.dumps(to_json(need)),
+        "need": need and to_column(need),
         "need_rank": need and NEED_RANK[need.kind],
         "words": "\n".join(
             [task.id, task.title, task.instruction, task.attempt.summary if task.attempt else ""]
         ).casefold(),
-        "record": json.dumps(to_json(task)),
+        "record": to_column(task),
     }
     upsert(db, "tasks", row)
     links.keep(db, before, task)
