@@ -21,6 +21,7 @@ from protocol.framing import decode
 from protocol.host import Admitted
 from protocol.messages import Subscription
 from protocol.sessions import Usage
+from protocol.supervisors import SCRIPTED
 from tests.support import fake_agent
 from tests.support.model_apis import TOKENS_IN, TOKENS_OUT
 from tests.support.model_server import Read, Say, Shell, Use, Write
@@ -76,7 +77,7 @@ def checkout(sandbox, name):
 
 
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize("harness", ERRAND_HARNESSES)
+@pytest.mark.parametrize("harness", [name for name in ERRAND_HARNESSES if name != SCRIPTED])
 async def test_a_real_agent_judges_without_changing_anything_and_then_finishes_a_rebase(sandbox, agents, harness):
     sandbox.setenv(IS_SANDBOX=1)  # or Claude Code refuses its bypass to root
     own, other = checkout(sandbox, "own"), checkout(sandbox, "other")
