@@ -11,6 +11,7 @@ from attrs import Factory, frozen
 
 from protocol.checkout import Base, Checkout
 from protocol.checkpoints import Checkpoint
+from protocol.errors import IcodeError
 from protocol.messages import Request
 
 MAX_NAMED = 1000
@@ -49,6 +50,9 @@ class Refusal:
     message: str
     remedy: str
     details: dict[str, Any] = Factory(dict)
+
+    def as_error(self) -> IcodeError:
+        return IcodeError(self.code, self.message, self.remedy, **self.details)
 
 
 @frozen

@@ -4,7 +4,7 @@ A request that the task's state does not allow gives BAD_STATE, and says why.
 """
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from attrs import Factory, frozen
 
@@ -66,6 +66,12 @@ class Attempt:
 class Entrant:
     harness: str
     model: str | None = None
+
+    @classmethod
+    def named(cls, word: str, usual_model: str | None = None) -> Self:
+        """As the person writes one: HARNESS, or HARNESS:MODEL."""
+        harness, _, model = word.partition(":")
+        return cls(harness, model or usual_model or None)
 
 
 @frozen

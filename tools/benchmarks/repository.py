@@ -6,6 +6,11 @@ from pathlib import Path
 FILES = 20_000
 
 
+def git(folder: Path, *arguments: str) -> None:
+    """An automatic gc would go on in the background, beside the measurement."""
+    subprocess.run(["git", "-c", "gc.auto=0", *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+
 def large_repository(folder: Path, files: int = FILES) -> Path:
     """Makes `folder` a packed repository whose one commit holds `files` files of about 1 KB, 20 to a folder."""
     for number in range(files):
@@ -13,6 +18,5 @@ def large_repository(folder: Path, files: int = FILES) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(f"value_{number}_{line} = {number * line}\n" for line in range(40)))
     for arguments in (["init"], ["add", "--all"], ["commit", "--message", "First commit"], ["gc"]):
-        # An automatic gc would go on in the background, beside the measurement.
-        subprocess.run(["git", "-c", "gc.auto=0", *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        git(folder, *arguments)
     return folder

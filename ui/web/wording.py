@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 from protocol.attention import Need, ProjectSummary
 from protocol.changes import ChangedFile, Side
@@ -37,6 +38,10 @@ def is_busy(session: Session) -> bool:
 
 def span_of(look: Look, text: str | None = None) -> Span:
     return Span(text or look.word, look.tone, look.shape)
+
+
+def span_since(look: Look, since: datetime, text: str | None = None) -> Span:
+    return Span(f"{text or look.word} · ", look.tone, look.shape, since=since)
 
 
 def session_state(session: Session) -> list[Span]:
@@ -92,8 +97,7 @@ def message_state(message: Message) -> list[Span]:
 
 
 def need_state(need: Need) -> list[Span]:
-    look = NEEDS[need.kind]
-    return [Span(f"{look.word} · ", look.tone, look.shape, since=need.since)]
+    return [span_since(NEEDS[need.kind], need.since)]
 
 
 def next_need(needs: Sequence[Need], shown: str | None) -> Need | None:

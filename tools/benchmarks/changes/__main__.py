@@ -1,6 +1,5 @@
 """Source control on 20,000 files: status beside `git status`, and the page under few and many changes."""
 
-import subprocess
 import time
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from benchmarks.browser import session_page
 from benchmarks.changes import page as measured
 from benchmarks.report import percentile, print_machine, print_table, seconds
-from benchmarks.repository import large_repository
+from benchmarks.repository import git, large_repository
 from benchmarks.scratch import scratch_profile
 from protocol.client import Client, connect_core
 from protocol.projects import AddProject
@@ -17,10 +16,6 @@ from protocol.source_control import ReadStatus
 
 RUNS = 30
 LOCK_LINES = 100_000
-
-
-def git(folder: Path, *arguments: str) -> None:
-    subprocess.run(["git", "-c", "gc.auto=0", *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def edit(folder: Path, files: int) -> None:

@@ -1,6 +1,5 @@
 """A checkpoint beside `git status`, on a repository of 20,000 files."""
 
-import subprocess
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Any
 import trio
 
 from benchmarks.report import percentile, print_machine, print_table, seconds
-from benchmarks.repository import large_repository
+from benchmarks.repository import git, large_repository
 from benchmarks.scratch import scratch_profile
 from hostd.checkout.service import Checkouts
 from hostd.machine.service import Machine
@@ -20,10 +19,6 @@ from protocol.checkpoints import TakeCheckpoint
 RUNS = 30
 FIRST_RUNS = 3
 TARGET = 4
-
-
-def git(folder: Path, *arguments: str) -> None:
-    subprocess.run(["git", *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def edit(folder: Path, turn: int) -> None:
@@ -37,7 +32,7 @@ def edit(folder: Path, turn: int) -> None:
 def edit_and_commit(folder: Path, turn: int) -> None:
     edit(folder, turn)
     git(folder, "add", "--all")
-    git(folder, "-c", "gc.auto=0", "commit", "--message", f"Turn {turn}")
+    git(folder, "commit", "--message", f"Turn {turn}")
 
 
 CASES: dict[str, Callable[[Path, int], None]] = {

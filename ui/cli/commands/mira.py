@@ -7,7 +7,6 @@ import click
 
 from protocol import mira as requests
 from protocol.client import connect_core
-from protocol.errors import IcodeError
 from protocol.mira import Preference, Run, Transcript, Turn
 from ui.cli import output
 from ui.cli.arguments import text_or_stdin
@@ -123,7 +122,7 @@ def _show_answer(turn: Turn) -> None:
         said = " · ".join(filter(None, [deed.summary, deed.result, deed.task]))
         output.say(Coloured(f"{look.shape} {look.word}: ", TONES.get(look.tone, DIM)), said)
     if error := turn.error:
-        output.report(IcodeError(error.code, error.message, error.remedy))
+        output.report(error.as_error())
     elif turn.status in ("stopped", "running"):
         output.note(f"This turn is {turn.status}.")
 

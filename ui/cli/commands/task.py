@@ -321,8 +321,8 @@ def entrants(harnesses: tuple[str, ...], models: tuple[str, ...]) -> list[Entran
     most = max(len(harnesses), len(models), 1)
     if not {len(harnesses), len(models)} <= {0, 1, most}:
         raise click.UsageError("Give one --model, or one for each --harness.")
-    named = ((name.partition(":"), model) for name, model in zip(cycle(harnesses or [""]), cycle(models or [""])))
-    return [Entrant(name, own or model or None) for (name, _, own), model in islice(named, most)]
+    pairs = zip(cycle(harnesses or [""]), cycle(models or [""]))
+    return [Entrant.named(name, model) for name, model in islice(pairs, most)]
 
 
 def _show_new(made: Task) -> None:

@@ -117,6 +117,11 @@ def checkbox(name: str, label: str, *, checked: bool = False) -> None:
         Box("", label, tag="span")
 
 
+def filled_in(values: Values, *names: str) -> dict[str, str | None]:
+    """None for a field that is blank or disabled."""
+    return {name: values.get(name, "").strip() or None for name in names}
+
+
 def ticked(values: Values, group: str) -> list[str]:
     """Of the checkboxes named GROUP:KEY, the keys."""
     return [name.removeprefix(f"{group}:") for name in values if name.startswith(f"{group}:")]

@@ -60,6 +60,16 @@ class FormDialog(Modal):
             Button(label, choose, "aside").move(target_index=0)
 
 
+@contextmanager
+def showing(title: str, classes: str = "", *, heading: str | None = None) -> Iterator[Modal]:
+    """For what is only looked at. Put that inside."""
+    with Modal(title, classes, casual=True) as modal, Box("stack"):
+        with Box("line"):
+            Box("grow", heading or title, tag="h2")
+            Button("Close", modal.close, icon="close")
+        yield modal
+
+
 def ask(question: str, verb: str, action: Handler, style: str = "primary") -> AbstractContextManager[None]:
     """For work that is long or may ask again: the dialog closes as it begins. Put the explanation inside."""
 

@@ -1,8 +1,8 @@
 """The list of keys."""
 
 from ui.web.commands import SHORTCUTS
-from ui.web.components.basics import Box, Button
-from ui.web.components.modal import Modal
+from ui.web.components.basics import Box
+from ui.web.components.modal import showing
 
 IN_PLACE = {
     "mod+Enter": "Submit a prompt or a commit message",
@@ -45,10 +45,7 @@ IN_A_TERMINAL = {
 
 
 def show_keys() -> None:
-    with Modal("Keys", casual=True) as modal, Box("stack"):
-        with Box("line"):
-            Box("grow", "Keys", tag="h2")
-            Button("Close", modal.close, icon="close")
+    with showing("Keys"):
         _list(SHORTCUTS | IN_PLACE)
         Box("", "In the changes", tag="h3")
         _list(IN_THE_CHANGES)

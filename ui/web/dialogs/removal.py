@@ -35,7 +35,7 @@ class Removal:
         if undo_wording.unsaved_work(inspection.facts):
             self._offer_discard(f"{self._name} has work that has not landed", inspection.facts)
         elif inspection.refusal:
-            raise IcodeError(inspection.refusal.code, inspection.refusal.message, inspection.refusal.remedy)
+            raise inspection.refusal.as_error()
         elif wording.runs_anything(self._session):
             self._offer_stop(RemoveSession(self._session.id), inspection.facts)
         else:

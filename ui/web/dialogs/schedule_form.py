@@ -10,7 +10,7 @@ from protocol.schedules import DAYS, Cadence, EditSchedule, NewSchedule, Preview
 from protocol.settings import GetSetting
 from ui.schedule_states import OVERLAPS, moment
 from ui.web.components.basics import Box
-from ui.web.components.forms import Field, Select, Values, labelled, on_values
+from ui.web.components.forms import Field, Select, Values, filled_in, labelled, on_values
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.project_choice import ProjectChoice
 from ui.web.dialogs.task_forms import AgentForm
@@ -26,7 +26,7 @@ async def new_schedule(window: Window) -> None:
     core = window.core
 
     async def create(values: Values) -> None:
-        given = {name: values.get(name, "").strip() or None for name in ("zone", "harness", "model", "base")}
+        given = filled_in(values, "zone", "harness", "model", "base")
         cadence = _cadence(values)
         request = {**values, **given, "cadence": to_json(cadence)}
         await core.call(converter.structure(request, NewSchedule))

@@ -3,14 +3,16 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from protocol.errors import IcodeError
 from protocol.projects import Project, SetProject
 from protocol.recipes import ShowRecipe, Suggestion, SuggestRecipe
+from protocol.sessions import Session
 from ui.web import recipe_wording
 from ui.web.components.basics import Box, act
 from ui.web.components.forms import Field, Values, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.core_link import CoreLink
-from ui.web.dialogs.approval import ApprovalDialog
+from ui.web.dialogs.approval import ApprovalDialog, once_approved
 from ui.web.window import Window, project_address
 
 
@@ -44,7 +46,17 @@ def _suggest(
                     Box("dim small", f"from {each.reason}", tag="span")
 
 
-async def ask_for_command(window: Window, project: str, key: str, then: Callable[[], Awaitable[object]]) -> None:
+async def with_command(window: Window, session: Session, key: str, action: Callable[[], Awaitable[object]]) -> None:
+    """Does it once the recipe has that command, and the person has approved it."""
+    try:
+        await once_approved(window.core, session, action)
+    except IcodeError as error:
+        if error.code != "NO_COMMAND":
+            raise
+        await _ask_for_command(window, session.project, key, action)
+
+
+async def _ask_for_command(window: Window, project: str, key: str, then: Callable[[], Awaitable[object]]) -> None:
     async def save(values: Values) -> None:
         await window.core.call(SetProject(project, key, values["command"]))
         act(then)

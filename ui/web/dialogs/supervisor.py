@@ -4,7 +4,7 @@ from protocol.projects import Project
 from protocol.sessions import Session
 from protocol.supervisors import SUPERVISING_HARNESSES, Supervise
 from ui.web.components.basics import Box
-from ui.web.components.forms import Field, Values, labelled
+from ui.web.components.forms import Field, Values, filled_in, labelled
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.task_forms import AgentForm
 from ui.web.window import Window
@@ -26,7 +26,7 @@ def supervise(window: Window, project: Project) -> None:
         return
 
     async def start(values: Values) -> None:
-        harness, prompt, model = (values.get(name, "").strip() or None for name in ("harness", "prompt", "model"))
+        harness, prompt, model = filled_in(values, "harness", "prompt", "model").values()
         session = await window.core.call(Supervise(project.id, harness, prompt, model))
         if not dialog.is_deleted:
             window.open_session(session.id)

@@ -7,7 +7,7 @@ from protocol.harnesses import HarnessInfo
 from protocol.settings import GetSetting
 from protocol.tasks import EditTask, Entrant, ListTasks, NewTask, RetryTask, Selection, ShowTask, Task
 from ui.web.components.basics import Box, Toast
-from ui.web.components.forms import Field, Values, checkbox, labelled, ticked
+from ui.web.components.forms import Field, Values, checkbox, filled_in, labelled, ticked
 from ui.web.components.modal import FormDialog
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.add_project import AddProjectDialog
@@ -83,7 +83,7 @@ async def new_task(window: Window, project: str | None = None) -> None:
         return
 
     async def create(values: Values) -> None:
-        given = {name: values.get(name, "").strip() or None for name in ("harness", "model", "base")}
+        given = filled_in(values, "harness", "model", "base")
         request = NewTask(
             values["project"],
             values["instruction"],
@@ -91,7 +91,7 @@ async def new_task(window: Window, project: str | None = None) -> None:
             model=given["model"],
             base=given["base"],
             backlog="backlog" in values,
-            rivals=[_entrant(word) for word in values["rivals"].replace(",", " ").split()],
+            rivals=[Entrant.named(word) for word in values["rivals"].replace(",", " ").split()],
             after=ticked(values, "after"),
         )
         task = await core.call(request)
@@ -148,8 +148,3 @@ def retry_task(core: CoreLink, task: Task) -> None:
 
 def _choices(values: Values) -> tuple[str | None, str, str]:
     return values.get("harness"), values.get("model", "").strip(), values["base"].strip()
-
-
-def _entrant(word: str) -> Entrant:
-    harness, _, model = word.partition(":")
-    return Entrant(harness, model or None)

@@ -20,10 +20,10 @@ from protocol.files import (
 from protocol.removal import KEPT_DAYS
 from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Handler, Toast, act
+from ui.web.components.basics import Box, Handler, Toast, act
 from ui.web.components.explorer_frame import ExplorerFrame
 from ui.web.components.forms import Field, labelled
-from ui.web.components.modal import FormDialog, Modal
+from ui.web.components.modal import FormDialog, showing
 from ui.web.components.rows import Row, Rows
 from ui.web.components.tree import Tree
 from ui.web.feed import Feed
@@ -114,10 +114,7 @@ class Explorer(ExplorerFrame):
             return Row(change.to, cells, None, [Action("Restore", f"Restore {change.path}", partial(restore, change))])
 
         found = await self._live.core.call(ListDeleted(self._opened.session))
-        with Modal("The trash", casual=True) as dialog, Box("stack"):
-            with Box("line"):
-                Box("grow", "The trash", tag="h2")
-                Button("Close", dialog.close, icon="close")
+        with showing("The trash") as dialog:
             Rows("Deleted files", "leftovers").show(list(map(row, found)))
             Box("dim", f"What you delete in the explorer stays here for {KEPT_DAYS} days.", tag="p")
 

@@ -11,12 +11,13 @@ from protocol.errors import IcodeError
 from protocol.files import ReadPicture, Revision
 from ui.web import prose
 from ui.web.components.basics import Box, Button, Handler, Region, act, failure
+from ui.web.components.chore import Chore
 from ui.web.components.diff import Diff
 from ui.web.components.prose import Prose
 from ui.web.files.opened import OpenFiles, Wish
 from ui.web.files.transfer import read_text
 from ui.web.review.images import Images, fetch_image
-from ui.web.review.live import Errand, Live
+from ui.web.review.live import Live
 
 PICTURES = tuple(IMAGES)
 MARKDOWN = ".md", ".markdown"
@@ -40,7 +41,7 @@ class Preview(Box):
             self._prose = Prose().set_visibility(path.lower().endswith(MARKDOWN))
             self._picture = Region("images picture").set_visibility(not self._prose.visible)
         self._prose.on("path", lambda event: act(partial(opened.open, Wish(event.args))))
-        self._reading = Errand(self, self._read)
+        self._reading = Chore(self, self._read)
 
     def follow(self, state: str | None) -> None:
         if state not in (None, self._state):

@@ -6,10 +6,10 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.files import FindFiles, Found
 from ui.web.components.basics import Region, failure
+from ui.web.components.chore import Chore
 from ui.web.components.forms import Picker
 from ui.web.components.modal import Modal
 from ui.web.files.opened import OpenFiles, Wish
-from ui.web.review.live import Errand
 
 
 class QuickOpen(Modal):
@@ -22,7 +22,7 @@ class QuickOpen(Modal):
             placeholder = "Some letters of a path, and :12 for a line"
             self._picker = Picker("File", self._type, self._pick, placeholder=placeholder, initial=text)
             self._failure = Region("failures")
-        self._finding = Errand(self, self._suggest)
+        self._finding = Chore(self, self._suggest)
         self._finding.ask()
         self.start(self._list_afresh)
 

@@ -7,12 +7,12 @@ from protocol.errors import IcodeError
 from protocol.files import MAX_HITS, Hit, Hits, Query, SearchFiles
 from ui.states import count
 from ui.web.components.basics import Box, Button, Region, act, failure
+from ui.web.components.chore import Chore
 from ui.web.components.forms import Field, Values, on_values
 from ui.web.components.tree import Tree
 from ui.web.files.opened import OpenFiles, Wish
 from ui.web.files.outline import hit_nodes
 from ui.web.files.transfer import path_of
-from ui.web.review.live import Errand
 
 TYPING_SECONDS = 0.2
 DRAWING_SECONDS = 0.15
@@ -51,7 +51,7 @@ class SearchView(Box):
         self._tree.on("enter", lambda event: act(partial(self._open, event.args, fleeting=False)))
         on_values(form, "input", partial(self._begin, after=TYPING_SECONDS))
         on_values(form, "submit.prevent", self._begin)
-        self._drawing = Errand(self, self._draw)
+        self._drawing = Chore(self, self._draw)
         if last:
             self._begin(last)
 

@@ -5,7 +5,6 @@ from functools import partial
 
 from protocol import mira
 from protocol.attention import Need
-from protocol.errors import IcodeError
 from protocol.mira import Readiness, Transcript
 from protocol.removal import Refusal
 from ui.mira_states import STAGES, status, thinking
@@ -115,7 +114,7 @@ class Talk(Box):
 
     def _greet(self, needs: list[Need] | None, problem: Refusal | None, blank: bool) -> None:
         if problem and needs is not None:
-            failure(IcodeError(problem.code, problem.message, problem.remedy))
+            failure(problem.as_error())
             draw_needs(needs)
         elif blank:
             with empty("One conversation for all of it", ABOUT):

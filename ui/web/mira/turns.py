@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from protocol.attention import Need
-from protocol.errors import IcodeError
 from protocol.mira import Deed, Turn
 from ui.mira_states import DEEDS
 from ui.web import prose, wording
@@ -27,7 +26,7 @@ def draw_turn(turn: Turn) -> None:
     if turn.actions:
         Rows("Actions", "deeds").show([_deed_row(place, deed) for place, deed in enumerate(turn.actions)])
     if turn.error:
-        failure(IcodeError(turn.error.code, turn.error.message, turn.error.remedy))
+        failure(turn.error.as_error())
     if turn.status == "without_model":
         draw_needs(turn.needs)
     elif turn.status == "stopped":

@@ -13,12 +13,13 @@ from protocol.undo import ListCheckpoints
 from ui.web import undo_wording, wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Toast
+from ui.web.components.chore import Chore
 from ui.web.components.forms import Select
 from ui.web.components.phrase import Phrase
 from ui.web.review import outline
 from ui.web.review.browser import FileBrowser, plain_group
 from ui.web.review.commit import CommitBox
-from ui.web.review.live import Errand, Live
+from ui.web.review.live import Live
 from ui.web.review.note_box import NoteSender
 from ui.web.review.outline import CONFLICTS, Group
 from ui.web.review.runner import Runner
@@ -59,7 +60,7 @@ class ChangesPane(Box):
             self._sender = NoteSender(live, self.files.focus_notes)
             self.commit = CommitBox(live, runner)
         self.files.on_open, self.files.on_missing_note = self._opened, self._look_further
-        self._listing, self._turn_listing = Errand(self, self._list), Errand(self, self._list_turns)
+        self._listing, self._turn_listing = Chore(self, self._list), Chore(self, self._list_turns)
         self.start(self._recall)
 
     def refresh(self) -> None:

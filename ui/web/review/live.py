@@ -1,7 +1,7 @@
 """What the panes of one session share: its status, notes, viewed marks and preferences, each kept current."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -11,36 +11,8 @@ from protocol.sessions import Session
 from protocol.settings import ListSettings, SetSetting
 from protocol.source_control import ReviewChanged, Status, WatchStatus
 from ui.web.components.basics import Box
+from ui.web.components.chore import Chore
 from ui.web.window import Window
-
-
-class Errand:
-    """Work that is done again whenever it is asked for, one run at a time. So an agent who writes without pause
-    neither starves it nor reorders its answers.
-    """
-
-    def __init__(self, owner: Box, work: Callable[[], Awaitable[object]]) -> None:
-        self._work = work
-        self._due = asyncio.Event()
-        self._waiting: list[asyncio.Event] = []
-        owner.start(self._run)
-
-    def ask(self) -> None:
-        self._due.set()
-
-    async def afresh(self) -> None:
-        """Returns after a run that began after this call."""
-        self._waiting.append(done := asyncio.Event())
-        self.ask()
-        await done.wait()
-
-    async def _run(self) -> None:
-        while await self._due.wait():
-            self._due.clear()
-            waiting, self._waiting = self._waiting, []
-            await self._work()
-            for done in waiting:
-                done.set()
 
 
 class Live:
@@ -59,8 +31,8 @@ class Live:
         self._watched_at: object = None
         self._read_at: object = None
         self._heard = asyncio.Event()
-        self._review = Errand(owner, self._read_review)
-        self._notes = Errand(owner, self._read_notes)
+        self._review = Chore(owner, self._read_review)
+        self._notes = Chore(owner, self._read_notes)
 
     def refresh(self, session: Session) -> None:
         self.session = session

@@ -13,11 +13,12 @@ from ui.web import wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, act, failure
+from ui.web.components.chore import Chore
 from ui.web.components.diff import Chosen, Diff
 from ui.web.components.phrase import Phrase
 from ui.web.review.conflict import ConflictView
 from ui.web.review.images import Images
-from ui.web.review.live import Errand, Live
+from ui.web.review.live import Live
 from ui.web.review.note_box import NoteBox
 from ui.web.review.outline import CONFLICTS, Place, note_state
 from ui.web.review.runner import Runner
@@ -56,7 +57,7 @@ class Reader(Box):
             self._remark = Region("banners")
             self._body = Region("fill")
         self.set_visibility(False)
-        self._reading = Errand(self, self._read)
+        self._reading = Chore(self, self._read)
 
     def show(self, place: Place | None) -> None:
         """It reads again only what has changed."""

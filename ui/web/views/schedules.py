@@ -17,6 +17,7 @@ from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.task_wording import harness_title, task_line
 from ui.web.window import View, Window, task_address
+from ui.web.wording import span_of
 
 ADDRESS = "/schedules"
 RUNS = 50
@@ -152,7 +153,7 @@ class ScheduleView(View):
 def _run_row(run: Run, task: Task | None) -> Row:
     look = run_look(run, task)
     cells = [
-        [Span(look.word, look.tone, look.shape)],
+        [span_of(look)],
         [Span(task_line(task) if task else run.note, "dim cut")],
         [Span(f"{TRIGGERS[run.trigger]} · ", "dim", since=run.at, ago=True)],
     ]

@@ -19,10 +19,9 @@ from ui.web import notices, wording
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Toast
 from ui.web.components.modal import ask, confirm
-from ui.web.dialogs.approval import once_approved
 from ui.web.dialogs.removal import Removal
 from ui.web.dialogs.rename import rename
-from ui.web.dialogs.suggestions import ask_for_command
+from ui.web.dialogs.suggestions import with_command
 from ui.web.views.terminals import AGENT, tab_of
 from ui.web.window import Window, project_address
 from ui.web.workflow.land import choose_landing
@@ -71,7 +70,7 @@ class SessionActions:
         async def open() -> None:
             self._show_tab(tab_of((await self._core.call(OpenTerminal(self._session.id, kind))).id, kind))
 
-        await self._with_command(kind, open)
+        await with_command(self._window, self._session, kind, open)
 
     def rename(self) -> None:
         rename("session", self._session.title, lambda title: self._core.call(RenameSession(self._session.id, title)))
@@ -84,15 +83,7 @@ class SessionActions:
             if (await self._core.call(RunSetup(self._session.id))).incarnation:  # or it comes forward by itself
                 self._show_tab("setup")
 
-        await self._with_command("setup", set_up)
-
-    async def _with_command(self, kind: SideKind, action: Callable[[], Awaitable[None]]) -> None:
-        try:
-            await once_approved(self._core, self._session, action)
-        except IcodeError as error:
-            if error.code != "NO_COMMAND":
-                raise
-            await ask_for_command(self._window, self._session.project, kind, action)
+        await with_command(self._window, self._session, "setup", set_up)
 
     async def _open_editor(self) -> None:
         Toast(f"Opened in {await self._core.call(OpenInEditor(self._session.id))}.")

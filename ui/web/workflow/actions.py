@@ -3,14 +3,12 @@
 from functools import partial
 
 from protocol import gates
-from protocol.errors import IcodeError
 from protocol.messages import Request
 from protocol.sessions import ShowSession
 from protocol.tasks import Action, EditTask, Stage, Task
 from ui.task_states import STAGES, open_pulls
 from ui.web.components.basics import Handler
-from ui.web.dialogs.approval import once_approved
-from ui.web.dialogs.suggestions import ask_for_command
+from ui.web.dialogs.suggestions import with_command
 from ui.web.window import Window
 from ui.web.workflow.dialogs import edit_plan, merge_task, submit_review
 from ui.web.workflow.land import choose_landing
@@ -51,12 +49,5 @@ def workflow_handlers(window: Window, task: Task) -> dict[str, tuple[Action, Han
 
 
 async def _check(window: Window, task: Task) -> None:
-    async def check() -> None:
-        await window.core.call(gates.CheckTask(task.id, wait=False))
-
-    try:
-        await once_approved(window.core, await window.core.call(ShowSession(task.session or "")), check)
-    except IcodeError as error:
-        if error.code != "NO_COMMAND":
-            raise
-        await ask_for_command(window, task.project, "check", check)
+    session = await window.core.call(ShowSession(task.session or ""))
+    await with_command(window, session, "check", partial(window.core.call, gates.CheckTask(task.id, wait=False)))

@@ -8,8 +8,9 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.gates import Flag, ListFlags
 from ui.web.components.basics import Box
+from ui.web.components.chore import Chore
 from ui.web.components.rows import Row, Rows
-from ui.web.review.live import Errand, Live
+from ui.web.review.live import Live
 from ui.web.spans import Span
 
 PAUSE_SECONDS = 1  # it reads the whole diff, which must not keep up with an agent's every write
@@ -24,7 +25,7 @@ class Flags(Box):
         with self, Box("grow"):
             Box("caption", "Worth a second look")
             self._rows = Rows("Worth a second look", "entries")
-        self._reading = Errand(self, self._read)
+        self._reading = Chore(self, self._read)
         self.set_visibility(False)
 
     def refresh(self) -> None:

@@ -5,7 +5,7 @@ from protocol.settings import GetSetting
 from protocol.supervisors import SUPERVISING_HARNESSES
 from protocol.tasks import NewTask
 from ui.web.components.basics import Box, Toast
-from ui.web.components.forms import Field, Select, Values, checkbox, labelled, ticked
+from ui.web.components.forms import Field, Select, Values, checkbox, filled_in, labelled, ticked
 from ui.web.components.modal import FormDialog
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.project_choice import ProjectChoice
@@ -47,7 +47,7 @@ async def new_planned_task(window: Window) -> None:
         return
 
     async def create(values: Values) -> None:
-        given = {name: values.get(name, "").strip() or None for name in ("title", "harness", "model", "base", "branch")}
+        given = filled_in(values, "title", "harness", "model", "base", "branch")
         number, source = int(values["number"]) if values["number"] else None, values["source"]
         request = NewTask(
             values["project"],

@@ -15,6 +15,7 @@ from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.window import Window, session_address, task_address
+from ui.web.wording import span_of, span_since
 from ui.web.workflow.land import choose_landing
 
 ADVICE = "A train applies finished work in order, checks the combined result, and only then moves your branch."
@@ -62,7 +63,7 @@ class LandingBox(Box):
         look = STATES[landing.state]
         self._landing = landing
         self.set(aria_label=f"Landing {landing.id}")
-        self._state.show([Span(f"{look.word} · ", look.tone, look.shape, since=landing.created_at)])
+        self._state.show([span_since(look, landing.created_at)])
         self._detail.set_text(outcome(landing))
         self._buttons.show((landing.state, landing.scratch), lambda _: self._offer(landing))
         self._cars.show([self._row(landing, car) for car in landing.cars])
@@ -87,7 +88,7 @@ class LandingBox(Box):
         back = Action("Send back", f"Send back: {car.title}", partial(self._send_back, car))
         return Row(
             car.session,
-            [[Span(look.word, look.tone, look.shape)], lines],
+            [[span_of(look)], lines],
             task_address(car.task) if car.task else session_address(car.session),
             [back] if car.returned and car.task and landing.returned else [],
         )

@@ -10,9 +10,9 @@ from ui.states import count
 from ui.task_states import CHECKS, attempt_look, duration, usage_in_words
 from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, empty
+from ui.web.components.basics import Box, empty
 from ui.web.components.diff import Diff
-from ui.web.components.modal import Modal
+from ui.web.components.modal import showing
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
@@ -102,10 +102,7 @@ class Race(Box):
     async def _diff(self, first: Contender, second: Contender) -> None:
         patch = await self._window.core.call(DiffAttempts(self._task.id, first.attempt.id, second.attempt.id))
         title = f"From {_name(first)} to {_name(second)}"
-        with Modal(title, "widest", casual=True) as modal, Box("stack"):
-            with Box("line"):
-                Box("grow", title, tag="h2")
-                Button("Close", modal.close, icon="close")
+        with showing(title, "widest"):
             if patch.text:
                 Diff("fill diff", plain=True).show(title, FileDiff(title, patch=patch))
             else:
