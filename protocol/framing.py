@@ -14,7 +14,8 @@ class Frame(NamedTuple):
 
     def encode(self, limit: int = MAX_FRAME) -> bytes:
         header = self.header if self.payload is None else {**self.header, "size": len(self.payload)}
-        line = json.dumps(header, separators=(",", ":")).encode()
+        # Escapes would make other scripts than Latin up to three times as long. json.loads lets surrogates pass too.
+        line = json.dumps(header, separators=(",", ":"), ensure_ascii=False).encode(errors="surrogatepass")
         if len(line) > limit or header.get("size", 0) > limit:
             raise _too_large(limit)
         return b"".join((line, b"\n", self.payload or b""))

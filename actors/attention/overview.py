@@ -3,6 +3,7 @@
 from collections import Counter
 
 import trio
+from attrs import evolve
 
 from actors.attention.needs import Needs, needs
 from actors.checkouts.lifetime import restart_cost
@@ -14,11 +15,13 @@ from actors.targets.service import Targets
 from actors.tasks.board import Board
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
+from actors.toolkit.text import shorten
 from protocol.attention import GetOverview, HungHost, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
 from protocol.projects import ListProjects, Project
 from protocol.server import Emit
 from protocol.sessions import Session
 
+MAX_SHOWN = 2000  # characters of a waiting message; a few long ones would fill the answer
 CHECK_SECONDS = 15  # while someone watches: a hung host and a deleted worktree do not announce themselves
 PAUSE_SECONDS = 0.03  # after each overview, so that a burst of changes makes one more
 
@@ -75,7 +78,7 @@ class Attention:
         projects = await self._projects.managed()
         outlook = await self._board.outlook()
         known = {project.id for project in projects}
-        sessions = [session for session in self._roster.views() if session.project in known]
+        sessions = [_in_brief(session) for session in self._roster.views() if session.project in known]
         problems, hung = self._host_troubles()
         found = needs(sessions, outlook)
         rows = wall(projects, sessions, found, outlook.standing.open_by_project)
@@ -97,6 +100,11 @@ class Attention:
             elif problem:
                 problems.append(f"{where}{problem}")
         return problems, hung
+
+
+def _in_brief(session: Session) -> Session:
+    messages = [evolve(each, text=shorten(each.text, MAX_SHOWN)) for each in session.messages]
+    return evolve(session, messages=messages) if messages else session
 
 
 def wall(projects: list[Project], sessions: list[Session], found: Needs, tasks: Counter[str]) -> list[ProjectSummary]:

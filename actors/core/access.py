@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
+from actors.core.bounds import require_bounded
 from protocol.errors import IcodeError
 from protocol.server import Handler, Handlers
 
@@ -32,6 +33,7 @@ Confine = Callable[[Any], Awaitable[object | None]]
 
 def handlers_for(routes: Routes, role: Role, confine: Confine | None = None) -> Handlers:
     async def checked(route: Route, request: Any, *emit: Any) -> Any:
+        require_bounded(request)
         if role not in route.roles or (confine and (request := await confine(request)) is None):
             raise IcodeError("FORBIDDEN", *REFUSALS.get(role, FOR_AGENTS))
         return await route.handler(request, *emit)

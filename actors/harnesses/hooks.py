@@ -1,6 +1,10 @@
 """The hooks that Claude Code defined and Codex adopted: what they report, and how one tells the model something."""
 
 import json
+import re
+from contextlib import suppress
+
+import jiter
 
 from actors.harnesses.adapter import Payload, text_at
 from actors.harnesses.signals import Asked, Dialog, Hook, Prompted, Ready, Signal, ToolEnded, ToolStarted, TurnEnded
@@ -11,6 +15,8 @@ PLAN_TOOL = "ExitPlanMode"
 SUBJECTS = ("command", "file_path", "filePath", "notebook_path", "url", "query", "pattern")
 
 BRIEFING, REMINDER = "ICODE_BRIEFING", "ICODE_REMINDER"  # variables, which no shell's quoting can distort
+# Its group is half of a character, as Node writes a text that was cut there. jiter would refuse the whole report.
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
 
 
 def telling(helpers: Helpers, variable: str) -> str:
@@ -28,6 +34,15 @@ def told(event: str, text: str) -> str:
 def subject_of(arguments: object) -> str:
     """What a tool call is about."""
     return next(filter(None, (text_at(arguments, name) for name in SUBJECTS)), "")
+
+
+def read_payload(text: str) -> Payload:
+    """Empty unless it is a JSON object, which may have been cut short."""
+    whole = _ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], text)
+    with suppress(ValueError):
+        if isinstance(payload := jiter.from_json(whole.encode(), partial_mode="trailing-strings"), dict):
+            return payload
+    return {}
 
 
 def read_hook(payload: Payload) -> Hook | None:

@@ -32,7 +32,7 @@ def reset_time(error: str, said_at: datetime) -> datetime | None:
         return datetime.fromtimestamp(int(epoch[1]), UTC)
     if not (told := _CLOCK.search(" ".join(error.split()))):
         return None
-    with suppress(ValueError, OSError, ZoneInfoNotFoundError):
+    with suppress(ValueError, OverflowError, OSError, ZoneInfoNotFoundError):
         zone = ZoneInfo(told["zone"]) if told["zone"] else None
         return next((at for at in _candidates(told, said_at, zone) if at >= said_at), None)
     return None

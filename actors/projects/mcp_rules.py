@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import cattrs
 from attrs import Factory, evolve, field, frozen
 
+from actors.toolkit import slips
 from actors.toolkit.text import one_line
 from protocol.errors import IcodeError
 from protocol.mcp_servers import MAX_IMPORT_BYTES, McpServer, Skipped
@@ -19,7 +20,10 @@ MAX_BYTES = 16_000  # of one, so that all of them fit a process's environment
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 HEADER = re.compile(r"[A-Za-z0-9_-]+")
-REFERENCE = re.compile(rf"\$\{{(?:env:)?({VARIABLE.pattern})(?::-([^}}]*))?\}}")
+REFERENCE = re.compile(rf"\$\{{(?:env:)?({VARIABLE.pattern})(?::-((?:(?!\$\{{)[^}}])*+))?\}}")
+_TEXT = r'("(?:[^"\\\n]|\\.)*+"?)'
+# VS Code and Cursor allow comments, and so a comma before a closing bracket.
+_LENIENCIES = re.compile(rf"{_TEXT}|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"), re.compile(rf"{_TEXT}|,(?=\s*+[}}\]])")
 UNSUPPORTED = ("cwd", "envFile", "headersHelper", "oauth")  # without them, such a server would not do what was meant
 
 
@@ -54,6 +58,8 @@ def checked(name: str, server: Definition) -> Definition:
         "A header is a name and one line of text.": not all(
             HEADER.fullmatch(header) and value.isprintable() for header, value in server.headers.items()
         ),
+        f"A path in it has lost a backslash. {slips.BACKSLASHES}": slips.has_spoilt_path(texts),
+        "iCode cannot ask for an ${input:…}. Name a variable, as in ${NAME}.": any("${input:" in it for it in texts),
         "A server's text is UTF-8 without NUL.": any(re.search("[\0\ud800-\udfff]", text) for text in texts),
         f"A server's definition has at most {MAX_BYTES:,} bytes.": len(json.dumps(to_json(server))) > MAX_BYTES,
     }
@@ -90,9 +96,9 @@ def read_file(text: str) -> tuple[dict[str, Definition], list[Skipped]]:
     if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
         raise IcodeError("BAD_VALUE", f"The file is over {MAX_IMPORT_BYTES:,} bytes.")
     try:
-        document = json.loads(text.removeprefix("\ufeff"))
+        document = json.loads(text := _strict(text.lstrip("\ufeff")))
     except (ValueError, RecursionError) as error:
-        remedy = "JSON has no comments and no trailing commas."
+        remedy = slips.hint(text, getattr(error, "lineno", 1), slips.IN_JSON)
         raise IcodeError("BAD_VALUE", f"The file is not JSON: {error}.", remedy) from None
     entries = document.get("mcpServers", document.get("servers")) if isinstance(document, dict) else None
     if not isinstance(entries, dict):
@@ -104,6 +110,13 @@ def read_file(text: str) -> tuple[dict[str, Definition], list[Skipped]]:
         except IcodeError as fault:
             skipped.append(Skipped(one_line(name, 100), fault.message))
     return found, skipped
+
+
+def _strict(text: str) -> str:
+    """All else keeps its line and column."""
+    for leniency in _LENIENCIES:
+        text = leniency.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
+    return text
 
 
 def _defined_by(entry: object) -> Definition:
@@ -132,4 +145,4 @@ def _is_url(text: str) -> bool:
 
 
 def _without_secrets(url: str) -> str:
-    return re.sub(r"([?&][^=&]+=)[^&]*", r"\1…", re.sub(r"(?<=://)[^/]*@", "…@", url))
+    return re.sub(r"([?&][^=&?]+=)[^&]*", r"\1…", re.sub(r"(?<=://)[^/]*@", "…@", url))

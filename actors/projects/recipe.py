@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,8 @@ from attrs import Factory, frozen
 
 from actors.settings.rules import SWITCH
 from actors.settings.toml import Rule, read_values, unknown_key, words_from_text
+from actors.toolkit.slips import has_spoilt_path
+from hostd.checkout.patterns import MAX_STARS
 from protocol.recipes import RECIPE_FILE, Recipe, Script, Source, Unapproved
 
 COMMANDS = ("setup", "teardown", "run", "check")
@@ -23,7 +26,9 @@ MAX_SCRIPT_VERSIONS = 100
 
 def _is_command(value: Any) -> bool:
     """What the person approves must be what they see."""
-    return isinstance(value, str) and len(value) <= MAX_COMMAND and value.replace("\n", "").expandtabs(1).isprintable()
+    if not isinstance(value, str) or len(value) > MAX_COMMAND or has_spoilt_path(value):
+        return False
+    return value.replace("\n", "").expandtabs(1).isprintable()
 
 
 def _is_line(value: Any) -> bool:
@@ -35,10 +40,15 @@ def _is_base(value: Any) -> bool:
 
 
 def _are_patterns(value: Any) -> bool:
+    return isinstance(value, list) and len(value) <= MAX_PATTERNS and all(map(_is_pattern, value))
+
+
+def _is_pattern(value: Any) -> bool:
+    """To git a backslash is an escape, so a path as Windows writes it would match nothing."""
     return (
-        isinstance(value, list)
-        and len(value) <= MAX_PATTERNS
-        and all(_is_line(each) and ".." not in each.split("/") and not each.startswith(("~/", "./")) for each in value)
+        _is_line(value)
+        and len(re.findall(r"\*+", value)) <= MAX_STARS
+        and not re.search(r"^[~.]/|(^|/)\.\.(/|$)|\\[\w.]", value)
     )
 
 
@@ -48,7 +58,8 @@ KEYS = {
     ),
     "base": Rule("a branch, tag or commit, such as origin/main", _is_base),
     "copy": Rule(
-        f'a list of up to {MAX_PATTERNS} gitignore patterns with no ./, ../ or ~/, such as [".env*"]',
+        f'a list of up to {MAX_PATTERNS} gitignore patterns such as [".env*"], each with / between folders, '
+        f"at most {MAX_STARS} stars and no ./, ../ or ~/",
         _are_patterns,
         words_from_text,
     ),

@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-import jiter
 from attrs import evolve
 
 from actors.harnesses import activity
 from actors.harnesses.activity import Agent
 from actors.harnesses.adapter import Adapter
+from actors.harnesses.hooks import read_payload
 from actors.harnesses.signals import Prompted, Ready, Status
 from actors.harnesses.status import read_status
 from actors.sessions import delivery, metering, sleep, turns
@@ -156,11 +156,7 @@ def _interpret(record: Record, adapter: Adapter, entry: Entry, at: datetime) -> 
 
 
 def _after_hook(record: Record, adapter: Adapter, entry: Entry) -> Record:
-    try:
-        payload = jiter.from_json(entry.text.encode(), partial_mode="trailing-strings")  # it may have been cut short
-    except ValueError:
-        return record
-    hook = adapter.read_hook(payload) if adapter.read_hook and isinstance(payload, dict) else None
+    hook = adapter.read_hook(read_payload(entry.text)) if adapter.read_hook else None
     if hook is None:
         return record
     after = evolve(record, agent=activity.after_hook(record.agent, hook, entry.clock, time_of(entry)))

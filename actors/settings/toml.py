@@ -1,18 +1,26 @@
 """Checks a TOML file of settings key by key. No fault in the text is fatal."""
 
 import difflib
-import shlex
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from attrs import frozen
 
+from actors.toolkit import slips
+from hostd.machine.config_files import MAX_BYTES
 from protocol.errors import IcodeError
+from protocol.typed_words import split_words
 
 Path = tuple[str, ...]
 
 MAX_WARNINGS = 10
+MAX_VALUES = 500
+# tomllib takes time and memory by the square of the parts of a key.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_ENDLESS_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{30}}", re.MULTILINE)
 
 
 @frozen
@@ -25,21 +33,24 @@ class Rule:
 
     def checked(self, name: str, value: Any) -> Any:
         if not self.accepts(value):
-            raise IcodeError("BAD_VALUE", f"{name} must be {self.expected}, not {_quoted(value)}.")
+            remedy = slips.BACKSLASHES if slips.has_spoilt_path(value) else ""
+            raise IcodeError("BAD_VALUE", f"{name} must be {self.expected}, not {_quoted(value)}.", remedy)
         return value
 
     def typed(self, name: str, text: str) -> Any:
         """The value that a person means by `text`."""
+        if len(text) > MAX_BYTES:
+            raise IcodeError("TEXT_TOO_LONG", f"The value of {name} is over {MAX_BYTES:,} characters.", "Shorten it.")
         try:
             value = self.from_text(text)
-        except ValueError:
+        except (ValueError, RecursionError):
             value = text
         return self.checked(name, value)
 
 
 def words_from_text(text: str) -> Any:
     """A TOML list, or words as a shell splits them."""
-    return tomllib.loads(f"value = {text}")["value"] if text.lstrip().startswith("[") else shlex.split(text)
+    return _loads(f"value = {text}")["value"] if text.lstrip().startswith("[") else split_words(text)
 
 
 def list_from_text(text: str) -> Any:
@@ -59,9 +70,13 @@ def read_values(
 ) -> tuple[dict[str, Any], tuple[str, ...]]:
     """The values by their dotted names, and warnings. What cannot be understood keeps its `earlier` value."""
     try:
-        leaves = list(_leaves(tomllib.loads(text)))
+        leaves = list(_leaves(_loads(text)))
     except (ValueError, RecursionError) as error:
-        return dict(earlier), (f"{file} is not valid TOML, so none of it is applied: {error}.",)
+        place = re.search(r"at line (\d+)", str(error))
+        remedy = slips.hint(text, int(place[1]) if place else text.rstrip().count("\n") + 1, slips.IN_TOML)
+        return dict(earlier), (f"{file} is not valid TOML, so none of it is applied: {error}. {remedy}".rstrip(),)
+    if len(leaves) > MAX_VALUES:
+        return dict(earlier), (f"{file} has over {MAX_VALUES} values, so none of it is applied.",)
     values: dict[str, Any] = {}
     warnings: list[str] = []
     for path, value in leaves:
@@ -74,6 +89,12 @@ def read_values(
             if name in earlier:
                 values[name] = earlier[name]
     return values, tuple(warnings)
+
+
+def _loads(text: str) -> dict[str, Any]:
+    if _ENDLESS_KEY.search(text):
+        raise ValueError("A key has over 30 parts")
+    return tomllib.loads(text)
 
 
 def _quoted(value: Any) -> str:
@@ -92,14 +113,12 @@ def _leaves(table: dict[str, Any], above: Path = ()) -> Iterator[tuple[Path, Any
 
 
 def _line_of(path: Path, text: str) -> int:
-    """No TOML reader keeps positions. So rename the key on each line that has it, until it is gone from the table."""
-    lines = text.split("\n")
-    for index, line in enumerate(lines):
-        if path[-1] in line:
-            renamed = "\n".join([*lines[:index], line.replace(path[-1], f"{path[-1]}_"), *lines[index + 1 :]])
-            try:
-                if path not in dict(_leaves(tomllib.loads(renamed))):
-                    return index + 1
-            except tomllib.TOMLDecodeError:
-                continue
+    """No TOML reader keeps positions. So each key of that name is renamed after its line, and the text read anew."""
+    key = re.compile(rf"""(?<![\w-]){re.escape(path[-1])}(?=["']?[ \t]{{0,99}}(?:=|\]\]))""")
+    numbered = (key.sub(rf"\g<0>--{number}", line) for number, line in enumerate(text.split("\n"), start=1))
+    with suppress(ValueError, RecursionError):
+        for (*above, last), _ in _leaves(tomllib.loads("\n".join(numbered))):
+            name, _, number = last.rpartition("--")
+            if (*above, name) == path:
+                return int(number)
     return 1

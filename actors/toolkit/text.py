@@ -4,6 +4,7 @@ import re
 
 # Control characters but tab and newline, and the lone surrogates that stand for bytes which were not UTF-8.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
@@ -15,7 +16,8 @@ def shorten(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    return shorten(" ".join(printable(text).split()), limit)
+    """For names and titles. They stand beside other words, which an override of the direction would reorder too."""
+    return shorten(" ".join(_REORDERING.sub("", printable(text)).split()), limit)
 
 
 def last_lines(screen: str, count: int = 15, limit: int = 1500) -> str:

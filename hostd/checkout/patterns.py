@@ -2,11 +2,14 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable
 from typing import Self
 
 from attrs import evolve, frozen
 from dulwich.ignore import IgnoreFilter, Pattern, read_ignore_patterns
+
+MAX_STARS = 6  # runs of them in one pattern; each multiplies the time that a match may take
 
 
 @frozen
@@ -27,7 +30,8 @@ class Patterns:
 
     @classmethod
     def parse(cls, texts: Iterable[str]) -> Self:
-        patterns = IgnoreFilter(read_ignore_patterns(io.BytesIO(os.fsencode("\n".join(texts))))).patterns
+        lines = read_ignore_patterns(io.BytesIO(os.fsencode("\n".join(texts))))
+        patterns = IgnoreFilter(line for line in lines if len(re.findall(rb"\*+", line)) <= MAX_STARS).patterns
         return cls([_Line(pattern, _ways(pattern)) for pattern in patterns])
 
     def within(self, folder: str) -> Self:

@@ -11,6 +11,7 @@ from protocol.errors import IcodeError
 from protocol.projects import Branches
 
 MAX_BRANCHES = 5000
+MAX_BRANCH_BYTES = 250  # with ".lock" it is the name of a file
 
 # What git leaves in its folder while it is in the middle of something. The first match counts.
 UNDER_WAY = {
@@ -95,7 +96,10 @@ async def resolve_base(git: Git, own: Path, revision: str | None) -> Base:
 
 
 async def require_free_branch(git: Git, name: str) -> None:
-    if name.startswith("-") or name in ("HEAD", "@") or await git.ask("check-ref-format", f"refs/heads/{name}") is None:
+    if len(name.encode(errors="replace")) > MAX_BRANCH_BYTES:
+        raise IcodeError("BAD_BRANCH_NAME", f"A branch's name has at most {MAX_BRANCH_BYTES} bytes.", "Shorten it.")
+    misleading = name.startswith("-") or name in ("HEAD", "@") or not name.isprintable()
+    if misleading or await git.ask("check-ref-format", f"refs/heads/{name}") is None:
         raise IcodeError(
             "BAD_BRANCH_NAME",
             f"{name!r} is not a valid branch name.",

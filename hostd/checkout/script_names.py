@@ -9,9 +9,11 @@ from fnmatch import fnmatchcase
 from itertools import islice, takewhile
 from typing import Self
 
-from attrs import frozen
+from attrs import define, frozen
 
 MAX_EXPANSIONS = 200  # of one word
+MAX_PATTERNS = 10_000
+MAX_WORK = 2_000_000  # characters looked at, since variables, braces and `cd` multiply each other
 
 _SUFFIXES = (".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".ps1")
 _INTERPRETER = re.compile(r"\.|source|(ba|da|z|k)?sh|fish|python[\d.]*|node|ruby|perl|php")
@@ -20,12 +22,27 @@ _ROOT = re.compile(
     rf"\$(ICODE_PROJECT_ROOT|PWD)\b|\$\{{(ICODE_PROJECT_ROOT|PWD)\}}|\$\({_PRINTS_ROOT}\)|`{_PRINTS_ROOT}`"
 )
 _SUBSTITUTION = re.compile(r"\$\([^()]*\)|`[^`]*`")
-_VARIABLE = re.compile(r"\$(\w+|[@*?#!$])|\$\{(\w+)(?::?-([^{}]*)|[^{}]*)\}")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_VARIABLE = re.compile(r"\$(\w+|[@*?#!$])|\$\{(\w++)(?::?-([^{}]*)|[^{}]*)\}")
+_BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _ASSIGNMENT = re.compile(r"""\b(\w+)=("[^"]*"|'[^']*'|[^\s;&|()]*)|\bfor\s+(\w+)\s+in\s+([^;\n]*)""")
 _BARE_WORD = re.compile(r"""[^\s;&|()<>'"`=]+""")
-_WILDCARD = re.compile(r"[*?]|\[.+\]")
+_WILDCARD = re.compile(r"[*?]|\[[^\[]*\]")
 _UNKNOWN = "\1"  # stands for what only running the command would tell
+
+
+class _TooIntricate(Exception):
+    pass
+
+
+@define
+class _Work:
+    left: int = MAX_WORK
+
+    def on(self, text: str) -> str:
+        self.left -= len(text) + 20
+        if self.left < 0:
+            raise _TooIntricate
+        return text
 
 
 @frozen
@@ -34,13 +51,17 @@ class Names:
 
     @classmethod
     def of(cls, command: str) -> Self:
+        """A command that is too intricate to follow may run any script."""
         command = _ROOT.sub(".", command)
         flat = _without_substitutions(command)
-        variables, patterns = _variables(flat), dict[str, bool]()
-        for words in (*_readings(command), *_readings(flat)):
-            for pattern, interpreted in _patterns(words, variables):
-                patterns[pattern] = interpreted or patterns.get(pattern, False)
-        return cls(patterns)
+        variables, patterns, work = _variables(flat), dict[str, bool](), _Work()
+        with suppress(_TooIntricate, RecursionError):
+            for words in dict.fromkeys(map(tuple, (*_readings(command), *_readings(flat)))):
+                for pattern, interpreted in _patterns(words, variables, work):
+                    patterns[pattern] = interpreted or patterns.get(pattern, False)
+            if len(patterns) <= MAX_PATTERNS:
+                return cls(patterns)
+        return cls({"**/*": False})
 
     @property
     def globs(self) -> list[str]:
@@ -89,29 +110,30 @@ def _readings(command: str) -> list[list[str]]:
     return readings
 
 
-def _patterns(words: list[str], variables: Mapping[str, list[str]]) -> Iterator[tuple[str, bool]]:
+def _patterns(words: Iterable[str], variables: Mapping[str, list[str]], work: _Work) -> Iterator[tuple[str, bool]]:
     folders, previous = [""], list[str]()
     for word in (word for word in words if not word.startswith("-")):
-        values = list(islice(_expand(word, variables), MAX_EXPANSIONS))
+        values = list(islice(_expand(word, variables, work), MAX_EXPANSIONS))
         interpreted = any(_INTERPRETER.fullmatch(posixpath.basename(value)) for value in previous)
         for path in (posixpath.normpath(posixpath.join(folder, value)) for folder in folders for value in values):
-            if pattern := _as_pattern(path):
+            if pattern := _as_pattern(work.on(path)):
                 yield pattern, interpreted
         if previous == ["cd"]:  # a subshell or a later `cd -` may undo it, so every folder stays possible
             folders = list(dict.fromkeys([*folders, *values, *(posixpath.join(folders[-1], each) for each in values)]))
         previous = values
 
 
-def _expand(word: str, variables: Mapping[str, list[str]]) -> Iterator[str]:
-    if found := _VARIABLE.search(word):
+def _expand(word: str, variables: Mapping[str, list[str]], work: _Work) -> Iterator[str]:
+    if found := _VARIABLE.search(work.on(word)):
         name = found[1] or found[2]
         values = [*(variables.get(name) or [_UNKNOWN]), *filter(None, [found[3]])]
         others = {other: its for other, its in variables.items() if other != name}  # as in PATH=$PATH:bin
-        heads = (word[: found.start()] + each for value in values for each in _expand(value, others))
-        yield from (each for head in heads for each in _expand(head.replace("$", "") + word[found.end() :], variables))
+        heads = (word[: found.start()] + each for value in values for each in _expand(value, others, work))
+        for head in heads:
+            yield from _expand(head.replace("$", "") + word[found.end() :], variables, work)
     elif found := _BRACES.search(word):
         for choice in found[1].split(","):
-            yield from _expand(word[: found.start()] + choice + word[found.end() :], variables)
+            yield from _expand(word[: found.start()] + choice + word[found.end() :], variables, work)
     else:
         yield word
 
@@ -125,8 +147,13 @@ def _as_pattern(path: str) -> str | None:
 
 
 def _matches(path: Sequence[str], glob: Sequence[str]) -> bool:
-    if not path or not glob:
-        return not path and not glob
-    if glob[0] == "**" and (_matches(path, glob[1:]) or _matches(path[1:], glob)):
-        return True
-    return fnmatchcase(path[0], glob[0].replace("[^", "[!")) and _matches(path[1:], glob[1:])
+    reached = {0}  # how many of the path's names the glob can have taken so far
+    for part in glob:
+        rest = {at for at in reached if at < len(path)}
+        if not rest:
+            return False
+        if part == "**":
+            reached = set(range(min(rest), len(path) + 1))
+        else:
+            reached = {at + 1 for at in rest if fnmatchcase(path[at], part.replace("[^", "[!"))}
+    return len(path) in reached

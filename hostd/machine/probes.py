@@ -14,7 +14,7 @@ from protocol.machine import Environment, Probe
 
 VERSION_SECONDS = 20.0
 
-_VERSION = re.compile(r"\d+(?:\.\d+)+(?:-[0-9A-Za-z]+(?:\.[0-9A-Za-z]+)*)?")
+_VERSION = re.compile(r"(?<!\d)\d+(?:\.\d+)+(?:-[0-9A-Za-z]+(?:\.[0-9A-Za-z]+)*)?")
 
 
 async def find_program(program: str, environment: Environment, mode: int = os.X_OK) -> str | None:

@@ -15,7 +15,7 @@ Command = Callable[[], object]
 _MAX_LABEL = 4096  # of a title or a link
 
 _CSI = re.compile(r"\x1b\[([<-?]?)([0-9;:]*)([ -/]*[@-~])")
-_OSC = re.compile(r"\x1b\]0*([0-9]+)(?:;([^\x18\x1a]*))?")
+_OSC = re.compile(r"\x1b\](?>0*([0-9]+))(?:;([^\x18\x1a]*))?")
 _SETTING_QUERY = re.compile(r"\x1bP[0-9;:]*\$q([^\x18\x1a]*)")
 _DESIGNATION = re.compile(r"\x1b([()*+\-.])([0-~])")
 _SLOT_OF = {symbol: slot for slot, symbol in enumerate(SLOTS)} | {"-": 1, ".": 2}

@@ -22,7 +22,7 @@ _MODIFIED_F3 = re.compile(rb"\x1b\[1;[2-8]R")  # spelled like a cursor position
 _TOKEN = re.compile(
     r"\x1b\[200~.*?(?:\x1b\[201~|\Z)|\x1b\[M...|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b[^\x1b]|.", re.DOTALL
 )
-_CODED_KEY = re.compile(r"\x1b\[(\d{1,7})[\d:]*(?:;(\d{0,3})(?::(\d))?)?[\d;:]*u")
+_CODED_KEY = re.compile(r"\x1b\[(?>(\d{1,7})[\d:]*(?:;(\d{0,3})(?::(\d))?)?)[\d;:]*u")
 _MOUSE = re.compile(r"\x1b\[<(\d{1,3});\d+;\d+([Mm])")
 _MOTION_OR_WHEEL = 32 | 64
 _CONTROL = 4

@@ -139,7 +139,7 @@ def _coloured(text: Text) -> Coloured:
 
 def _one_line(cell: Text) -> Coloured:
     text, colour = _coloured(cell)
-    return Coloured(re.sub(r"\s*[\t\n]\s*", " ", harmless(text)), colour)
+    return Coloured(re.sub(r"(?<!\s)\s*[\t\n]\s*", " ", harmless(text)), colour)
 
 
 def _painted(part: Text) -> str:

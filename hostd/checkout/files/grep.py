@@ -11,9 +11,10 @@ from protocol.files import MAX_QUERY, Hit, Query
 BEFORE, LONGEST = 40, 240  # characters of an excerpt: before its first match, and in all
 MAX_GLOBS = 200
 # git has no other way to tell where each match lies. No file is likely to hold this colour.
-_COLOUR, _MATCH = "bold dim italic blink strike", re.compile(r"\x1b\[1;2;3;5;9m(.*?)\x1b\[m", re.DOTALL)
+_COLOUR = "bold dim italic blink strike"
+_MATCH = re.compile(r"\x1b\[1;2;3;5;9m((?:[^\x1b]|\x1b(?!\[(?:1;2;3;5;9)?m))*+)\x1b\[m")
 _PLAIN = "filename", "lineNumber", "separator", "selected"
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
 
 

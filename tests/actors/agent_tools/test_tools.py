@@ -7,11 +7,13 @@ from pathlib import Path
 import psutil
 import pytest
 
+from actors.toolkit.text import printable
 from protocol.attention import ReadTaskLog
 from protocol.supervisors import Supervise
 from protocol.tasks import ApproveTask, DeclineTask, EditTask, ListTasks, NewTask, Selection, SendToTask
 from tests.support import fake_agent
 from tests.support.fake_agent import McpClient
+from tests.support.odd_texts import ODD_NUMBERS, ODD_TEXTS
 from tests.support.sandbox import eventually
 
 FOR_ALL = {"get_context", "query_log", "log_event", "propose_task"}
@@ -230,3 +232,19 @@ def test_an_agent_that_refuses_servers_keeps_its_hooks_and_says_so(sandbox, desk
     task = desk.reviewed("Once")
     assert desk.prompts(task) == ["Once"]
     assert "runs without them" in eventually(lambda: desk.session(task).notice)
+
+
+def test_no_argument_of_any_tool_breaks_the_core(desk, task, tools, supervising):
+    odd = {"string": ODD_TEXTS.values(), "integer": ODD_NUMBERS[int]}
+    for bridge in (tools, supervising):
+        for tool in bridge.ask("tools/list")["result"]["tools"]:
+            fields = tool["inputSchema"]["properties"]
+            plain = {name: fields[name].get("enum", ["a"])[0] for name in tool["inputSchema"].get("required", [])}
+            for name, field in fields.items():
+                for value in odd[field.get("type", "string")]:
+                    answer = bridge.ask("tools/call", name=tool["name"], arguments=plain | {name: value})
+                    said = answer["result"]["content"][0]["text"]
+                    assert not said.startswith("INTERNAL"), (tool["name"], name, said)
+    shown = desk.show(task)
+    texts = [shown.title, shown.doing, shown.plan or "", shown.delete_request, *(need[2] for need in desk.needs())]
+    assert texts == list(map(printable, texts))

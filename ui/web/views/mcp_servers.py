@@ -1,10 +1,10 @@
 """A project's own MCP servers, in its settings."""
 
-import shlex
 from functools import partial
 
 from protocol.errors import IcodeError
 from protocol.mcp_servers import AddMcpServer, ImportMcpServers, ListMcpServers, McpServer, RemoveMcpServer
+from protocol.typed_words import split_words
 from ui.states import count, server_address
 from ui.web.commands import Command
 from ui.web.components.actions import Action
@@ -95,6 +95,6 @@ def _request(project: str, values: Values) -> AddMcpServer:
     if remote:
         return AddMcpServer(project, name, url=address, headers=pairs)
     try:
-        return AddMcpServer(project, name, shlex.split(address), env=pairs)
+        return AddMcpServer(project, name, split_words(address), env=pairs)
     except ValueError as error:
         raise IcodeError("BAD_VALUE", f"The command cannot be read: {error}.") from None
