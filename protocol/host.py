@@ -16,6 +16,7 @@ class TerminalInfo:
     started_at: float  # the process's own start time, which tells it from a later holder of its pid
     running: bool
     exit_code: int | None
+    position: int | None = None  # of its journal
 
 
 @frozen
@@ -50,6 +51,7 @@ class ForgetTerminal(Request[None]):
     """Ends it like Kill, and drops its screen and journal, from the disk too."""
 
     session: str
+    keep_saved: bool = False  # it stays on the disk, as if an earlier host had run it
 
 
 @frozen

@@ -19,11 +19,13 @@ from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.store import events
 from actors.store.store import Store
+from actors.targets.host_link import PROCESS_SECONDS
 from actors.targets.service import Targets
 from actors.targets.target import Target
 from protocol import removal, undo
 from protocol.checkout import FindMissing
 from protocol.errors import IcodeError
+from protocol.host import ForgetTerminal
 from protocol.machine import FindStrangers, Root
 from protocol.messages import to_json
 from protocol.removal import Inspection
@@ -203,6 +205,8 @@ class Removals:
 
         await self._drop_sides(actor)
         await actor.mailbox.ask(Amend(change, session_event("removed", actor.record, checkpoint=removed.checkpoint.id)))
+        with suppress(IcodeError):  # or the host would list it for as long as it can be restored
+            await actor.target.host.call(ForgetTerminal(actor.record.id, keep_saved=True), PROCESS_SECONDS)
 
     async def _drop_sides(self, actor: SessionActor) -> None:
         for side in self._roster.sides(actor):

@@ -38,11 +38,11 @@ from actors.targets.service import Targets
 from actors.toolkit.mailbox import Mailbox, first_of
 from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
-from actors.toolkit.supervisor import Backoff
+from actors.toolkit.supervisor import Backoff, Supervisor
 from actors.toolkit.text import last_lines
 from protocol.connection import Connection, sole_error
 from protocol.errors import IcodeError, Unreachable
-from protocol.host import Deliver, Kill, ReadJournal
+from protocol.host import Deliver, Kill, ReadJournal, TerminalInfo
 from protocol.machine import EndProcess, ProcessRuns, ReadUsage
 from protocol.server import explain
 from protocol.sessions import Message, Session
@@ -65,11 +65,13 @@ class Services:
 
 
 class SessionActor:
-    def __init__(self, record: Record, services: Services) -> None:
+    def __init__(self, record: Record, services: Services, supervisor: Supervisor) -> None:
         self.record = record
         self.target = services.targets.of(record.checkout)
         self.missing = False  # its worktree, when last looked for
-        self.mailbox = Mailbox[Command](MAILBOX)
+        self.mailbox = Mailbox[Command](MAILBOX, self.rouse)
+        self._supervisor = supervisor
+        self._awake = False
         self._store = services.store
         self._host = self.target.host
         self._launcher = services.launcher
@@ -83,12 +85,27 @@ class SessionActor:
         self._outlived = False
         self._closed: deque[Outgoing] = deque(maxlen=delivery.MAX_OPEN)  # the latest, to answer their senders
         self._retry = Backoff()
+        self._viewed: tuple[object, Session] | None = None  # every change of any session asks for the views of all
 
     def view(self) -> Session:
         confirmed = self._confirmed_by is not None and self._confirmed_by is self._host.connection
         notice = HOST_OUTLIVED if self._outlived else str(self._problem or "")
         confirmed = confirmed and not self._problem
-        return session_view(self.record, _now(), confirmed=confirmed, missing=self.missing, notice=notice)
+        grounds = self.record, confirmed, self.missing, notice
+        if self._viewed is None or self._viewed[0] != grounds or self.record.messages:  # why one is held may lapse
+            made = session_view(self.record, _now(), confirmed=confirmed, missing=self.missing, notice=notice)
+            self._viewed = grounds, made
+        return self._viewed[1]
+
+    def is_abreast_of(self, terminal: TerminalInfo | None) -> bool:
+        """It has read all that the host had when it gave `terminal`, and owes nothing. So Sync would do nothing."""
+        record = self.record
+        return (
+            terminal is not None
+            and (terminal.incarnation, terminal.position) == (record.run.incarnation, record.run.position)
+            and self.view().state == "live"
+            and not (record.turn.due or record.messages or delivery.next_deadline(record, _now()))
+        )
 
     async def until(self, reached: Callable[[Record], bool]) -> Record:
         while not reached(self.record):
@@ -98,15 +115,32 @@ class SessionActor:
     async def send(self, message: Outgoing) -> Message:
         return cast(Message, await self.mailbox.ask(Send(message)))
 
-    async def run(self) -> None:
+    def rouse(self) -> None:
+        """It has tasks only while it has something to do or to follow, since ended sessions pile up by the hundred."""
+        if not (self._awake or self._at_rest):
+            self._awake = True
+            self._supervisor.start(f"session {self.record.id}", self._run)
+
+    async def _run(self) -> None:
         with sole_error():
             await first_of(self._serve, self._read_usage)
 
     async def _serve(self) -> None:
         while not self.mailbox.drained:
             await self._try_to_sync()
+            if self._at_rest:
+                break
             if letter := await self.mailbox.next_or(self._wait_for_news):
                 await letter.answer(self._handle)
+        self._awake = False
+
+    @property
+    def _at_rest(self) -> bool:
+        return self.mailbox.empty and not (self._expects_news or self.record.meter.owed)
+
+    @property
+    def _expects_news(self) -> bool:
+        return bool(self.record.running or self.record.turn.due == "turn" or self._problem or self._outlived)
 
     async def _read_usage(self) -> None:
         """Beside the actor, so that a long transcript holds nothing up."""
@@ -171,7 +205,7 @@ class SessionActor:
     async def _wait_for_news(self) -> None:
         if self._problem or self._outlived:
             await self._retry.wait()
-        elif not self.record.running and self.record.turn.due != "turn":
+        elif not self._expects_news:
             await trio.sleep_forever()
         elif not (connection := self._host.connection):
             await self._host.changed.next().wait()

@@ -71,13 +71,13 @@ class Roster:
                     await actor.mailbox.ask(Amend(lambda record: caught_up(record, running, datetime.now(UTC))))
 
     def add(self, record: Record) -> SessionActor:
-        actor = SessionActor(record, self._services)
+        actor = SessionActor(record, self._services, self._supervisor)
         self._actors[record.id] = actor
         if record.side:
             self._sides[record.id] = actor
         elif record.task and not record.shelved:
             self._services.tasks.add(record.task)
-        self._supervisor.start(f"session {record.id}", actor.run)
+        actor.rouse()
         self._changed.notify()
         return actor
 
@@ -142,7 +142,8 @@ class Roster:
             if side := each.record.side:
                 terminals[side.parent].append(side_view(side, each.view()))
         actors = self._present() if actors is None else actors
-        return [evolve(actor.view(), terminals=terminals[actor.record.id]) for actor in actors]
+        views = (actor.view() for actor in actors)
+        return [evolve(view, terminals=terminals[view.id]) if view.id in terminals else view for view in views]
 
     def _close(self, id: str) -> None:
         self._sides.pop(id, None)
@@ -181,14 +182,19 @@ class Roster:
     async def _look_at(self, target: Target, actors: list[SessionActor], running: list[SessionActor]) -> None:
         if not await target.glance():
             return
+        terminals = {}
         with trio.move_on_after(SYNC_SECONDS) as asking, suppress(IcodeError):
-            await (target.host.terminals() if running else target.call(FindMissing([])))
+            if running:
+                terminals = {each.session: each for each in await target.host.terminals()}
+            else:
+                await target.call(FindMissing([]))
         if asking.cancelled_caught:  # a link that has fallen silent
             return
         with trio.move_on_after(SYNC_SECONDS):
             async with trio.open_nursery() as nursery:
                 for actor in running:
-                    nursery.start_soon(_sync, actor)
+                    if not actor.is_abreast_of(terminals.get(actor.record.id)):
+                        nursery.start_soon(_sync, actor)
         await self.look_for_worktrees(actors)
 
 

@@ -43,7 +43,8 @@ class Letter(Generic[M]):
 class Mailbox(Generic[M]):
     """Holds `size` messages; when it is full, askers wait. It outlives a crash of its actor."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, on_letter: Callable[[], None] = lambda: None) -> None:
+        self._on_letter = on_letter
         self._post, self._letters = trio.open_memory_channel[Letter[M]](size)
         self._refusal: IcodeError | None = None
 
@@ -54,7 +55,11 @@ class Mailbox(Generic[M]):
     @property
     def drained(self) -> bool:
         """It is closed, and every letter has been taken."""
-        return self.closed and not self._letters.statistics().current_buffer_used
+        return self.closed and self.empty
+
+    @property
+    def empty(self) -> bool:
+        return not self._letters.statistics().current_buffer_used
 
     def close(self, refusal: IcodeError) -> None:
         """Letters already posted can still be taken. Later askers get `refusal`."""
@@ -69,6 +74,7 @@ class Mailbox(Generic[M]):
         except trio.ClosedResourceError:
             assert self._refusal
             raise IcodeError.from_json(self._refusal.to_json()) from None
+        self._on_letter()
         return await letter.result()
 
     async def next_or(self, other: Callable[[], Awaitable[object]]) -> Letter[M] | None:

@@ -1,6 +1,8 @@
 """Where repositories and worktrees keep their git folders. It reads small files, and starts no process."""
 
 import os
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from attrs import frozen
@@ -31,13 +33,23 @@ def repository_folders(repository: str) -> Folders:
 
 def worktree_folders(checkout: Checkout) -> Folders | None:
     """None unless the folder and the repository each point to the other."""
-    path = Path(checkout.path)
+    found = _linked(checkout, repository_folders)
+    return Folders(*(Path(folder).resolve() for folder in found)) if found else None
+
+
+def missing_worktrees(checkouts: list[Checkout]) -> list[str]:
+    """The paths of those without `worktree_folders`. It is asked of all sessions at once, and often."""
+    folders_of = cache(repository_folders)
+    return [checkout.path for checkout in checkouts if not _linked(checkout, folders_of)]
+
+
+def _linked(checkout: Checkout, folders_of: Callable[[str], Folders]) -> tuple[str, str] | None:
+    """Its own git folder and the common one, unresolved: resolving costs more than all the rest."""
     try:
-        own = _follow(path / ".git", "gitdir: ")
-        common = _follow(own / "commondir")
-        registered = _follow(own / "gitdir").parent
-        if registered.samefile(path) and common.samefile(repository_folders(checkout.repository).common):
-            return Folders(own, common)
+        own = _named(checkout.path, ".git", "gitdir: ")
+        common, registered = _named(own, "commondir"), os.path.dirname(_named(own, "gitdir"))
+        if os.path.samefile(registered, checkout.path) and folders_of(checkout.repository).common.samefile(common):
+            return own, common
     except (OSError, ValueError, IcodeError):
         pass
     return None
@@ -77,6 +89,10 @@ def _git_folder(top: Path) -> Path:
 
 
 def _follow(pointer: Path, prefix: str = "") -> Path:
+    return Path(_named(str(pointer.parent), pointer.name, prefix)).resolve()
+
+
+def _named(folder: str, pointer: str, prefix: str = "") -> str:
     """The path that a file holds, which may be relative to the file's folder."""
-    target = os.fsdecode(pointer.read_bytes()).removeprefix(prefix).rstrip("\r\n")
-    return (pointer.parent / target).resolve()
+    with open(os.path.join(folder, pointer), "rb", buffering=0) as file:
+        return os.path.join(folder, os.fsdecode(file.read()).removeprefix(prefix).rstrip("\r\n"))

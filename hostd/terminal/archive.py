@@ -63,11 +63,13 @@ class Archive:
         self._folder = folder
         self._disk = trio.CapacityLimiter(1)  # also keeps writes and deletions in order
 
-    async def save(self, remains: Remains) -> None:
+    async def save(self, remains: Remains) -> bool:
         try:
             await trio.to_thread.run_sync(self._write, remains, limiter=self._disk)
         except (OSError, IcodeError) as error:
             log.warning("the screen of %s was not saved: %s", remains.info.session, error)
+            return False
+        return True
 
     async def load(self, session: str) -> Remains | None:
         return await trio.to_thread.run_sync(self._read, session, limiter=self._disk)
@@ -122,15 +124,16 @@ class Keeper:
     async def before_kill(self) -> None:
         self._farewell = self._farewell or await self._terminal.display.snapshot()
 
-    async def finish(self) -> None:
-        """A full-screen program wipes its screen as it is ended, and the picture from before says more."""
+    async def finish(self) -> bool:
+        """True if it is saved. A full-screen program wipes its screen as it is ended, so the one before says more."""
         last, before = await self._terminal.display.snapshot(), self._farewell
         if before is None and (self._terminal.info().exit_code or 0) > 128:
             before = self._latest
         if before and before.alternate and not last.alternate:
             last = evolve(before, position=last.position)
-        await self._archive.save(self._remains(last))
+        saved = await self._archive.save(self._remains(last))
         self.finished.set()
+        return saved
 
     def _remains(self, snapshot: Snapshot) -> Remains:
         journal = self._terminal.journal

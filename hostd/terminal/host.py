@@ -2,9 +2,10 @@
 
 import hashlib
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from weakref import WeakValueDictionary
 
 import trio
 
@@ -29,7 +30,7 @@ class Host:
         self._terminals: dict[str, Terminal] = {}  # the latest incarnation of each session
         self._keepers: dict[Terminal, Keeper] = {}  # until its last state is saved
         self._archive = Archive(daemon.endpoint.folder / "screens")
-        self._spawning: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
+        self._spawning = WeakValueDictionary[str, trio.Lock]()
         self._runs: dict[bytes, Callable[[host.Report], None]] = {}  # by the hash of a running agent's token
         self._admitted: Counter[bytes] = Counter()  # the same, of runs without a terminal
         self._switchboard = Switchboard()
@@ -83,7 +84,7 @@ class Host:
         _check_size(request.columns, request.rows)
         if not request.argv or any("\0" in text for text in (*request.argv, *request.env, *request.env.values())):
             raise IcodeError("BAD_REQUEST", "A command needs a program, and cannot hold a NUL character.")
-        async with self._spawning[request.session]:
+        async with self._spawning.setdefault(request.session, trio.Lock()):
             last = self._terminals.get(request.session)
             if last is None or not last.running:
                 if last:  # what it left running would be out of reach, and its picture must not be saved last
@@ -116,7 +117,8 @@ class Host:
                 log.exception("the terminal of %s failed", request.session)
         finally:
             self._runs.pop(run, None)
-        await keeper.finish()
+        if await keeper.finish():
+            started.let_go_of_screen()
         del self._keepers[started]
 
     async def _list(self, _: host.ListTerminals) -> list[host.TerminalInfo]:
@@ -129,12 +131,13 @@ class Host:
         return doomed.info()
 
     async def _forget(self, request: host.ForgetTerminal) -> None:
-        async with self._spawning[request.session]:
+        async with self._spawning.setdefault(request.session, trio.Lock()):
             with trio.CancelScope(shield=True):
                 if doomed := self._terminals.get(request.session):
                     await self._end(doomed)
                     del self._terminals[request.session]
-                await self._archive.delete(request.session)
+                if not request.keep_saved:
+                    await self._archive.delete(request.session)
 
     async def _read_journal(self, request: host.ReadJournal) -> host.JournalPage:
         if request.session not in self._terminals:
@@ -199,8 +202,7 @@ class Host:
         if session not in self._terminals:
             return await self._remains(session, incarnation)
         found = self._find(session, incarnation)
-        saved = None if found in self._keepers else await self._archive.load(session)
-        return saved if saved and saved.info == found.info() else found
+        return found if found.holds_screen else await self._remains(session, found.incarnation)
 
 
 def _no_terminal(session: str) -> IcodeError:

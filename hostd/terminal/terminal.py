@@ -31,6 +31,7 @@ class Terminal:
         self.incarnation = incarnation
         self.journal = Journal()
         self.display = Display(self.session, incarnation, (request.columns, request.rows), self._on_effect)
+        self.holds_screen = True
         self._token = request.token
         self._pty = pty
         self._input = bytearray()
@@ -45,8 +46,8 @@ class Terminal:
         return not self._ended.is_set()
 
     def info(self) -> TerminalInfo:
-        pty = self._pty
-        return TerminalInfo(self.session, self.incarnation, pty.pid, pty.started_at, self.running, self._exit_code)
+        process = self._pty.pid, self._pty.started_at, self.running, self._exit_code
+        return TerminalInfo(self.session, self.incarnation, *process, self.journal.position)
 
     async def run(self) -> None:
         try:
@@ -67,6 +68,11 @@ class Terminal:
             self._pty.close()
             self.journal.add("exit", "" if self._exit_code is None else str(self._exit_code))
             self._ended.set()
+
+    def let_go_of_screen(self) -> None:
+        """Once it has ended and is saved, since it is nearly all of its memory. A viewer keeps it until it is done."""
+        self.display = Display(self.session, self.incarnation, (2, 1), self._on_effect)
+        self.holds_screen = False
 
     async def show(self, emit: Emit[TerminalItem]) -> None:
         await self.display.show(emit)
