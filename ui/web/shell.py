@@ -94,12 +94,18 @@ class Shell:
         self._browser.on("address", lambda event: self._arrive(event.args))
         self._browser.on("attention", lambda event: self._attend(event.args))
         self._browser.on("shortcut", lambda event: self._press(event.args))
+        self._browser.on("gone", self._close)
         # A window that is closed may not get to say that it has lost the focus.
         self._client.on_disconnect(partial(self._attend, False))
         self._client.on_connect(self._browser.ask_attention)
         core.listeners.add(self._redraw)
         self._client.on_delete(lambda: core.listeners.discard(self._redraw))
         self._redraw()
+
+    def _close(self) -> None:
+        """NiceGUI would keep the page for a reconnection, and with it all that it watches."""
+        self._core.listeners.discard(self._redraw)
+        self._client.content.clear()
 
     def _arrive(self, address: str) -> None:
         self._window.address = address
@@ -126,6 +132,8 @@ class Shell:
         return await find_tasks(self._window, text) + await find_schedules(self._window, text)
 
     def _redraw(self) -> None:
+        if self._stage.is_deleted:
+            return
         core, overview = self._core, self._core.overview
         needs = len(overview.needs) + overview.more_needs
         section = "/" + self._window.address.lstrip("/").partition("/")[0]

@@ -27,7 +27,7 @@ async def test_an_ended_terminal_frees_its_screen_and_a_forgotten_one_all(sandbo
         return await handlers[type(request)](request)
 
     await call(Spawn("s", ("sh", "-c", "echo Hello; exec cat"), str(sandbox.home), sandbox.env, columns=123))
-    while "Hello" not in (await call(ReadScreen("s"))).text:  # noqa: ASYNC110
+    while "Hello" not in (await call(ReadScreen("s"))).text:
         await trio.sleep(0.01)
     assert [screen.columns for screen in held(Screen)].count(123) == 1
 

@@ -20,7 +20,7 @@ function shortcutOf(event) {
 
 export default {
   props: { signInKey: String, shortcuts: Array, pageTitle: String, theme: String },
-  emits: ["address", "shortcut", "attention"],
+  emits: ["address", "shortcut", "attention", "gone"],
   render: () => null,
   watch: {
     pageTitle: { immediate: true, handler: (title) => (document.title = title) },
@@ -34,6 +34,7 @@ export default {
     addEventListener("keydown", this.press, { capture: true });
     addEventListener("popstate", () => this.$emit("address", location.pathname));
     for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, this.reportAttention);
+    addEventListener("pagehide", ({ persisted }) => persisted || this.$emit("gone"));
     this.reportAttention();
     resume();
   },

@@ -7,7 +7,9 @@ from ui.web.components.basics import Box
 
 
 class Browser(Box, component="browser.js", dependencies=["controls.js", "outbox.js"]):
-    """Emits `address` for links and history, `shortcut` for any of `shortcuts`, and `attention` for the focus."""
+    """Emits `address` for links and history, `shortcut` for any of `shortcuts`, `attention` for the focus, and `gone`
+    when the page is closed or reloaded.
+    """
 
     def __init__(self, *, key: str, shortcuts: Iterable[str]) -> None:
         super().__init__(sign_in_key=key, shortcuts=list(shortcuts))

@@ -35,7 +35,7 @@ class FilesPane(Box):
                 self._search = SearchView(opened)
                 self._timeline = Timeline(opened, lambda revision: self._sheet.show_revision(revision))
             self._sheet: Sheet = Sheet(opened, self.refresh, self.search)
-        self._of_explorer = self._explorer, new_file, new_folder
+        self._of_explorer = self._explorer, new_file.classes("creating"), new_folder.classes("creating")
         runs: dict[str, Handler] = {
             "Open a file by name": partial(QuickOpen, opened),
             "Collapse the folders": self._explorer.collapse,

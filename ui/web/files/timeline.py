@@ -13,7 +13,7 @@ from ui.web.spans import Span
 
 class Timeline(Box):
     def __init__(self, opened: OpenFiles, show: Callable[[Revision], object]) -> None:
-        super().__init__("fill")
+        super().__init__("fill timeline-view")
         self._opened, self._show = opened, show
         self._history: FileHistory | None = None
         self._path: str | None = None
