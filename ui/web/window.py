@@ -32,6 +32,7 @@ class Window:
     mira: Presence = Factory(lambda: Presence("Mira", None, 0, None))
     on_mira: Callable[[], object] = lambda: None  # of the conversation on show, for each step of her run
     open_path: Callable[[str], object] = lambda _: None  # such as src/app.py:12, in the session on show
+    update_from_base: Callable[[], object] = lambda: None  # the branch of the session on show
 
     @property
     def session(self) -> str | None:

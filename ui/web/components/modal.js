@@ -7,5 +7,13 @@ export default {
   beforeUnmount() {
     this.$el.close(); // merely removed, it would not give the focus back
   },
-  template: `<dialog @close="$emit('closed')" @mousedown.self="casual && $el.close()"><slot /></dialog>`,
+  methods: {
+    submit(event) {
+      const form = this.$el.querySelector("form");
+      if (!form || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+      event.preventDefault();
+      form.requestSubmit();
+    },
+  },
+  template: `<dialog @keydown.enter="submit" @close="$emit('closed')" @mousedown.self="casual && $el.close()"><slot /></dialog>`,
 };

@@ -21,7 +21,7 @@ const Actions = {
   template: `
     <div class="actions">
       <slot />
-      <button v-for="(action, place) in looking(false)" :key="place" class="button"
+      <button v-for="(action, place) in looking(false)" :key="looking(false).length - place" class="button"
           :class="action.icon ? 'quiet square' : action.look" :data-icon="action.icon" :aria-label="action.name"
           :title="action.icon && action.label" @click="$emit('act', action.label)">{{ action.icon ? "" : action.label }}</button>
       <ActionMenu v-if="looking(true).length" :label="'More for ' + row.name" :actions="looking(true)" @act="$emit('act', $event)" />
@@ -86,12 +86,20 @@ export default {
   },
   beforeUpdate() {
     this.focused = this.$el.contains(document.activeElement) ? document.activeElement : null;
+    this.place = [...this.$el.children].indexOf(this.focused?.closest(".actions")?.parentElement);
   },
   updated() {
-    if (document.activeElement === document.body) this.focused?.focus(); // a row that moves loses it
+    if (document.activeElement !== document.body) return;
+    // A row that moves loses the focus. One that its own action has taken away leaves it to its neighbour.
+    if (this.focused?.isConnected) this.focused.focus();
+    else if (this.place >= 0) (this.$el.children[this.place] ?? this.$el.lastElementChild)?.querySelector("a, button")?.focus();
   },
   methods: {
-    step,
+    /** Through all the lists of a page, and from a row's buttons too. */
+    step(event) {
+      const from = event.target.closest(".entry")?.querySelector(".opener");
+      step(event, ".opens .opener", undefined, this.$el.closest(".lane, .page") ?? this.$el, from);
+    },
     focus() {
       this.$nextTick(() => this.$el.querySelector("[tabindex='0']")?.focus());
     },
@@ -103,7 +111,7 @@ export default {
     },
   },
   template: `
-    <div v-show="rows.length" :role="columns.length ? 'table' : 'list'" :aria-label="label" @keydown="step($event, '.opens .opener')">
+    <div v-show="rows.length" :role="columns.length ? 'table' : 'list'" :aria-label="label" @keydown="step">
       <div v-if="columns.length" class="entry heads" role="row">
         <span v-for="column in columns" role="columnheader"><span>{{ column }}</span></span>
       </div>

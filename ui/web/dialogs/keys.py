@@ -5,7 +5,9 @@ from ui.web.components.basics import Box
 from ui.web.components.modal import showing
 
 IN_PLACE = {
-    "mod+Enter": "Submit a prompt or a commit message",
+    "mod+Enter": "Submit a dialog, a prompt or a commit message",
+    "Shift+Escape": "Leave a terminal, an editor or a field",
+    "↓": "Go to the page's first row, and on through its lists",
     "Alt+↑": "Move a queued task up",
     "Alt+↓": "Move a queued task down",
     "Shift+←": "On the board, move a task back",
@@ -34,6 +36,7 @@ IN_THE_FILES = {
 }
 IN_A_TERMINAL = {
     "mod+Shift+K": "Search or run a command",
+    "Shift+Escape": "Leave it, so that the single keys work",
     "Shift+Enter": "New line in an agent's prompt",
     "terminal-mod+C": "Copy",
     "terminal-mod+V": "Paste text or an image",

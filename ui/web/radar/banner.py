@@ -63,6 +63,8 @@ class ConflictBanners(Region):
                 with Box("line"):
                     for action in self._actions(entry):
                         Button(action.label, action.run).set(aria_label=action.name)
+                    if not other:
+                        Button(f"Update from {base_of(entry)}", lambda: self._window.update_from_base())
         if shown.more:
             with Box("banner"):
                 Box("grow", f"And {count(shown.more, 'more conflict')}.")

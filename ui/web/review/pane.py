@@ -3,6 +3,7 @@
 from functools import partial
 
 from protocol.sessions import Session
+from protocol.steps import Update
 from ui.web import commands
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Region
@@ -44,6 +45,7 @@ class ReviewPane(Box):
             self._changes = ChangesPane(live, runner, self._count)  # always there, for the count on its tab
             self._others = Region("fill")
         window.open_path = lambda text: self.start(partial(open_path, self._opened, text))
+        window.update_from_base = partial(runner.take, Update())
         self.start(self._recall)
 
     def refresh(self, session: Session) -> None:

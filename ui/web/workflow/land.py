@@ -30,15 +30,20 @@ async def choose_landing(window: Window, *chosen: str) -> None:
     """With nothing chosen, all accepted tasks are."""
     core, offered = window.core, dict[str, list[Span]]()
     accepted = []
+
+    def named(title: str, project_id: str) -> list[Span]:
+        project = core.project(project_id)
+        return [Span(title, "cut"), Span(project.label if project else "", "badge dim")]
+
     for selection in (Selection("history", limit=MAX_PAGE), Selection(groups=["review"], limit=MAX_PAGE)):
         for task in (await core.call(ListTasks(selection))).tasks[:: -1 if selection.shelf == "history" else 1]:
             if "land" in task.actions and (task.unlanded or not task.outcome or task.id in chosen):
                 state = Span("Accepted" if task.outcome else "To review", "badge dim")
-                offered[task.id] = [Span(task.title, "cut"), state, *badge_spans(badges(task))]
+                offered[task.id] = [*named(task.title, task.project), state, *badge_spans(badges(task))]
                 accepted += [task.id] if task.outcome and not (task.judgment and task.judgment.stale) else []
     for session in core.overview.sessions:
         if not (session.task or session.supervisor or session.scratch):
-            offered[session.id] = [Span(session.title, "cut"), Span("Session", "badge dim")]
+            offered[session.id] = [*named(session.title, session.project), Span("Session", "badge dim")]
     offered |= {id: [Span(id)] for id in chosen if id not in offered}
     LandDialog(window, offered, list(chosen or accepted), (await core.call(GetSetting("landing.method"))).value)
 
