@@ -44,6 +44,11 @@ SHORTCUTS = {
     UNDO: "Undo, while it is offered",
     HELP: "Show the keys",
 }
+# Those that lead to a field.
+BEFORE_TYPING = (
+    *(PALETTE, QUICK_OPEN, MIRA, NEW_TASK, NEW_PLANNED_TASK, NEW_SESSION, ADD_PROJECT, REJECT),
+    *(SEARCH, SEARCH_FILES, MESSAGE, COMMIT),
+)
 
 
 @frozen

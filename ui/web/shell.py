@@ -74,7 +74,7 @@ class Shell:
         self._core = core
         self._client = ui.context.client
         self._dark = ui.dark_mode(DARK[core.theme])
-        self._browser = Browser(key=key, shortcuts=commands.SHORTCUTS)
+        self._browser = Browser(key=key, shortcuts=commands.SHORTCUTS, before_typing=commands.BEFORE_TYPING)
         self._window = Window(core, self._browser, origin, address, self._redraw, self._open_palette)
         self._view: View | None = None
         self._drawer: MiraDrawer | None = None
@@ -117,13 +117,15 @@ class Shell:
         if attended:
             await self._core.refresh_theme()
 
-    def _press(self, shortcut: str) -> None:
+    async def _press(self, shortcut: str) -> None:
         if shortcut == commands.PALETTE:
             self._open_palette()
         elif command := next((command for command in self._commands() if command.shortcut == shortcut), None):
-            act(command.run)
+            await act(command.run)
         elif shortcut == commands.QUICK_OPEN:
             Toast("Open a session or a task first. Its files are the ones to choose from.")
+        if shortcut in commands.BEFORE_TYPING:
+            self._browser.release_keys()
 
     def _open_palette(self) -> None:
         Palette(self._browser, self._commands(), self._look_up)

@@ -1,5 +1,7 @@
 import { controls } from "controls";
+import { guideFocus } from "focus";
 import { flush, resume } from "outbox";
+import { holdKeys, releaseKeys } from "type_ahead";
 
 const MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 const SCHEMES = { light: "light", system: "light dark", dark: "dark" };
@@ -14,12 +16,14 @@ function shortcutOf(event) {
   }
   // A dialog that has closed keeps the focus until the next frame, if it has nothing to give it back to.
   const gone = event.target.closest("dialog:not([open])");
-  const typing = !gone && event.target.closest("input, textarea, select, dialog, [role=menu], .monaco-editor");
+  // Nothing can be typed into a diff, which keeps only the keys that it acts on.
+  const reading = event.target.matches(".diff .monaco-editor :not(.find-widget *)") && !"[]cv".includes(event.key);
+  const typing = !gone && !reading && event.target.closest("input, textarea, select, dialog, [role=menu], .monaco-editor");
   return typing || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
 }
 
 export default {
-  props: { signInKey: String, shortcuts: Array, pageTitle: String, theme: String },
+  props: { signInKey: String, shortcuts: Array, beforeTyping: Array, pageTitle: String, theme: String },
   emits: ["address", "shortcut", "attention", "gone"],
   render: () => null,
   watch: {
@@ -35,11 +39,13 @@ export default {
     addEventListener("popstate", () => this.$emit("address", location.pathname));
     for (const type of ["focus", "blur", "visibilitychange"]) addEventListener(type, this.reportAttention);
     addEventListener("pagehide", ({ persisted }) => persisted || this.$emit("gone"));
+    guideFocus();
     this.reportAttention();
     resume();
   },
   methods: {
     flush,
+    releaseKeys,
     click(event) {
       const link = event.target.closest("a[href^='/']");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -52,7 +58,9 @@ export default {
       if (!this.shortcuts.includes(shortcut)) return;
       event.preventDefault();
       event.stopPropagation();
-      if (!document.querySelector("dialog[open] form")) this.$emit("shortcut", shortcut); // it would lose what was typed
+      if (document.querySelector("dialog[open] form")) return; // it would lose what was typed
+      if (this.beforeTyping.includes(shortcut)) holdKeys();
+      this.$emit("shortcut", shortcut);
     },
     reportAttention() {
       this.$emit("attention", document.hasFocus() && !document.hidden);

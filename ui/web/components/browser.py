@@ -6,13 +6,17 @@ from protocol.errors import IcodeError
 from ui.web.components.basics import Box
 
 
-class Browser(Box, component="browser.js", dependencies=["controls.js", "outbox.js"]):
+class Browser(Box, component="browser.js", dependencies=["controls.js", "focus.js", "outbox.js", "type_ahead.js"]):
     """Emits `address` for links and history, `shortcut` for any of `shortcuts`, `attention` for the focus, and `gone`
     when the page is closed or reloaded.
     """
 
-    def __init__(self, *, key: str, shortcuts: Iterable[str]) -> None:
-        super().__init__(sign_in_key=key, shortcuts=list(shortcuts))
+    def __init__(self, *, key: str, shortcuts: Iterable[str], before_typing: Iterable[str]) -> None:
+        """After a shortcut of `before_typing` it keeps what is typed, until a field has the focus or `release_keys`."""
+        super().__init__(sign_in_key=key, shortcuts=list(shortcuts), before_typing=list(before_typing))
+
+    def release_keys(self) -> None:
+        self.tell("releaseKeys")
 
     def set_address(self, address: str, *, replace: bool) -> None:
         self.tell("setAddress", address, replace)

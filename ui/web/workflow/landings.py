@@ -80,9 +80,10 @@ class LandingBox(Box):
 
     def _row(self, landing: Landing, car: Car) -> Row:
         look, (cause, _, output) = car_look(landing, car), car.returned.partition("\n")
+        project, about = self._core.project(car.project), cause or route(car)
         lines = [
             Span(car.title, "strong cut"),
-            Span(cause or route(car), "dim whole"),
+            Span(f"{project.label} · {about}" if project else about, "dim whole"),
             *[Span(output, "output")] * bool(output),
         ]
         back = Action("Send back", f"Send back: {car.title}", partial(self._send_back, car))
