@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import trio
 
 from protocol.connection import sole_error
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, unreachable
 from protocol.server import explain
 
 M = TypeVar("M")
@@ -29,6 +29,9 @@ class Letter(Generic[M]):
             self._error = refusal
         except Exception as crash:
             self._error = explain(crash)
+            raise
+        except BaseException:  # the actor is cancelled, and an asker that is shielded must not take that for success
+            self._error = unreachable("core", "was interrupted in the middle of this")
             raise
         finally:
             self._answered.set()

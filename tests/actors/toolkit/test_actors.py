@@ -58,3 +58,17 @@ async def test_a_posted_message_is_handled_after_its_asker_has_gone(autojump_clo
         await mailbox.ask("never posted, since the mailbox is full")
     assert (await mailbox.next_or(trio.sleep_forever)).message == "first"
     assert await mailbox.next_or(lambda: trio.sleep(1)) is None
+
+
+async def test_an_asker_that_outlives_the_actor_is_told_that_its_message_was_cut_short(nursery, autojump_clock):
+    mailbox = Mailbox(1)
+
+    async def actor():
+        with trio.move_on_after(1):
+            letter = await mailbox.next_or(trio.sleep_forever)
+            await letter.answer(lambda _: trio.sleep_forever())
+
+    nursery.start_soon(actor)
+    with pytest.raises(IcodeError) as caught:
+        await mailbox.ask("never finished")
+    assert caught.value.code == "CORE_UNREACHABLE"
