@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from protocol.messages import Request
+from protocol.targets import LOCAL
 
 
 @frozen
@@ -24,5 +25,5 @@ class HarnessInfo:
 
 @frozen
 class ListHarnesses(Request[list[HarnessInfo]]):
-    target: str = "local"
+    target: str = LOCAL
     refresh: bool = False  # read the login environment and probe again

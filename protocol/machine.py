@@ -7,6 +7,7 @@ from attrs import field, frozen
 from protocol.messages import Request, Subscription
 from protocol.projects import Folder
 from protocol.sessions import Usage
+from protocol.targets import LOCAL
 
 PORTS_PER_BLOCK = 10
 SCRATCH = "\0scratch"  # in a word or variable of RunHeadless, stands for the folder of its files. No real one has a NUL
@@ -125,7 +126,7 @@ class OpenEditor(Request[str]):
 
     path: str
     command: list[str]  # the setting editor.command; empty for the first known editor on the login PATH
-    target: str = "local"  # that has the folder. The editor is always this machine's
+    target: str = LOCAL  # that has the folder. The editor is always this machine's
 
 
 @frozen

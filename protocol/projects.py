@@ -5,6 +5,7 @@ from datetime import datetime
 from attrs import frozen
 
 from protocol.messages import Request
+from protocol.targets import LOCAL
 
 
 @frozen
@@ -25,11 +26,11 @@ class Project:
     @property
     def label(self) -> str:
         """One repository is often on two targets."""
-        return self.name if self.target == "local" else f"{self.name} ({self.target})"
+        return self.name if self.target == LOCAL else f"{self.name} ({self.target})"
 
     @property
     def location(self) -> str:
-        return self.path if self.target == "local" else f"{self.target}:{self.path}"
+        return self.path if self.target == LOCAL else f"{self.target}:{self.path}"
 
 
 @frozen
@@ -41,7 +42,7 @@ class AddProject(Request[Project]):
 
     path: str  # absolute, or beginning with ~
     init: bool = False
-    target: str = "local"
+    target: str = LOCAL
 
 
 @frozen
@@ -145,4 +146,4 @@ class CompleteFolder(Request[list[Folder]]):
     """Up to 50 folders whose path begins with `text`, which may begin with ~."""
 
     text: str
-    target: str = "local"
+    target: str = LOCAL

@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import Factory, frozen
 
 from protocol.messages import Request
+from protocol.targets import LOCAL
 
 State = Literal["preparing", "starting", "live", "asleep", "exited", "setup_failed", "unavailable", "removed"]
 SideKind = Literal["shell", "setup", "run", "check", "teardown"]
@@ -102,7 +103,7 @@ class Session:
     scratch: bool = False  # a landing train's
     resets_at: datetime | None = None  # while limited, where the agent says
     usage: Usage | None = None
-    target: str = "local"
+    target: str = LOCAL
 
 
 @frozen

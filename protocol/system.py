@@ -8,7 +8,7 @@ from protocol.harnesses import HarnessInfo
 from protocol.host import TerminalInfo
 from protocol.messages import Request, Welcome
 from protocol.sessions import Session
-from protocol.targets import TargetInfo
+from protocol.targets import LOCAL, TargetInfo
 
 EXAMINING_SECONDS = 15
 
@@ -40,7 +40,7 @@ class RestartHost(Request[list[Session]]):
     """
 
     confirmed: bool = False
-    target: str = "local"
+    target: str = LOCAL
 
 
 @frozen

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from actors.github import failures
 from actors.github.gh import GitHub
 from actors.projects.service import Projects
 from protocol.checkout_landing import ListRemotes
@@ -50,6 +51,6 @@ class Forges:
         if forge := await self.of(project):
             return forge
         if not await self._github.installed():
-            raise IcodeError("GH_MISSING", "gh is not installed.", "Install GitHub's CLI, and run `gh auth login`.")
+            raise failures.missing()
         name = (await self._projects.find(project)).name
         raise IcodeError("NO_FORGE", f"{name} has no remote on GitHub.", "Add one, or land its work with `icode land`.")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from actors.toolkit.paths import matching_paths
+from actors.toolkit.text import parts_by_file
 from protocol.changes import Changes, Patch
 from protocol.gates import Flag
 
@@ -17,26 +18,9 @@ CI = (
     *("Jenkinsfile", "azure-pipelines.yml", "bitbucket-pipelines.yml", ".woodpecker*", ".drone.yml"),
 )
 CHECK = (
-    *(
-        ".icode.toml",
-        ".icode",
-        ".pre-commit-config.yaml",
-        "Makefile",
-        "justfile",
-        "pytest.ini",
-        "tox.ini",
-        "noxfile.py",
-    ),
-    *(
-        "conftest.py",
-        "mypy.ini",
-        "ruff.toml",
-        ".ruff.toml",
-        ".flake8",
-        ".coveragerc",
-        "jest.config.*",
-        "vitest.config.*",
-    ),
+    *(".icode.toml", ".icode", ".pre-commit-config.yaml", "Makefile", "justfile", "pytest.ini", "tox.ini"),
+    *("noxfile.py", "conftest.py", "mypy.ini", "ruff.toml", ".ruff.toml", ".flake8", ".coveragerc"),
+    *("jest.config.*", "vitest.config.*"),
     *("playwright.config.*", ".mocharc*", ".eslintrc*", "eslint.config.*", "tsconfig*.json", ".golangci.*", ".rspec"),
     *("phpunit.xml*", "clippy.toml"),
 )
@@ -108,7 +92,7 @@ def _in_lines(patch: str, deleted: set[str]) -> Iterator[Flag]:
 
 
 def _files(patch: str) -> Iterator[tuple[str, list[str]]]:
-    for part in f"\n{patch}".split("\ndiff --git ")[1:]:
+    for part in parts_by_file(patch):
         header, _, hunks = part.partition("\n@@")
         if names := re.findall(r'^(?:---|\+\+\+) "?[ab]/(.*?)"?\t?$', header, re.MULTILINE):
             yield names[-1], [line[:MAX_LINE] for line in f"@@{hunks}".split("\n") if line]

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from actors.mira.means import Means
 from actors.radar.rules import for_a_model
-from actors.toolkit.text import last_lines, one_line, shorten
+from actors.toolkit.text import last_lines, one_line, parts_by_file, shorten
 from protocol.attention import Event, ListEvents, ReadTaskLog
 from protocol.changes import ListChanges, ReadPatch
 from protocol.checkout_files import ReadCommitted, SearchCommitted, Summarise
@@ -84,7 +84,9 @@ class ReadDiff(Read):
     async def run(self, means: Means) -> object:
         session = await _session(means, self.task, self.session)
         files, patch = (await means.call(ListChanges(session))).files, (await means.call(ReadPatch(session))).text
-        parts = [part for part in f"\n{patch}".split("\ndiff --git ")[1:] if self.path in part.partition("\n")[0]]
+        parts = [
+            part for part in parts_by_file(patch) if self.path in part.partition("\n")[0].removeprefix("diff --git ")
+        ]
         share = MAX_TEXT if sum(map(len, parts)) <= MAX_TEXT else MAX_TEXT // len(parts[:MOST])
         return {
             "files": [f"{it.status} {it.path} +{it.added} -{it.removed}" for it in files[:MOST]],

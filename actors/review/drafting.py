@@ -7,7 +7,7 @@ from actors.harnesses.catalog import Catalogs
 from actors.review.reading import Reading
 from actors.sessions.roster import Roster
 from actors.settings.file import SettingsFile
-from actors.toolkit.text import printable, shorten
+from actors.toolkit.text import parts_by_file, printable, shorten
 from protocol.changes import STAGED, UNSTAGED, ChangedFile, ListChanges, ReadPatch
 from protocol.errors import IcodeError
 from protocol.source_control import Draft, DraftMessage, Page, ReadHistory
@@ -52,7 +52,7 @@ def ask_about(files: list[ChangedFile], patch: str, subjects: list[str]) -> str:
     """Each file gets an equal share of the room, so that a lock file does not crowd out the code."""
     listed = [f"{file.status} {file.path}" for file in files[:MAX_LISTED]]
     listed += [f"and {len(files) - MAX_LISTED} more"] if files[MAX_LISTED:] else []
-    parts = re.split(r"^(?=diff --git )", patch, flags=re.MULTILINE)[1:][:MAX_LISTED]
+    parts = parts_by_file(patch)[:MAX_LISTED]
     share = MAX_PATCH if len(patch) <= MAX_PATCH else MAX_PATCH // len(parts)
     sections = {
         "Earlier subjects": subjects,

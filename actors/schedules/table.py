@@ -14,7 +14,7 @@ from actors.store.events import NewEvent
 from actors.store.store import Db, rows, upsert
 from actors.tasks import table as tasks
 from actors.tasks.record import TaskRecord
-from actors.toolkit.ids import matching
+from actors.toolkit.ids import matching, the_one
 from protocol.errors import IcodeError
 from protocol.schedules import Overlap, Run, Schedule
 from protocol.tasks import NewTask
@@ -44,9 +44,7 @@ def find(db: Db, text: str, removed: bool = False) -> ScheduleRecord:
     known = {each.id: each for each in load_all(db, removed=removed)}
     if not (found := matching(text, known)):
         raise IcodeError("SCHEDULE_NOT_FOUND", f"There is no schedule {text[:100]!r}.", "See `icode schedule list`.")
-    if len(found) > 1:
-        raise IcodeError("AMBIGUOUS", f"{text!r} fits {', '.join(found)}.", "Give more of the id.")
-    return known[found[0]]
+    return known[the_one(text, found)]
 
 
 def save(db: Db, record: ScheduleRecord, event: str | None = None) -> None:

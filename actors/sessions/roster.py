@@ -16,7 +16,7 @@ from actors.sessions.lifecycle import caught_up
 from actors.sessions.record import Record
 from actors.sessions.view import side_view
 from actors.targets.target import Target
-from actors.toolkit.ids import matching
+from actors.toolkit.ids import matching, the_one
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import FindMissing
 from protocol.errors import IcodeError, Unreachable
@@ -108,9 +108,7 @@ class Roster:
         found = [text] if text in self._actors else matching(text, self._actors)
         if not found:
             raise IcodeError("SESSION_NOT_FOUND", f"There is no session {text[:100]!r}.", "See `icode session list`.")
-        if len(found) > 1:
-            raise IcodeError("AMBIGUOUS", f"{text!r} fits {', '.join(found)}.", "Give more of the id.")
-        return self._actors[found[0]]
+        return self._actors[the_one(text, found)]
 
     def session(self, text: str) -> SessionActor:
         """For a request that must not hit a whole session when a side terminal was meant."""

@@ -15,6 +15,7 @@ from trio_websocket import ConnectionClosed, WebSocketConnection, WebSocketReque
 
 from actors.sessions.terminals import Terminals
 from actors.toolkit.mailbox import first_of
+from protocol.address import LOOPBACK
 from protocol.connection import sole_error
 from protocol.errors import IcodeError
 from protocol.framing import MAX_FRAME, Frame, decode
@@ -35,7 +36,6 @@ from protocol.terminal import (
     WriteInput,
 )
 
-LOOPBACK = "127.0.0.1"
 TICKET_SECONDS = 30
 MAX_UNPARSED = 256 * 1024  # of output; a page that is further behind skips to a new snapshot
 CAUGHT_UP = 64 * 1024  # a page does not acknowledge every small piece

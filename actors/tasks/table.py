@@ -13,7 +13,7 @@ from actors.tasks.news import events_between
 from actors.tasks.races import Move
 from actors.tasks.record import AttemptRecord, TaskRecord
 from actors.tasks.view import need_of
-from actors.toolkit.ids import new_id
+from actors.toolkit.ids import new_id, the_one
 from protocol.attention import NEED_RANK
 from protocol.errors import IcodeError
 from protocol.tasks import Group
@@ -44,10 +44,7 @@ def find(db: Db, text: str) -> TaskRecord:
     found = [row["id"] for row in rows(db, query, start, f"{start}~")] if text else []
     if not found:
         raise IcodeError("TASK_NOT_FOUND", f"There is no task {text[:100]!r}.", "See `icode task list`.")
-    if len(found) > 1:
-        named = ", ".join(found[:5]) + (" and more" if found[5:] else "")
-        raise IcodeError("AMBIGUOUS", f"{text!r} fits {named}.", "Give more of the id.")
-    return load(db, found[0])
+    return load(db, the_one(text, found))
 
 
 def insert(db: Db, task: TaskRecord) -> TaskRecord:

@@ -23,3 +23,7 @@ def one_line(text: str, limit: int) -> str:
 def last_lines(screen: str, count: int = 15, limit: int = 1500) -> str:
     lines = [line.strip() for line in printable(screen).split("\n") if any(map(str.isalnum, line))]
     return "\n".join(lines[-count:])[-limit:]
+
+
+def parts_by_file(patch: str) -> list[str]:
+    return re.split(r"^(?=diff --git )", patch, flags=re.MULTILINE)[1:]

@@ -131,3 +131,8 @@ async def _require_idle(git: Git, own: Path) -> None:
                 f"{git.folder} is in the middle of {operation}, so its HEAD is no base to start from.",
                 "Finish or abort that, or name a branch as the base.",
             )
+
+
+async def is_ancestor(git: Git, older: str, newer: str) -> bool:
+    """A commit counts as its own."""
+    return await git.ask("merge-base", "--is-ancestor", older, newer) is not None

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from protocol.recipes import RECIPE_FILE
 from protocol.sessions import Session
+from protocol.targets import LOCAL
 from ui.web.wording import RUNNING
 
 LEFT_TO_ITS_TASK = {"Remove", "Discard", "Forget", "Retry", "Start anyway"}
@@ -48,7 +49,7 @@ def state_notice(session: Session) -> Notice | None:
             offers = ("Wake", "Restart") if session.resumable else ("Restart",)
             return Notice(tone, f"{name} {_ending(session)}. The worktree is kept.", offers)
         case "unavailable":
-            silent = "The terminal host" if session.target == "local" else session.target
+            silent = "The terminal host" if session.target == LOCAL else session.target
             return Notice("", f"{silent} does not answer, so this session may still be running.")
     return None
 

@@ -14,6 +14,7 @@ from hostd.checkout.radar.lines import views
 from hostd.checkout.radar.merges import Merge
 from hostd.checkout.radar.snapshots import Snapshot
 from hostd.checkout.radar.trials import Trials
+from hostd.checkout.refs import is_ancestor
 from hostd.checkout.removal.merged import unmerged_commits
 from protocol.checkout import Checkout
 from protocol.radar import MAX_FILES, Clash, Kind
@@ -53,7 +54,7 @@ async def weigh(trials: Trials, checkout: Checkout, snapshot: Snapshot) -> Side:
     landed, tip = snapshot.commit, snapshot.tip
     conflicts: dict[str, Kind] = {}
     clashes: list[Clash] = []
-    if landed != tip and await trials.git.ask("merge-base", "--is-ancestor", tip, landed) is None:
+    if landed != tip and not await is_ancestor(trials.git, tip, landed):
         merge = await trials.merge(snapshot.commit, tip, tip)
         squashed = bool(merge.conflicts) and await _has_landed(trials, checkout, snapshot.head)
         if snapshot.base and not (squashed and snapshot.commit == snapshot.head):

@@ -18,7 +18,7 @@ from hostd.checkout.git import Git, printed, refusal
 from hostd.checkout.limits import in_words, named
 from hostd.checkout.operations import read_operation, read_state
 from hostd.checkout.parts import Part
-from hostd.checkout.refs import require_commit, resolve_commit, tree_of
+from hostd.checkout.refs import is_ancestor, require_commit, resolve_commit, tree_of
 from hostd.checkout.status import read_status
 from hostd.checkout.steps.remotes import read_tracking, short
 from hostd.checkout.worktree import Worktree
@@ -131,12 +131,12 @@ async def _pulling(git: Git, strategy: Strategy) -> Plan | Outcome:
 
 async def _bringing_in(git: Git, ref: str, strategy: Strategy, *options: str) -> Plan | Outcome:
     tip, name = await require_commit(git, ref), short(ref)
-    if await git.ask("merge-base", "--is-ancestor", tip, "HEAD") is not None:
+    if await is_ancestor(git, tip, "HEAD"):
         return Outcome(f"This branch has all of {name} already.")
     # Git words a merge commit by the name that it is given, but would prefer a tag of that name.
     theirs = name if await resolve_commit(git, name) == tip and not name.startswith("-") else ref
     # With nothing to replay, a merge does the same, and leaves uncommitted work in place.
-    if strategy == "rebase" and await git.ask("merge-base", "--is-ancestor", "HEAD", tip) is not None:
+    if strategy == "rebase" and await is_ancestor(git, "HEAD", tip):
         strategy, options = "merge", ("--ff-only",)
     if strategy == "rebase":
         arguments = "rebase", "--no-autostash", "--no-update-refs", *options, ref

@@ -6,6 +6,7 @@ import click
 
 from protocol.attention import Event, FollowEvents, GetOverview, ListEvents, ListNeeds, Need, Overview
 from protocol.messages import to_json
+from protocol.targets import LOCAL
 from ui.cli import output
 from ui.cli.command import Command
 from ui.cli.core import ask, connection
@@ -51,7 +52,7 @@ def _show_overview(overview: Overview) -> None:
     gone = [row.project for row in overview.projects if not row.project.available]
     output.warn(f"{each.name} is unavailable: there is no repository at {each.location}." for each in gone)
     if hung := overview.hung_host:
-        where = "" if hung.target == "local" else f" --target {hung.target}"
+        where = "" if hung.target == LOCAL else f" --target {hung.target}"
         output.warn([f"{hung.problem} Wait for it, or run `icode host restart --yes{where}`. {hung.cost}"])
     if interrupted := sum(session.interrupted for session in overview.sessions):
         output.warn([f"{count(interrupted, 'session')} ended with the terminal host. Run `icode session wake --all`."])

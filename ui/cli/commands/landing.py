@@ -10,7 +10,7 @@ from ui.cli.commands.task_gates import method_option
 from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.tasks import complete_task
-from ui.cli.wording import COLOURS, aged
+from ui.cli.wording import aged, looked
 from ui.landing_states import STATES, car_look, outcome, route
 
 _landing = click.argument("name", metavar="[LANDING]", required=False)
@@ -105,7 +105,7 @@ def _show_preview(preview: Preview) -> None:
 def _show(shown: Landing) -> None:
     for car in shown.cars:
         look = car_look(shown, car)
-        output.say(Coloured(f"{look.shape} {look.word}", COLOURS[look.tone]), f"  {car.id}  {car.title}")
+        output.say(looked(look), f"  {car.id}  {car.title}")
         if car.returned:
             output.say("    " + car.returned.replace("\n", "\n    "))
     output.say(f"{shown.id}  ", aged(STATES[shown.state], shown.created_at), f"  {outcome(shown)}")

@@ -19,8 +19,7 @@ from ui.cli.arguments import (
 )
 from ui.cli.command import Group
 from ui.cli.core import ask
-from ui.cli.output import Coloured
-from ui.cli.wording import COLOURS, clock
+from ui.cli.wording import clock, looked
 from ui.schedule_states import OVERLAPS, TRIGGERS, cadence_words, moment, next_words, run_look
 
 _complete = completer(schedules.ListSchedules(), lambda found: [(each.id, each.title) for each in found])
@@ -177,7 +176,7 @@ def _show_detail(detail: ScheduleDetail) -> None:
 
     def row(run: schedules.Run) -> list[output.Text]:
         look = run_look(run, tasks.get(run.task or ""))
-        state = Coloured(f"{look.shape} {look.word}", COLOURS[look.tone])
+        state = looked(look)
         return [clock(run.at), TRIGGERS[run.trigger], state, run.task or run.note]
 
     output.table(["Run", "Why", "State", "Task"], map(row, detail.runs), empty="It has not run yet.")

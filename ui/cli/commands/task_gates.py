@@ -17,7 +17,7 @@ from ui.cli.command import Command
 from ui.cli.core import ask
 from ui.cli.diffs import show_patch
 from ui.cli.tasks import show_briefly, show_outcome, task_argument
-from ui.cli.wording import COLOURS
+from ui.cli.wording import looked
 from ui.states import count
 from ui.task_states import CHECKS, attempt_look, duration, entrant, usage_in_words
 
@@ -39,7 +39,7 @@ def check(name: str, no_wait: bool) -> None:
     def describe(task: Task) -> None:
         for result in task.checks:
             look = CHECKS[result.state]
-            output.say(output.Coloured(f"{look.shape} {look.word}", COLOURS[look.tone]), f"  {result.session}")
+            output.say(looked(look), f"  {result.session}")
             if result.detail:
                 output.say(result.detail)
 
