@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import trio
 
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, for_want_of_room
 from protocol.framing import Frame
 from protocol.messages import Hello, Subscription, Welcome, pack, to_json, unpack
 from protocol.wire import Wire
@@ -52,6 +52,8 @@ def explain(error: Exception) -> IcodeError:
         cause = cause.exceptions[0]
     if isinstance(cause, IcodeError):
         return cause
+    if full := for_want_of_room(cause):
+        return full
     log.error("unexpected failure", exc_info=error)
     return IcodeError(
         "INTERNAL", f"iCode failed unexpectedly: {cause!r}.", "The profile's logs folder has the details."

@@ -16,6 +16,7 @@ from actors.tasks.board import Board
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import shorten
+from hostd.machine.room import is_full
 from protocol.attention import GetOverview, HungHost, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
 from protocol.projects import ListProjects, Project
 from protocol.server import Emit
@@ -80,6 +81,8 @@ class Attention:
         known = {project.id for project in projects}
         sessions = [_in_brief(session) for session in self._roster.views() if session.project in known]
         problems, hung = self._host_troubles()
+        if is_full(home := self._targets.local.home):
+            problems.append(f"The disk that holds {home} is full. Agents keep running; all else waits for room.")
         found = needs(sessions, outlook)
         rows = wall(projects, sessions, found, outlook.standing.open_by_project)
         more = found.by_project.total() - len(found.first)

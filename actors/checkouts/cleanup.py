@@ -72,7 +72,7 @@ class Cleanup:
                 removal.DeleteKeptBranch(project.path, made[request.name], request.confirm)
             )
             details = {"branch": deleted.name, "tip": deleted.tip}
-            await self._store.write(events.append, NewEvent("branch.deleted", project.id, details=details))
+            await self._store.conclude(events.append, NewEvent("branch.deleted", project.id, details=details))
         return deleted
 
     async def run(self) -> None:

@@ -25,7 +25,7 @@ from actors.targets.service import Targets
 from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import Checkout, CreateCheckout, FetchBase, PlanCheckout, SettleCheckout, UndoCheckout
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.projects import Project
 from protocol.removal import ForgetCheckout
 from protocol.sessions import NewSession, Session
@@ -66,7 +66,7 @@ class Creator:
         actor = self._roster.add(record)
         try:
             await self._targets.call(CreateCheckout(record.checkout))  # cancelled or failed, it takes itself back
-        except Unreachable:
+        except (Unreachable, DiskFull):  # either may have kept it from that
             await self._undo_when_connected(actor)
             raise
         except BaseException as failure:
@@ -80,7 +80,8 @@ class Creator:
             try:
                 await (actor.mailbox.ask(Amend(_at_rest)) if idle else self._setups.begin(actor))
             except IcodeError as error:
-                if not (isinstance(error, Unreachable) and actor.record.state == "starting"):  # else it may be running
+                begun = actor.record.state in ("starting", "setting_up")
+                if not (isinstance(error, Unreachable | DiskFull) and begun):  # else it may be running
                     await self._undo_when_connected(actor)
                 raise
         if not idle:
@@ -134,7 +135,7 @@ class Creator:
     async def _undo(self, actor: SessionActor) -> None:
         try:
             kept = None if await self._targets.call(UndoCheckout(actor.record.checkout)) else "Its worktree holds work."
-        except Unreachable:
+        except (Unreachable, DiskFull):
             raise
         except IcodeError as error:
             kept = str(error)
@@ -147,7 +148,7 @@ class Creator:
 
     async def _forget(self, record: Record) -> None:
         self._roster.drop(record.id)
-        await self._store.write(table.delete_with_checkout, record)
+        await self._store.conclude(table.delete_with_checkout, record)
 
 
 def check_options(adapter: Adapter, prompt: str | None, model: str | None) -> None:

@@ -10,15 +10,17 @@ from attrs import evolve
 from actors.checkouts.ports import Ports
 from actors.checkouts.sides import SideTerminals
 from actors.sessions.actor import SessionActor
-from actors.sessions.commands import Amend
+from actors.sessions.commands import Amend, Conclude
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
 from actors.targets.service import Targets
 from protocol import removal, undo
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.removal import Restored
 from protocol.sessions import Session
+
+How = type[removal.RestoreCheckout | removal.RepairCheckout]
 
 
 class Recovery:
@@ -33,24 +35,7 @@ class Recovery:
         await self._roster.look_for_worktrees([actor])
         if actor.record.removing or not (actor.record.state == "removed" or actor.missing):  # or removed half way
             raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.")
-        was_connected = actor.target.connected
-        with trio.CancelScope(shield=True):
-            try:
-                await self._restore(actor)
-            except Unreachable as error:
-                if not was_connected:
-                    raise
-                self._targets.in_background(
-                    actor.target, f"restoring of {actor.record.id}", partial(self._restore, actor)
-                )
-                raise Unreachable(error.code, error.message, "It is restored once that is back.") from None
-        return (await self._roster.look_afresh([actor]))[0]
-
-    async def _restore(self, actor: SessionActor) -> None:
-        restored = await actor.target.call(removal.RestoreCheckout(actor.record.checkout, actor.target.trash))
-        restored = await self._with_advice(actor.record, restored)
-        async with self._ports.block(actor.target, actor.record.port) as port:
-            await actor.mailbox.ask(Amend(partial(_restored, restored, port), session_event("restored", actor.record)))
+        return await self._bring_back(actor, removal.RestoreCheckout, "restored")
 
     async def repair(self, request: undo.RepairSession) -> Session:
         actor = self._roster.session(request.session)
@@ -58,11 +43,49 @@ class Recovery:
         await self._roster.look_for_worktrees([actor])
         if not actor.missing:
             raise IcodeError("BAD_STATE", f"The worktree of {actor.record.id} is there, so there is nothing to repair.")
+        return await self._bring_back(actor, removal.RepairCheckout, "repaired")
+
+    def settle_interrupted(self, actors: list[SessionActor]) -> None:
+        """A worktree that is half written would pass for one whose files were deleted."""
+        for actor in [actor for actor in actors if actor.record.restoring]:
+            self._go_on_later(actor, removal.RestoreCheckout, "restored")
+
+    async def _bring_back(self, actor: SessionActor, how: How, done: str) -> Session:
+        was_connected = actor.target.connected
         with trio.CancelScope(shield=True):
-            repaired = await actor.target.call(removal.RepairCheckout(actor.record.checkout, actor.target.trash))
-            repaired = await self._with_advice(actor.record, repaired)
-            await actor.mailbox.ask(Amend(partial(_back, repaired), session_event("repaired", actor.record)))
+            await actor.mailbox.ask(Amend(lambda record: evolve(record, restoring=was_connected)))
+            try:
+                await self._carry_out(actor, how, done)
+            except (Unreachable, DiskFull) as error:
+                if not was_connected:
+                    raise
+                self._go_on_later(actor, how, done)
+                until = "there is room" if isinstance(error, DiskFull) else "that is back"
+                raise type(error)(error.code, error.message, f"It is {done} once {until}.") from None
         return (await self._roster.look_afresh([actor]))[0]
+
+    def _go_on_later(self, actor: SessionActor, how: How, done: str) -> None:
+        async def go_on() -> None:
+            if actor.record.restoring:  # unless the person has been faster
+                await self._carry_out(actor, how, done)
+                await self._roster.look_for_worktrees([actor])
+
+        self._targets.in_background(actor.target, f"restoring of {actor.record.id}", go_on)
+
+    async def _carry_out(self, actor: SessionActor, how: How, done: str) -> None:
+        try:
+            restored = await actor.target.call(how(actor.record.checkout, actor.target.trash))
+        except (Unreachable, DiskFull):
+            raise
+        except IcodeError:
+            await actor.mailbox.ask(Conclude(lambda record: evolve(record, restoring=False)))
+            raise
+        restored, event = await self._with_advice(actor.record, restored), session_event(done, actor.record)
+        if actor.record.state != "removed":
+            await actor.mailbox.ask(Conclude(partial(_back, restored), event))
+            return
+        async with self._ports.block(actor.target, actor.record.port) as port:
+            await actor.mailbox.ask(Conclude(partial(_restored, restored, port), event))
 
     async def _with_advice(self, record: Record, restored: Restored) -> Restored:
         with suppress(IcodeError):
@@ -74,7 +97,8 @@ class Recovery:
 
 
 def _back(restored: Restored, record: Record) -> Record:
-    return evolve(record, checkout=evolve(record.checkout, branch=restored.branch), remarks=tuple(restored.notes))
+    checkout = evolve(record.checkout, branch=restored.branch)
+    return evolve(record, checkout=checkout, remarks=tuple(restored.notes), restoring=False)
 
 
 def _restored(restored: Restored, port: int, record: Record) -> Record:

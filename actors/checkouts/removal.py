@@ -13,7 +13,7 @@ from actors.checkouts.sides import SideTerminals, command_of
 from actors.files.table import unsaved_paths
 from actors.sessions import table
 from actors.sessions.actor import SessionActor
-from actors.sessions.commands import Amend
+from actors.sessions.commands import Amend, Conclude
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
@@ -124,7 +124,7 @@ class Removals:
             except IcodeError:
                 await self._release(actor)
                 raise
-            await self._store.write(events.append, session_event("forgotten", actor.record))
+            await self._store.conclude(events.append, session_event("forgotten", actor.record))
         return evolve(actor.view(), state="removed", kept_until=None)
 
     async def expire(self, target: Target) -> None:
@@ -204,7 +204,8 @@ class Removals:
             return evolve(record, state="removed", kept_until=removed.kept_until, discarded=discarded)
 
         await self._drop_sides(actor)
-        await actor.mailbox.ask(Amend(change, session_event("removed", actor.record, checkpoint=removed.checkpoint.id)))
+        event = session_event("removed", actor.record, checkpoint=removed.checkpoint.id)
+        await actor.mailbox.ask(Conclude(change, event))
         with suppress(IcodeError):  # or the host would list it for as long as it can be restored
             await actor.target.host.call(ForgetTerminal(actor.record.id, keep_saved=True), PROCESS_SECONDS)
 
@@ -216,7 +217,7 @@ class Removals:
         for teardown in self._sides.of_kind(actor, "teardown"):
             with suppress(IcodeError):
                 await self._lifetime.halt(teardown)
-        await actor.mailbox.ask(Amend(lambda record: evolve(record, removing=False)))
+        await actor.mailbox.ask(Conclude(lambda record: evolve(record, removing=False)))
         await self._roster.look_for_worktrees([actor])
 
 

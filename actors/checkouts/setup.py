@@ -15,7 +15,7 @@ from actors.targets.service import Targets
 from actors.toolkit.supervisor import Supervisor
 from protocol import workspace
 from protocol.checkout import FurnishCheckout
-from protocol.errors import IcodeError
+from protocol.errors import DiskFull, IcodeError
 from protocol.sessions import Session
 
 UNSTARTED = ("setting_up", "setup_failed")
@@ -122,7 +122,7 @@ class Setups:
             if all(each.record.never_started for each in self._sides.of_kind(actor, "setup")):
                 await self._sides.start(actor, "setup", lines)
         except IcodeError as error:
-            if actor.target.has_cut_short(error):
+            if isinstance(error, DiskFull) or actor.target.has_cut_short(error):
                 raise
             if not self._sides.of_kind(actor, "setup"):
                 await self._fail(actor, f"Setup could not start. {error}")

@@ -138,7 +138,7 @@ class SideTerminals:
             with suppress(IcodeError):  # the host then keeps a screen that nobody asks for
                 await actor.target.host.call(ForgetTerminal(actor.record.id), PROCESS_SECONDS)
             self._roster.drop(actor.record.id)
-            await self._store.write(table.delete, actor.record)
+            await self._store.conclude(table.delete, actor.record)
 
     async def _start(self, parent: SessionActor, kind: SideKind, lines: list[str], record: Record) -> SessionActor:
         if kind != "teardown":

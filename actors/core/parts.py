@@ -163,6 +163,7 @@ class Parts:
 
     async def start(self, serve_agent: Callable[[AgentCall], Awaitable[dict[str, Any]]]) -> None:
         """Each session reconciles itself with the host, and shows as unavailable until it has."""
+        self.supervisor.start("owed writes", self.store.catch_up)
         await self.targets.load(serve_agent)
         await self.roster.load()
         self.targets.at_each_connection("catching up", self.roster.catch_up)
@@ -194,4 +195,5 @@ class Parts:
         """For sessions that nobody has looked after for a while."""
         await self.creator.undo_interrupted(actors)
         await self.removals.settle_interrupted(actors)
+        self.recovery.settle_interrupted(actors)
         self.setups.follow_unfinished(actors)

@@ -20,7 +20,7 @@ from actors.store.store import Store
 from actors.targets.service import Targets
 from actors.tasks.checks import Checks
 from actors.toolkit.ids import new_id
-from actors.toolkit.supervisor import Supervisor
+from actors.toolkit.supervisor import Backoff, Supervisor
 from protocol.checkout_landing import Couple, DropScratch
 from protocol.errors import IcodeError
 from protocol.forge import Method
@@ -30,6 +30,7 @@ from protocol.removal import ForgetCheckout
 from protocol.sessions import NewSession, SideKind
 
 TEARDOWN_SECONDS = 60
+DROP_TRIES = 8
 
 Tell = Callable[[str, str | None], Awaitable[object]]  # what is being done, and in which session
 
@@ -89,7 +90,7 @@ class Scratches:
         await self._drop(self.roster.find(id))
 
     def drop_soon(self, actor: SessionActor) -> None:
-        self.supervisor.start(f"end of {actor.record.id}", partial(self._drop, actor))
+        self.supervisor.start(f"end of {actor.record.id}", partial(self._keep_trying, actor))
 
     async def _run(self, actor: SessionActor, kind: SideKind, lines: list[str], deadline: datetime) -> str | None:
         if not lines:
@@ -98,9 +99,22 @@ class Scratches:
         return await self.checks.failure(terminal, deadline)
 
     async def _drop(self, actor: SessionActor) -> None:
-        """What cannot be dropped now, the next start-up drops."""
-        with suppress(IcodeError):
-            await self.targets.when_connected(actor.target, f"end of {actor.record.id}", partial(self._clear, actor))
+        try:
+            await self._try_to_drop(actor)
+        except IcodeError:
+            self.drop_soon(actor)
+
+    async def _keep_trying(self, actor: SessionActor) -> None:
+        """A lock of git's or a host that is away soon passes. What is left after that, the next start-up drops."""
+        pause = Backoff(0.5)
+        for _ in range(DROP_TRIES):
+            with suppress(IcodeError):
+                return await self._try_to_drop(actor)
+            await pause.wait()
+        return None
+
+    async def _try_to_drop(self, actor: SessionActor) -> None:
+        await self.targets.when_connected(actor.target, f"end of {actor.record.id}", partial(self._clear, actor))
 
     async def _clear(self, actor: SessionActor) -> None:
         used = bool(self.roster.sides(actor))
@@ -114,4 +128,4 @@ class Scratches:
         await self.targets.call(DropScratch(actor.record.checkout))
         await self.targets.call(ForgetCheckout(actor.record.checkout, actor.target.trash))
         await self.sides.drop(actor)
-        await self.store.write(table.delete_with_checkout, actor.record)
+        await self.store.conclude(table.delete_with_checkout, actor.record)

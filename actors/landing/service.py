@@ -1,6 +1,5 @@
 """The requests about landings."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -14,7 +13,7 @@ from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Backoff, Supervisor
 from protocol import landing as requests
 from protocol.checkout_landing import FindBuiltUpon, MoveBranch
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.landing import UNDER_WAY, Landing, Landings, Preview, PreviewLanding
 from protocol.server import Emit
 
@@ -84,10 +83,11 @@ class Station:
             await self._move_back(landing, dry=True)
             with trio.CancelScope(shield=True):
                 await self._book.write(table.save, evolve(landing, state="undoing"))
-                if (landing := await self._undo(landing)).state == "undoing":
+                try:
+                    landing = await self._undo(landing)
+                except (Unreachable, DiskFull) as error:
                     self._supervisor.start(f"undo of {landing.id}", partial(self._finish_undoing, landing))
-                    message = "The link to its target was lost."
-                    raise Unreachable("TARGET_UNREACHABLE", message, "The undo goes on once that is back.")
+                    raise type(error)(error.code, error.message, "The undo goes on once that is mended.") from None
         return landing
 
     def _set_out(self, landing: Landing, *, resumed: bool) -> None:
@@ -105,15 +105,20 @@ class Station:
 
     async def _finish_undoing(self, landing: Landing) -> None:
         pause = Backoff(0.5, 10)
-        with suppress(IcodeError):
-            while (await self._undo(landing)).state == "undoing":
-                await pause.wait()
+        while True:
+            try:
+                await self._undo(landing)
+                return
+            except (Unreachable, DiskFull) as error:
+                await pause.wait(error)
+            except IcodeError:
+                return
 
     async def _undo(self, landing: Landing) -> Landing:
         try:
             await self._move_back(landing, dry=False)
-        except Unreachable:  # the branch may have moved
-            return evolve(landing, state="undoing")
+        except (Unreachable, DiskFull):  # the branch may have moved
+            raise
         except IcodeError:
             await self._book.write(table.save, evolve(landing, state="landed"))
             raise

@@ -1,5 +1,6 @@
 """The actor for one landing. It builds every branch's result before it moves any."""
 
+from contextlib import suppress
 from functools import partial
 
 import trio
@@ -15,7 +16,7 @@ from actors.toolkit.ids import new_id
 from actors.toolkit.supervisor import Backoff
 from protocol.checkout import PlanCheckout
 from protocol.checkout_landing import MoveBranch, Moved, ReadWork
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.landing import Car, Landing, Move, State
 
 MAX_REBUILDS = 10
@@ -73,8 +74,16 @@ class Train:
         if state != "landed" and self._moved:  # several repositories cannot move as one
             state, detail = "landed", f"Only some of its branches have moved. {detail}".strip()
         self.landing = evolve(self.landing, state=state, detail=detail, moves=self._moved)
-        await self._book.write(table.end, self.landing)
+        await self._end()
         self._book.marks.add(*(car.task for car in self.landing.cars if car.task))
+
+    async def _end(self) -> None:
+        while True:
+            try:
+                await self._book.write(table.end, self.landing)
+                return
+            except DiskFull as error:
+                await Backoff().wait(error)
 
     async def _recall(self) -> None:
         """Asks git which branches have moved, however long it takes to reach it."""
@@ -97,7 +106,7 @@ class Train:
             await self._say(detail=f"Committing the work of “{car.title}”")
             try:
                 done = evolve(car, commit=(await self._means.works.committed(car.session, car.title)).head)
-            except Unreachable:
+            except (Unreachable, DiskFull):
                 raise
             except IcodeError as error:
                 done = evolve(car, returned=f"Its work could not be committed. {error}")
@@ -153,9 +162,14 @@ class Train:
                 self.unsure = True
                 await self._recall()
                 continue
+            except DiskFull as error:
+                await pause.wait(error)
+                await self._recall()
+                continue
             if blocked is None or blocked.result == "overtaken":
                 return blocked is None
-            await self._say(state="waiting", detail=blocked.why)
+            with suppress(DiskFull):
+                await self._say(state="waiting", detail=blocked.why)
             await pause.wait()
 
     async def _ask_each(self, *, dry: bool) -> Moved | None:

@@ -10,7 +10,7 @@ from attrs import evolve
 from actors.projects.service import Projects
 from actors.review.reading import Reading
 from actors.sessions.actor import SessionActor
-from actors.sessions.commands import Amend, Perform
+from actors.sessions.commands import Conclude, Perform
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
@@ -72,4 +72,4 @@ async def _tell(actor: SessionActor, what: str, *, moved: bool = False, **detail
         return evolve(record, active_at=datetime.now(UTC), turn=evolve(record.turn, saved=record.turn.saved + moved))
 
     with trio.CancelScope(shield=True):
-        await actor.mailbox.ask(Amend(change, session_event(what, actor.record, **details)))
+        await actor.mailbox.ask(Conclude(change, session_event(what, actor.record, **details)))

@@ -16,6 +16,7 @@ from actors.sessions.commands import (
     Amend,
     Cancel,
     Command,
+    Conclude,
     Perform,
     Prompt,
     Release,
@@ -41,7 +42,7 @@ from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff, Supervisor
 from actors.toolkit.text import last_lines
 from protocol.connection import Connection, sole_error
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable, disk_full
 from protocol.host import Deliver, Kill, ReadJournal, TerminalInfo
 from protocol.machine import EndProcess, ProcessRuns, ReadUsage
 from protocol.server import explain
@@ -153,6 +154,8 @@ class SessionActor:
                     total = await self.target.persist(partial(self.target.call, reading))
                     count = partial(metering.after_reading, conversation=conversation, asked=asked, total=total)
                     await self.mailbox.ask(Amend(count))
+            except DiskFull as error:
+                await self._retry.wait(error)
             except Exception as error:
                 explain(error)  # logs one that is unexpected
                 await self._saved.next().wait()  # it stays owed
@@ -200,11 +203,13 @@ class SessionActor:
                 return self._message_view(id)
             case Amend(change, event):
                 await self._save(change(self.record), [event] if event else [])
+            case Conclude(change, event):
+                await self._save(change(self.record), [event] if event else [], happened=True)
         return self.view()
 
     async def _wait_for_news(self) -> None:
         if self._problem or self._outlived:
-            await self._retry.wait()
+            await self._retry.wait(self._problem)
         elif not self._expects_news:
             await trio.sleep_forever()
         elif not (connection := self._host.connection):
@@ -311,7 +316,7 @@ class SessionActor:
             return None
         try:
             return await self._start(self.record)
-        except Unreachable:
+        except (Unreachable, DiskFull):
             raise
         except IcodeError as error:
             return await self._save(lifecycle.ended(self.record, _now(), f"It could not start. {error}"))
@@ -326,14 +331,18 @@ class SessionActor:
         except Unreachable:
             raise  # it may have started, so the intent stays
         except IcodeError as error:
-            await self._save(lifecycle.ended(self.record, _now(), f"It could not start. {error}"))
+            await self._save(lifecycle.ended(self.record, _now(), f"It could not start. {error}"), happened=True)
             raise
-        await self._save(lifecycle.started(self.record, terminal, _now()))
+        await self._save(lifecycle.started(self.record, terminal, _now()), happened=True)
 
     async def _stop(self, *, sleeping: bool = False, interrupted: bool = False) -> None:
         if self.record.state == "preparing":
             require_usable(self.record)
-        await self._sync()
+        try:
+            await self._sync()
+        except DiskFull:  # this may be the very process that fills it
+            if self.record.state == "starting":
+                raise
         if self.record.state != "live":
             with suppress(IcodeError):  # what it has left running, if the host still knows it
                 await self._host.terminals()
@@ -342,12 +351,15 @@ class SessionActor:
                 await self._save(evolve(self.record, run=evolve(self.record.run, interrupted=False)))
             return
         run = evolve(self.record.run, stopped=True, sleeping=sleeping, interrupted=interrupted)
-        await self._save(evolve(self.record, run=run))
+        await self._save(evolve(self.record, run=run), happened=True)
         if self._outlived and run.pid:
             await self.target.call(EndProcess(run.pid, run.started_at))
         else:
             await self._host.call(Kill(self.record.id, run.incarnation), PROCESS_SECONDS)
-        await self._sync()
+        try:
+            await self._sync()
+        except DiskFull as error:
+            raise disk_full(f"{self.record.id} has ended, but that is not on record yet. {error.message}") from None
 
     async def _sleep(self, only_if: Callable[[Record], bool]) -> None:
         self._require_set_up()
@@ -382,7 +394,7 @@ class SessionActor:
             raise IcodeError("SESSION_NOT_LIVE", f"{self.record.id} is not running.", "Wake or restart it first.")
         delivery.require_room(self.record)
         await self._save(evolve(self.record, messages=(*self.record.messages, message)))
-        with suppress(Unreachable):
+        with suppress(Unreachable, DiskFull):  # it is stored, and a refusal would have it sent again
             await self._sync()
         return self._message_view(message.id)
 
@@ -411,14 +423,16 @@ class SessionActor:
             self._confirmed_by = connection
             self._changed.notify()
 
-    async def _save(self, record: Record, events: list[NewEvent] | None = None) -> None:
+    async def _save(self, record: Record, events: list[NewEvent] | None = None, *, happened: bool = False) -> None:
         if record != self.record or events:
-            await self._commit(record, [*lifecycle.events_between(self.record, record, _now()), *(events or [])])
+            await self._commit(
+                record, [*lifecycle.events_between(self.record, record, _now()), *(events or [])], happened=happened
+            )
 
-    async def _commit(self, record: Record, events: list[NewEvent]) -> None:
+    async def _commit(self, record: Record, events: list[NewEvent], *, happened: bool = False) -> None:
         changed = [message for message in record.messages if message not in self.record.messages]
         if not self.mailbox.closed:  # or it would bring back a record that was deleted
-            await self._store.write(table.save, record, changed, events)
+            await (self._store.conclude if happened else self._store.write)(table.save, record, changed, events)
         shown = self.view(), self.record.active_at
         self._closed.extend(each for each in record.messages if not each.open)
         self.record = evolve(record, messages=tuple(each for each in record.messages if each.open))

@@ -73,10 +73,18 @@ class Amend:
 
 
 @frozen
+class Conclude:
+    """An Amend for what has happened already. It takes effect even on a full disk, and is stored once there is room."""
+
+    change: Callable[[Record], Record]
+    event: NewEvent | None = None
+
+
+@frozen
 class Perform:
     """Work during which the session must not start, be sent a message, or have its removal begin."""
 
     work: Callable[[Record], Awaitable[object]]
 
 
-Command = Sync | Start | Stop | Sleep | Restart | Wake | Send | Prompt | Release | Cancel | Amend | Perform
+Command = Sync | Start | Stop | Sleep | Restart | Wake | Send | Prompt | Release | Cancel | Amend | Conclude | Perform

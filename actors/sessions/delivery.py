@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from actors.harnesses.adapter import Adapter
 from actors.sessions.record import Draft, Outgoing, Record
 from actors.toolkit.ids import new_id
+from actors.toolkit.spans import is_within
 from actors.toolkit.text import printable
 from protocol.errors import IcodeError
 from protocol.host import Key
@@ -50,7 +51,7 @@ def require_room(record: Record) -> None:
 
 def warms_up(record: Record, now: datetime) -> bool:
     ready_by = _ready_by(record)
-    return ready_by is not None and now < ready_by
+    return ready_by is not None and is_within(ready_by - record.since, record.since, now)
 
 
 def hold(record: Record, message: Outgoing, now: datetime) -> Hold | None:
@@ -160,7 +161,8 @@ def after_box_emptied(record: Record) -> Record:
 
 def after_time(record: Record, now: datetime) -> Record:
     def overdue(message: Outgoing) -> bool:
-        return message.status == "sent" and message.sent_at is not None and now >= message.sent_at + CONFIRM_WITHIN
+        sent_at = message.sent_at if message.status == "sent" else None
+        return sent_at is not None and not is_within(CONFIRM_WITHIN, sent_at, now)
 
     return _change(record, overdue, status="unconfirmed", reason="It was typed, but the agent reported no prompt.")
 

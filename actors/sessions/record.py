@@ -161,6 +161,7 @@ class Record:
     setup_failure: str = ""
     setup_skipped: bool = False
     removing: bool = False
+    restoring: bool = False  # or being repaired
     discarded: bool = False  # it was removed with work in it
     kept_until: datetime | None = None
     job: Job | None = None

@@ -16,7 +16,7 @@ from protocol.removal import MadeBranch
 
 FACTS = (
     *("side", "turn", "remarks", "setup_failure", "setup_skipped", "removing", "discarded", "kept_until", "job"),
-    "meter",
+    *("meter", "restoring"),
 )
 IN_USE = "SELECT checkout FROM sessions WHERE state != 'removed'"
 SELECT = """

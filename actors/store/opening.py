@@ -8,7 +8,8 @@ from pathlib import Path
 import apsw
 
 from actors.store.schema import APPLICATION_ID, MIGRATIONS
-from protocol.errors import IcodeError
+from hostd.machine.room import is_full
+from protocol.errors import IcodeError, disk_full
 
 HEADER = b"SQLite format 3\0"
 # What each is set to, and what SQLite then reports.
@@ -20,7 +21,21 @@ PRAGMAS = {
 }
 
 
+def explained(error: apsw.Error, path: Path) -> IcodeError:
+    """SQLite calls a full disk an I/O error, unless it was writing a page."""
+    if isinstance(error, apsw.FullError) or is_full(path.parent):
+        return disk_full(f"The disk that holds {path.parent} is full, so the database cannot be written.")
+    return _unusable(path, str(error))
+
+
 def open_for_writing(path: Path, migrations: Sequence[str] = MIGRATIONS) -> apsw.Connection:
+    try:
+        return _open_for_writing(path, migrations)
+    except (apsw.FullError, apsw.IOError) as error:
+        raise explained(error, path) from None
+
+
+def _open_for_writing(path: Path, migrations: Sequence[str]) -> apsw.Connection:
     if not os.path.lexists(path):
         _create(path, migrations)
     open_for_reading(path, len(migrations)).close()
@@ -79,7 +94,7 @@ def _check(db: apsw.Connection, path: Path, newest: int) -> None:
     except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError) as error:
         raise _corrupt(path, str(error)) from None
     except apsw.Error as error:
-        raise _unusable(path, str(error)) from None
+        raise explained(error, path) from None
     if faults != ["ok"]:
         raise _corrupt(path, f"its integrity check failed ({' '.join(str(faults[0]).split())[:200]})")
     if version > newest:

@@ -1,27 +1,35 @@
 """The core's one connection to the database. Each transaction is a plain function, run whole in a thread."""
 
+import logging
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 
 import apsw
 import trio
 
-from actors.store.opening import open_for_writing
+from actors.store.opening import explained, open_for_writing
 from actors.toolkit.pulse import Pulse
-from protocol.errors import IcodeError
+from protocol.errors import DiskFull, IcodeError
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 Db = apsw.Connection
+
+log = logging.getLogger(__name__)
 
 
 class Store:
     def __init__(self, db: Db) -> None:
         self.written = Pulse()
         self._db = db
+        self._path = Path(db.filename)
         self._turn = trio.CapacityLimiter(1)
+        self._owed: deque[Callable[[Db], object]] = deque()  # conclusions that wait for room
+        self._owing = Pulse()
+        self._writing = trio.StrictFIFOLock()
 
     async def read(self, query: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
         def transaction() -> T:
@@ -33,16 +41,45 @@ class Store:
             return await trio.to_thread.run_sync(transaction, limiter=self._turn)
         except UnicodeEncodeError:
             raise IcodeError("BAD_TEXT", "A name or path is not valid UTF-8.", "Rename it.") from None
-        except (apsw.FullError, apsw.IOError, apsw.BusyError, apsw.ReadOnlyError) as error:
-            raise IcodeError(
-                "DB_UNUSABLE", f"The database cannot be used: {error}.", "Free some disk space, or close what locks it."
-            ) from None
+        except apsw.BusyError as error:
+            raise IcodeError("DB_UNUSABLE", f"The database cannot be used: {error}.", "Close what locks it.") from None
+        except (apsw.FullError, apsw.IOError, apsw.ReadOnlyError) as error:
+            raise explained(error, self._path) from None
 
     async def write(self, change: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
         """All of the change, its events included, or none of it."""
-        result = await self.read(change, *arguments)
+        async with self._writing:
+            await self._pay()
+            result = await self.read(change, *arguments)
         self.written.notify()
         return result
+
+    async def conclude(self, change: Callable[[Db, *Arguments], object], *arguments: *Arguments) -> None:
+        """Records what has happened already, which a full disk cannot refuse. It then goes before the next write."""
+        async with self._writing:
+            try:
+                await self._pay()
+                await self.read(change, *arguments)
+            except DiskFull:
+                self._owed.append(lambda db: change(db, *arguments))
+                self._owing.notify()
+        self.written.notify()
+
+    async def catch_up(self) -> None:
+        """An actor, for when no next write comes."""
+        while True:
+            owing = self._owing.next()
+            await self.write(lambda _: None)
+            await owing.wait()
+
+    async def _pay(self) -> None:
+        while self._owed:
+            with trio.CancelScope(shield=True):
+                try:
+                    await self.read(self._owed[0])
+                except apsw.ConstraintError:  # it must not hold up every later write
+                    log.exception("a write that had waited for room was dropped")
+                self._owed.popleft()
 
 
 @asynccontextmanager
@@ -52,7 +89,8 @@ async def open_store(path: Path) -> AsyncIterator[Store]:
         yield Store(db)
     finally:
         db.set_busy_timeout(100)  # a reader that stays must not hold up the stop
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        with suppress(apsw.FullError, apsw.IOError):  # the log then stays, as after a crash
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
         db.close()
 
 

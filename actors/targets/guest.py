@@ -126,7 +126,7 @@ class Guest(Target):
                 again = retryable and await self._around.store.read(table.holds_projects, self.name)
                 self._lose(problem, "unreachable" if again else "failed")
                 wanted = self._wanted.next()
-                await first_of(wanted.wait, backoff.wait if again else trio.sleep_forever)
+                await (first_of(wanted.wait, backoff.wait) if again else wanted.wait())
                 if asked := wanted.is_set():
                     self._tell("Connecting")
         finally:

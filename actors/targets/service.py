@@ -16,7 +16,7 @@ from actors.targets.target import LocalTarget, Target
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Supervisor
 from protocol.checkout import Checkout
-from protocol.errors import IcodeError
+from protocol.errors import DiskFull, IcodeError
 from protocol.machine import ReadEnvironment
 from protocol.messages import Request
 from protocol.profile import Profile
@@ -97,12 +97,12 @@ class Targets:
         return self.named(name)
 
     async def when_connected(self, target: Target, what: str, work: Callable[[], Awaitable[None]]) -> None:
-        """Now if it is connected. Otherwise, or if the link is lost on the way, in the background once it is."""
+        """Now if it is connected. Otherwise, or if the link is lost or a disk is full, in the background later."""
         try:
             if target.connected:
                 return await work()
         except IcodeError as error:
-            if not target.has_cut_short(error):
+            if not (isinstance(error, DiskFull) or target.has_cut_short(error)):
                 raise
         return self.in_background(target, what, work)
 
@@ -110,6 +110,8 @@ class Targets:
         async def persist() -> None:
             try:
                 await target.persist(work)
+            except DiskFull:
+                raise  # for the supervisor, which starts it again
             except IcodeError as error:  # as when its project has been abandoned
                 log.warning("the %s was given up: %s", what, error)
 

@@ -21,7 +21,7 @@ from actors.tasks.book import Book
 from actors.tasks.record import Evidence, TaskRecord
 from actors.tasks.view import task_view
 from protocol.checkpoints import ReadTree
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.gates import CheckTask
 from protocol.tasks import Task
 
@@ -96,7 +96,7 @@ class Checks:
                 if not self._roster.get(found.terminal):
                     found = await self._begin(id, found)
                 result = await self._result(found)
-        except Unreachable:
+        except (Unreachable, DiskFull):
             raise
         except IcodeError as error:
             result = evolve(found, state="unrun", detail="" if error.code == "NO_COMMAND" else str(error))

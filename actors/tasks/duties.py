@@ -51,8 +51,8 @@ class Duties:
             while True:
                 try:
                     await duty.work(task, key)
-                except IcodeError:  # such as a host that does not answer
-                    await retry.wait()
+                except IcodeError as error:  # such as a host that does not answer
+                    await retry.wait(error)
                 else:
                     await trio.sleep_forever()
 

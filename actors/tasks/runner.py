@@ -26,7 +26,7 @@ from actors.tasks.transitions import situation
 from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.supervisor import Backoff, Supervisor
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.workspace import RunSetup
 
 SHELVING_SECONDS = 10
@@ -72,7 +72,7 @@ class Runners:
             except IcodeError as error:  # such as a host that does not answer, or a full disk
                 with suppress(IcodeError):
                     await runner.change(in_lanes(partial(progress.delayed, why=str(error))))
-                await first_of(retry.wait, runner.until_redirected)
+                await first_of(partial(retry.wait, error), runner.until_redirected)
                 continue
             if again is None and not marked.is_set():
                 del self._running[id]
@@ -151,7 +151,7 @@ class Runner:
                 why = "Its session is gone."
             else:
                 await self._prompt(task, attempt, actor)
-        except Unreachable:
+        except (Unreachable, DiskFull):
             raise
         except IcodeError as error:
             why = str(error)
@@ -174,7 +174,7 @@ class Runner:
         await first_of(
             create, partial(self._book.until, task.id, lambda now: any(each.stopping for each in now.attempts))
         )
-        if errors and isinstance(errors[0], Unreachable):
+        if errors and isinstance(errors[0], Unreachable | DiskFull):
             raise errors[0]
         return f"It could not start. {errors[0]}" if errors else None
 

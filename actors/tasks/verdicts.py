@@ -11,6 +11,7 @@ from actors.harnesses.catalog import built_in_or_command
 from actors.sessions import delivery
 from actors.sessions.record import Ending, Record
 from actors.tasks.record import AttemptRecord
+from actors.toolkit.spans import is_within
 from protocol.tasks import Status, Wait
 
 LAST_HOOK_WITHIN = timedelta(seconds=1)  # it brings the last message, or shows that a failure was a limit
@@ -48,7 +49,7 @@ def _of_turn(session: Record, now: datetime) -> Verdict:
     ending = session.turn.ending
     if ending is None or ending.turn != session.turn.number or ending.followed:
         return _live(session, now) if session.running else _without_process(session)
-    if session.running and not _is_settled(ending, session) and now < ending.at + LAST_HOOK_WITHIN:
+    if session.running and not _is_settled(ending, session) and is_within(LAST_HOOK_WITHIN, ending.at, now):
         return Verdict("running", stands_until=ending.at + LAST_HOOK_WITHIN)
     return _ended(ending)
 
@@ -86,8 +87,8 @@ def _live(session: Record, now: datetime) -> Verdict:
         return Verdict("running")
     if turn.began == turn.number and not (turn.ending and turn.ending.turn == turn.number):
         return Verdict("running", "interrupted", "Its agent was interrupted, and waits for a prompt.")
-    if now < (idle_at := max(session.since, session.active_at) + IDLE_AFTER):
-        return Verdict("running", stands_until=idle_at)
+    if is_within(IDLE_AFTER, active_at := max(session.since, session.active_at), now):
+        return Verdict("running", stands_until=active_at + IDLE_AFTER)
     return Verdict("running", "interrupted", "Its agent is idle, and waits for a prompt.")
 
 

@@ -7,7 +7,11 @@ from datetime import UTC, datetime
 
 import trio
 
+from protocol.connection import sole_error
+from protocol.errors import DiskFull
 from protocol.system import Crash
+
+ROOM_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -20,12 +24,15 @@ class Backoff:
         self._pause = shortest
         self._calm_since = 0.0
 
-    async def wait(self) -> None:
+    async def wait(self, after: BaseException | None = None) -> None:
+        """Room on a disk announces itself to nobody, and whoever has made some expects the work to go on."""
+        if isinstance(after, DiskFull):
+            return await trio.sleep(ROOM_SECONDS)
         if trio.current_time() - self._calm_since > self._longest:
             self._pause = self._shortest
         pause, self._pause = self._pause, min(2 * self._pause, self._longest)
         self._calm_since = trio.current_time() + pause
-        await trio.sleep(pause)
+        return await trio.sleep(pause)
 
 
 class Supervisor:
@@ -34,15 +41,18 @@ class Supervisor:
         self._nursery = nursery
 
     def start(self, name: str, actor: Callable[[], Awaitable[None]]) -> None:
-        """Runs `actor` until it returns. A crash restarts it, and harms no other."""
+        """Runs `actor` until it returns. A crash restarts it, and harms no other. So does a full disk, quietly."""
         self._nursery.start_soon(self._keep_running, name, actor, name=name)
 
     async def _keep_running(self, name: str, actor: Callable[[], Awaitable[None]]) -> None:
         backoff = Backoff()
         while True:
             try:
-                return await actor()
+                with sole_error():
+                    return await actor()
+            except DiskFull as error:
+                await backoff.wait(error)
             except Exception as error:
                 log.exception("%s crashed and will be restarted", name)
                 self.crashes.append(Crash(name, repr(error), datetime.now(UTC)))
-            await backoff.wait()
+                await backoff.wait()

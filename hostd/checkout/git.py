@@ -11,7 +11,8 @@ from attrs import evolve, field, frozen
 
 from hostd.machine.commands import MAX_OUTPUT, Finished, Take, run_command
 from hostd.machine.probes import probe
-from protocol.errors import IcodeError
+from hostd.machine.room import is_full
+from protocol.errors import IcodeError, disk_full
 from protocol.machine import Environment
 
 A = TypeVar("A")
@@ -21,6 +22,7 @@ OLDEST_VERSION = (2, 38)
 SECONDS = 120.0
 HOOK_SECONDS = 30 * 60.0  # a hook may install dependencies or run the tests
 MAX_LISTING = 256 * 2**20  # some two million files
+DISK_IS_FULL = "The disk is full."
 
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "GIT_EDITOR": ":", "GIT_SEQUENCE_EDITOR": ":"}
 _PREDICTABLE = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false")
@@ -125,7 +127,7 @@ class Git:
             raise IcodeError("BAD_REQUEST", "A name or path holds a NUL character.", "Remove it.")
         command = [self.program, *_ANY_LENGTH, *options, *self.options, *arguments]
         try:
-            return await run_command(
+            finished = await run_command(
                 command, self.variables, seconds=seconds, folder=self.folder, stdin=stdin, limit=limit, take=take
             )
         except trio.TooSlowError:
@@ -134,6 +136,9 @@ class Git:
                 f"`git {arguments[0]}` did not finish in {seconds:g} s in {self.folder}.",
                 "Run it there yourself, to see what it waits for.",
             ) from None
+        if finished.code and is_full(self.folder):  # git often says only what it could not write
+            return evolve(finished, errors=f"{finished.errors}\n{DISK_IS_FULL}".strip())
+        return finished
 
     def _failure(self, command: str, finished: Finished) -> IcodeError:
         return refusal("GIT_FAILED", f"`git {command}` failed in {self.folder}", finished)
@@ -162,6 +167,8 @@ def refusal(
     said = (
         finished.errors if code == "GIT_FAILED" else printed(finished)
     ) or f"It gave exit code {finished.code} and no reason."
+    if finished.errors.endswith(DISK_IS_FULL):
+        return disk_full(f"{what}:\n{said}")
     return IcodeError(code, f"{what}:\n{said}", remedy)
 
 

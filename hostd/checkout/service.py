@@ -24,7 +24,7 @@ from hostd.checkout.worktree import locate
 from hostd.machine.service import Machine
 from protocol import checkout as requests
 from protocol.checkout import Base, GitFolders, Repository
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, for_want_of_room
 from protocol.projects import Branches
 from protocol.server import Handler, Handlers
 
@@ -107,7 +107,7 @@ def _explaining_os_errors(handler: Handler) -> Handler:
         try:
             return await handler(*arguments)
         except OSError as error:
-            raise IcodeError(
+            raise for_want_of_room(error) or IcodeError(
                 "FILE_SYSTEM_ERROR",
                 f"{error.filename or 'A file'}: {error.strerror or error}.",
                 "Check the path, its permissions and the free space on its disk.",

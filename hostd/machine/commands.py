@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ import psutil
 import trio
 from attrs import frozen
 
+from hostd.machine.birth import birth_of
 from hostd.machine.children import Streams, child, read_rest
 from hostd.machine.processes import end_tree
 
@@ -50,7 +52,7 @@ async def run_command(
     """
     output = bytearray()
     # A file, because a git hook's background job would die of writing to a pipe that we have closed.
-    with tempfile.TemporaryFile() as errors, trio.fail_after(seconds):
+    with _file_for_errors() as errors, trio.fail_after(seconds):
         streams: Streams = subprocess.PIPE, subprocess.PIPE, subprocess.STDOUT if merged else errors
         async with child(command, variables, folder, streams, tethered=tethered) as process:
             assert process.stdin
@@ -75,6 +77,13 @@ async def run_command(
         return Finished(code, bytes(output[:limit]), tail(errors), truncated=len(output) > limit)
 
 
+def _file_for_errors() -> IO[bytes]:
+    """In memory where that can be, or a program could not say that the disk is full."""
+    if sys.platform == "linux":
+        return open(os.memfd_create("errors"), "w+b")
+    return tempfile.TemporaryFile()
+
+
 async def _feed(stream: trio.abc.SendStream, data: bytes) -> None:
     async with stream:
         with suppress(trio.BrokenResourceError):
@@ -91,7 +100,7 @@ async def _collect(stream: trio.abc.ReceiveStream, output: bytearray, limit: int
 async def _finish(process: trio.Process) -> int:
     if process.poll() is None:
         with suppress(psutil.Error):
-            await end_tree(process.pid, psutil.Process(process.pid).create_time())
+            await end_tree(process.pid, birth_of(psutil.Process(process.pid)))
     return await process.wait()
 
 

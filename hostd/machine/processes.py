@@ -10,6 +10,8 @@ from contextlib import suppress
 import psutil
 import trio
 
+from hostd.machine.birth import birth_of, is_of_this_boot
+
 GRACE_SECONDS = 3.0
 KILL_SECONDS = 2.0  # what outlasts SIGKILL is stuck in the kernel, or belongs to another user
 POLL_SECONDS = 0.02
@@ -77,7 +79,7 @@ def _signal_tree(
 def _names_ours(pid: int, started_at: float) -> bool:
     """No process gets a pid that still names a session or a job, so without a holder that is the old one."""
     holder = _holder_of(pid)
-    return _started(holder, started_at) if holder else started_at >= psutil.boot_time()
+    return _started(holder, started_at) if holder else is_of_this_boot(started_at)
 
 
 def _others() -> Iterator[psutil.Process]:
@@ -136,7 +138,7 @@ def _holder_of(pid: int) -> psutil.Process | None:
 
 def _started(process: psutil.Process, at: float) -> bool:
     try:
-        return abs(process.create_time() - at) < START_TOLERANCE
+        return abs(birth_of(process) - at) < START_TOLERANCE
     except psutil.Error:
         return False
 

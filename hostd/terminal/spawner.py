@@ -22,6 +22,8 @@ from typing import Any
 import psutil
 from ptyprocess import PtyProcess
 
+from hostd.machine.birth import birth_of
+
 assert sys.platform != "win32"
 
 IUTF8 = 0x4000  # the same on Linux and macOS; termios names it only from Python 3.13
@@ -70,7 +72,7 @@ def _start(host: socket.socket, request: dict[str, Any]) -> None:
             os._exit(127)
         _tell(host, {"error": str(error)})
         return
-    _tell(host, {"pid": child.pid, "started_at": psutil.Process(child.pid).create_time()}, child.fd)
+    _tell(host, {"pid": child.pid, "started_at": birth_of(psutil.Process(child.pid))}, child.fd)
     # Its own close(), which garbage collection calls too, sleeps and then kills the child.
     child.fileobj.close()
     child.closed = True

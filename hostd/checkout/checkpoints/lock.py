@@ -11,9 +11,11 @@ import trio
 
 from hostd.checkout.checkpoints.listing import list_index
 from hostd.checkout.parts import Part
+from hostd.machine.birth import birth_of
+from hostd.machine.processes import runs
 from protocol.errors import IcodeError
 
-_SIGNATURE = re.compile(rb"iCode (\d+) [\d.]+\n")  # git's own lock is empty, or holds an index
+_SIGNATURE = re.compile(rb"iCode (\d+) (\d+\.\d+)\n")  # git's own lock is empty, or holds an index
 
 
 @asynccontextmanager
@@ -44,7 +46,7 @@ async def clear_abandoned_locks(part: Part) -> None:
 
 def _take(lock: Path) -> None:
     _clear_if_abandoned(lock)
-    signature = _signature(os.getpid())
+    signature = f"iCode {os.getpid()} {birth_of(psutil.Process()):f}\n".encode()
     with lock.open("xb", buffering=0) as file, suppress(OSError):  # on a full disk it still locks
         file.write(signature)
 
@@ -52,14 +54,5 @@ def _take(lock: Path) -> None:
 def _clear_if_abandoned(lock: Path) -> None:
     with suppress(FileNotFoundError):
         signed = _SIGNATURE.fullmatch(lock.read_bytes())
-        if signed and signed[0] != _signature(int(signed[1])):
+        if signed and not runs(int(signed[1]), float(signed[2])):
             lock.unlink()
-
-
-def _signature(pid: int) -> bytes:
-    """Empty if the process is dead. The time of its start tells it from a later one with the same id."""
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(pid)
-        if process.status() != psutil.STATUS_ZOMBIE:
-            return f"iCode {pid} {process.create_time()}\n".encode()
-    return b""

@@ -14,6 +14,7 @@ from hostd.checkout.operations import read_operation
 from hostd.checkout.refs import is_branch, resolve_commit
 from hostd.checkout.registrations import branches_in_use
 from hostd.checkout.status import read_whole_status
+from hostd.machine.room import is_full
 from protocol.checkout_landing import ChooseBranch, FindBuiltUpon, MoveBranch, Moved
 from protocol.errors import IcodeError
 
@@ -57,6 +58,8 @@ async def move_branch(git: Git, folders: Folders, request: MoveBranch) -> Moved:
     there = git.at(Path(path))
     if why := await _obstacle(there, request.branch, old, new):
         return Moved("waits", f"{request.branch} is checked out in {path}, where {why}.")
+    if is_full(there.folder):  # git would leave files half written
+        return Moved("waits", f"{request.branch} is checked out in {path}, whose disk is full.")
     return Moved("ready") if request.dry else await _move_with_files(there, ref, old, new, back=request.back)
 
 

@@ -1,6 +1,6 @@
 """The one path by which text reaches an agent."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -101,3 +101,10 @@ def test_a_message_that_its_session_never_took_stays_in_sight(workbench):
     [message] = workbench.call(StopSession(session.id)).messages
     assert (message.status, message.text) == ("unconfirmed", "too late")
     assert workbench.refusal(SendMessage(session.id, "again")).code == "SESSION_NOT_LIVE"
+
+
+@pytest.mark.parametrize(("seconds", "waits"), [(1, True), (-1, True), (60, False), (-3600, False)])
+def test_a_clock_that_was_set_back_draws_out_no_wait(seconds, waits):
+    now, sent = NOW + timedelta(seconds=seconds), delivery.after_typed(record(), "msg", NOW)
+    assert (delivery.after_time(sent, now).messages[0].status == "sent") == waits
+    assert delivery.warms_up(evolve(sent, run=Run(warm_up=5)), now) == waits

@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from hostd.machine import ports
+from hostd.machine.birth import birth_of
 from hostd.machine.processes import end_tree
 from hostd.machine.service import Machine
 from protocol.errors import IcodeError
@@ -61,7 +62,7 @@ async def test_the_ports_of_a_grandchild_are_followed_until_the_tree_ends():
         socket.create_server(("127.0.0.1", 0)),  # somebody else's
         subprocess.Popen(command, start_new_session=True, **pipes) as shell,
     ):
-        tree = shell.pid, psutil.Process(shell.pid).create_time()
+        tree = shell.pid, birth_of(psutil.Process(shell.pid))
         async with trio.open_nursery() as nursery:
             nursery.start_soon(ask, WatchListening(*tree), send.send)
             assert await changes.receive() == Listening([])

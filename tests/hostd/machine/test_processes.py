@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from hostd.machine import processes
+from hostd.machine.birth import birth_of
 from hostd.machine.processes import end_tree, runs
 
 
@@ -16,10 +17,10 @@ class Tree:
         self.root = subprocess.Popen(
             ["bash", "-c", script], stdout=subprocess.PIPE, env=os.environ | variables, start_new_session=True
         )
-        self.identity = self.root.pid, psutil.Process(self.root.pid).create_time()
+        self.identity = self.root.pid, birth_of(psutil.Process(self.root.pid))
         with self.root.stdout as lines:
             pids = [int(lines.readline()) for _ in range(count)]
-        self.members = [(pid, psutil.Process(pid).create_time()) for pid in pids]
+        self.members = [(pid, birth_of(psutil.Process(pid))) for pid in pids]
 
     def running(self):
         return [member for member in self.members if runs(*member)]

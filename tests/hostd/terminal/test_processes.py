@@ -6,6 +6,7 @@ import psutil
 import pytest
 from attrs import evolve
 
+from hostd.machine.birth import birth_of
 from hostd.machine.processes import runs
 from protocol.errors import IcodeError
 from protocol.host import Deliver, Kill, ListTerminals, ReadJournal
@@ -74,7 +75,7 @@ def test_the_exit_is_reported_while_a_child_still_holds_the_terminal(host):
     host.run("trap '' HUP; sleep 600 & echo child $!; exit 5")
     assert host.ended().exit_code == 5
     child = psutil.Process(int(host.text().split()[1]))
-    started = child.create_time()
+    started = birth_of(child)
     host.call(Kill("s", 1))
     assert not runs(child.pid, started)
 
