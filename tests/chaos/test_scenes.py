@@ -1,0 +1,87 @@
+"""Faults at the very moments that a random run seldom meets."""
+
+from pathlib import Path
+
+import pytest
+
+from protocol.attention import GetOverview, ListEvents
+from protocol.sessions import NewSession, SendMessage, StopSession
+from protocol.source_control import CommitSession
+from protocol.system import ListCrashes
+from tests.support.sandbox import eventually
+from tests.support.tasks import Desk
+
+pytestmark = pytest.mark.slow
+REPO = "disk/repo"
+
+
+def fill(scene):
+    scene.empty_the_log()
+    scene.fill_disk()
+
+
+def fill_from_hook(scene, name):
+    """Once, between a step in git and the record of it."""
+    hook, box = Path(scene.project().path, ".git/hooks", name), scene.sandbox
+    empty = f"import apsw; apsw.Connection({str(box.profile.database)!r}).pragma('wal_checkpoint', 'TRUNCATE')"
+    hook.write_text(
+        f'#!/bin/sh\nrm "$0"\n{box.command[0]} -c "{empty}"\ncat /dev/zero > {scene.disk}/filler 2>/dev/null\nexit 0\n'
+    )
+    hook.chmod(0o755)
+
+
+def on_a_full_disk(scene):
+    bench, desk = scene.bench, Desk(scene.bench)
+    session = bench.wait(bench.session("write a.txt hello", project=REPO), activity="done")
+    runaway = bench.wait(bench.session("hold", project=REPO), activity="working")
+
+    fill(scene)
+    for request in SendMessage(session.id, "more"), CommitSession(session.id, "A", "everything"), NewSession("repo"):
+        refusal = bench.refusal(request)
+        assert (refusal.code, "is full" in refusal.message) == ("DISK_FULL", True), refusal
+    assert "is full" in bench.call(GetOverview()).warnings[0]
+    assert "has ended" in bench.refusal(StopSession(runaway.id)).message
+    assert runaway.pid not in [process.pid for process in scene.sandbox.processes()]
+    scene.free_disk()
+    bench.wait(runaway, state="exited", stopped=True)
+    assert bench.call(GetOverview()).warnings == []
+
+    fill_from_hook(scene, "post-commit")
+    made = bench.call(CommitSession(session.id, "A", "everything"))
+    assert bench.call(ListEvents(1))[0].kind != "session.committed"
+    scene.free_disk()
+    eventually(lambda: made.commit in [event.details.get("commit") for event in bench.call(ListEvents())])
+
+    fill_from_hook(scene, "post-checkout")
+    task = desk.new("write b.txt hello", project=REPO)
+    eventually(lambda: bench.call(GetOverview()).warnings)
+    eventually(lambda: len(list(Path(session.worktree).parent.glob("*/.git"))) == 2)
+    scene.free_disk()
+    desk.wait(task, stage="review", tries=1)
+
+    fill_from_hook(scene, "post-merge")
+    landing = desk.land(task, until=["moving"])
+    eventually(lambda: bench.call(GetOverview()).warnings)
+    scene.free_disk()
+    assert desk.landing(landing, "landed", "failed").landed == [task.id]
+    assert bench.call(ListCrashes()) == []
+
+    fill(scene)
+    bench.kill_core()
+    assert bench.refusal(GetOverview()).code == "DISK_FULL"
+    scene.free_disk()
+    bench.wait(session, state="live", pid=session.pid)
+
+
+def test_a_full_disk_is_named_costs_nothing_and_is_got_over(play):
+    play(on_a_full_disk)
+
+
+def after_the_clock_was_set(scene):
+    shell = scene.bench.session(harness="shell", project=REPO)
+    scene.move_clock(86_400)
+    assert scene.bench.call(StopSession(shell.id)).state == "exited"
+
+
+def test_setting_the_clock_hides_no_process(play):
+    play(after_the_clock_was_set)
