@@ -1,7 +1,7 @@
 import trio
 
 from actors.core.core import Core
-from actors.demo.home import Home
+from actors.demo.home import enter_if_demo
 from actors.store.store import open_store
 from actors.toolkit.supervisor import Supervisor
 from protocol.daemon import Daemon, run_daemon
@@ -18,6 +18,5 @@ async def main(daemon: Daemon) -> None:
 
 
 if __name__ == "__main__":
-    if (profile := Profile.current()).is_demo:
-        Home.around(profile).enter()  # the interface, or the person's own shell, may have started this
+    enter_if_demo(profile := Profile.current())
     run_daemon(Endpoint.core(profile), main)

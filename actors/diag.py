@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import trio
 
+from actors.demo.home import enter_if_demo
 from actors.harnesses.catalog import Harnesses
 from actors.sessions import table
 from actors.sessions.record import Record
@@ -139,4 +140,5 @@ async def _session(target: Target | None, record: Record, terminal: TerminalInfo
 
 
 if __name__ == "__main__":
-    print(json.dumps(trio.run(report, Profile.current())))
+    enter_if_demo(profile := Profile.current())
+    print(json.dumps(trio.run(report, profile)))

@@ -101,7 +101,7 @@ GATES = {
     "rejected": Look("✕", "Gate rejected", "bad"),
     "failed": Look("✕", "Gate failed", "bad"),
 }
-CONFLICT = Look("✕", "Conflict", "bad")
+CONFLICT = Look("⇄", "Conflict", "bad")
 
 
 def attempt_look(attempt: Attempt) -> Look:
@@ -166,7 +166,7 @@ def gate_in_words(gate: Gate) -> str:
 
 def pull_badges(request: PullRequest) -> list[Look]:
     state = "draft" if request.draft and request.state == "open" else request.state
-    own = Look("⇄", f"#{request.number} {state}", {"merged": "ok", "closed": "bad"}.get(state, "dim"))
+    own = Look("↗", f"#{request.number} {state}", {"merged": "ok", "closed": "bad"}.get(state, "dim"))
     others = [CI.get(request.ci), REVIEWS.get(request.review), CONFLICT if request.mergeable == "conflicts" else None]
     return [own, *filter(None, others if request.state == "open" else [])]
 

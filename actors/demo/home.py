@@ -5,7 +5,6 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import Self
 
 from attrs import frozen
 
@@ -25,10 +24,6 @@ SETTINGS = "[tasks]\nslots = 6\napprove_plans = true\n\n[notifications]\ndesktop
 @frozen
 class Home:
     path: Path
-
-    @classmethod
-    def around(cls, profile: Profile) -> Self:
-        return cls(profile.home.parent)
 
     @property
     def profile(self) -> Profile:
@@ -75,3 +70,9 @@ class Home:
         script.chmod(0o700)
         if sys.platform == "win32":
             script.with_suffix(".cmd").write_text(f'@"{sys.executable}" {" ".join(arguments)} %*\n', encoding="utf-8")
+
+
+def enter_if_demo(profile: Profile) -> None:
+    """For a process that the interface, or the person's own shell, may have started."""
+    if profile.is_demo:
+        Home(profile.home.parent).enter()

@@ -119,7 +119,7 @@ class Harnesses:
         return self._built_in | {name: from_command(name, command) for name, command in commands.items()}
 
     async def _wsl_shells(self) -> dict[str, Adapter]:
-        if self._distros is None and self.target.name == LOCAL:
+        if self._distros is None and self.target.name == LOCAL and self._built_in is not IN_A_DEMO:
             self._distros = await list_distros((await self.target.call(ReadEnvironment())).variables)
         return {shell.name: shell for shell in map(wsl_shell, self._distros or ())}
 

@@ -48,7 +48,8 @@ def need_of(task: TaskRecord) -> Need | None:
         return _saying(need, f"Its agent asks to drop the task: {task.delete_request}")
     if task.proposed:
         warning = FROM_A_FORK if task.reviewing and task.reviewing.fork else ""
-        return _saying(need, task.dispatch.reason if task.dispatch else "", warning, task.instruction)
+        reason = task.dispatch.reason if task.dispatch else ""
+        return _saying(need, reason, warning, "" if reason and task.instruction == task.title else task.instruction)
     if attempt is None or situation in ("backlog", "gating", "landing"):
         return None
     if stuck := next((each for each in task.awaits if each.stuck), None):

@@ -58,6 +58,10 @@ def _cannot_merge(task: Task) -> bool:
     return task.situation == "merging" and bool(task.troubles or any(it.request.state == "closed" for it in task.pulls))
 
 
+def is_urgent(task: Task) -> bool:
+    return task.situation == "plan_ready" or (task.group == "under_way" and waits(task))
+
+
 def task_state(task: Task, place: int | None = None) -> list[Span]:
     """`place` is in the queue."""
     look = task_look(task)
@@ -68,7 +72,8 @@ def task_state(task: Task, place: int | None = None) -> list[Span]:
 def task_line(task: Task) -> str:
     """What a row says beneath the title."""
     if task.proposed:
-        return task_remark(task) or f"{ORIGINS[task.origin]} proposes: {task.instruction}"
+        what = " this." if task.instruction == task.title else f": {task.instruction}"
+        return task_remark(task) or f"{ORIGINS[task.origin]} proposes{what}"
     if task.outcome == "rejected" and task.judgment and task.judgment.reason:
         return task.judgment.reason
     return gist(task.summary) if task.situation == "failed" else task_remark(task)

@@ -13,7 +13,7 @@ def steps_for(prompt: str, *, read_only: bool) -> list[Step]:
     request = prompt.strip().partition("\n")[0][:200]
     if read_only and "set_plan" in prompt:
         saving = {"tool": "set_plan", "with": {"plan": work["plan"] if work and "plan" in work else ANY_PLAN}}
-        return [{"read": "README.md"}, saving, {"say": "The plan is saved, and waits for your approval."}]
+        return [{"read": "README.md", "seconds": 3}, saving, {"say": "The plan is saved, and waits for your approval."}]
     if read_only:
         proposing = {"tool": "propose_task", "with": {"instruction": request}}
         return [{"read": "README.md"}, proposing, {"say": f"{NO_MODEL} I have proposed your words as a task."}]

@@ -23,7 +23,7 @@ class Runner(Box):
     """Work goes on when the person leaves the page. Its failure is then a toast."""
 
     def __init__(self, live: Live, show_conflicts: Handler) -> None:
-        super().__init__("banners steps")
+        super().__init__("banners git-steps")
         self._live = live
         self._show_conflicts = show_conflicts
         self._doing: str | None = None

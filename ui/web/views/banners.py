@@ -16,7 +16,7 @@ from ui.web.components.modal import confirm
 from ui.web.core_link import CoreLink, State
 from ui.web.window import session_address
 
-DEMO = "Demo: the agents and Mira are scripted, the history is made up, and all of it is deleted at the end."
+DEMO = "Demo: scripted agents, made-up history. Nothing is kept."
 
 
 class Banners(Box):

@@ -6,8 +6,9 @@ from functools import partial
 from protocol.attention import Event, FollowEvents, ListEvents, ReadTaskLog
 from protocol.tasks import Attempt, Task
 from ui.task_states import ORIGINS, STAGES, task_remark
-from ui.web import task_wording
+from ui.web import prose, task_wording
 from ui.web.components.basics import Box, Region
+from ui.web.components.prose import Prose
 from ui.web.components.rows import Row, Rows
 from ui.web.components.scroller import Scroller
 from ui.web.core_link import CoreLink
@@ -27,9 +28,10 @@ class TaskBrief(Scroller):
         self._show_session = show_session
         with self:
             self._instruction = Passage()
-            self._facts = Box("dim small facts")
+            self._facts = Box("dim small byline")
             self._evidence = Evidence(window, show_session)
-            self._plan, self._draft, self._remark, self._reason = Passage(), Passage(), Passage(), Passage()
+            self._plan = Passage(markdown=True)
+            self._draft, self._remark, self._reason = Passage(), Passage(), Passage()
             self._policy = Passage()
             self._attempts_title = Box("", "Attempts", tag="h2")
             self._attempts = Rows("Attempts", "entries")
@@ -42,7 +44,7 @@ class TaskBrief(Scroller):
         facts = [
             project.label if project else None,
             task_wording.runner_title(task),
-            task.model,
+            None if task.entrants else task.model,
             f"planned, in {STAGES[task.stage]}" if task.workflow == "planned" else None,
             task.base and f"from {task.base}",
             ORIGINS[task.origin] if task.origin != "person" else None,
@@ -84,14 +86,17 @@ class TaskBrief(Scroller):
 class Passage(Region):
     """A text in full beneath its title, or nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, markdown: bool = False) -> None:
         super().__init__("optional")
+        self._markdown = markdown
 
     def say(self, title: str, text: str | None) -> None:
         def build(_: object) -> None:
             if text:
                 Box("", title, tag="h2")
-                Box("passage", text, role="group", aria_label=title, tabindex=0)
+                with Box("passage", "" if self._markdown else text, role="group", aria_label=title, tabindex=0):
+                    if self._markdown:
+                        Prose().show(prose.parse(text))
 
         self.show((title, text), build)
 

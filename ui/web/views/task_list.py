@@ -122,7 +122,7 @@ class TaskList(Box):
             [*(self._steps(task, place) if in_whole_queue else []), *self._actions(task)],
             name=task.title,
             hint=f"{task.title}\n{line}".strip(),
-            style="urgent" if task.group == "under_way" and task_wording.waits(task) else "",
+            style="urgent" if task_wording.is_urgent(task) else "",
             folded=task_wording.previous_attempts(task),
             fold_label=count(len(task.attempts), "attempt"),
         )

@@ -123,7 +123,7 @@ class Column(Box):
             [evolve(action, look="menu") for action in allowed(task, task_offers(self._window, task)).values()],
             name=task.title,
             hint=f"{task.title}\n{task_wording.task_line(task)}".strip(),
-            style="urgent" if task.group == "under_way" and task_wording.waits(task) else "",
+            style="urgent" if task_wording.is_urgent(task) else "",
         )
 
 
