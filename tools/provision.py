@@ -24,6 +24,7 @@ ACTIONLINT = CACHE / "actionlint"
 WHEELS = CACHE / "wheels"
 GH = CACHE / "gh"
 SSHD = CACHE / "sshd"
+FONTS = CACHE / "fonts"
 # A Debian package, and the programs that make it unnecessary.
 NODE = {"nodejs": ["node"], "npm": ["npm"]}
 TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim", "less")} | {
@@ -89,6 +90,16 @@ def provision_terminal_benchmark() -> None:
     recorder = PROJECT / "tests/hostd/screen/record_agents.py"
     record = partial(run, *isolating_prefix(), "env", "CI=true", PYTHON, "-m", "pytest", "-q", recorder)
     refresh(CACHE / "recordings/made", [AGENTS / "package.json", recorder], record)
+
+
+def provision_screenshots() -> dict[str, str]:
+    """Gives the variables by which Chromium finds the fonts that the styles ask for first."""
+    if missing := _missing(CHROMIUM):
+        install_packages(*missing)
+    if not shutil.which("apt-get"):
+        return {}
+    refresh(FONTS / "unpacked", [], partial(_unpack, FONTS, "fonts-inter", "fonts-jetbrains-mono"))
+    return {"XDG_DATA_HOME": str(FONTS / "usr/share")}
 
 
 def _missing(packages: dict[str, list[str]]) -> list[str]:

@@ -109,7 +109,8 @@ def test_nor_in_source_control(sandbox, bench, room, check):
     room.go("Sessions")
     room.expect_terminal("ready>")
     room.run_command("Go to the changes")
-    room.open_diff("app.py")
+    assert room.open_diff("app.py").bounding_box()["height"] > 300
+    expect(room.page.locator(".line-delete span").get_by_text("1", exact=True)).to_be_visible()  # in its own colour
     room.add_note("Too dear")
     room.button("Add a note").click()
     expect(room.page.get_by_role("form", name="Note")).to_be_visible()

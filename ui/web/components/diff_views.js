@@ -11,13 +11,20 @@ export function compared(monaco, element, options, { path, before, after }) {
   const models = { original: monaco.model(shown(before), path), modified: monaco.model(shown(after), path) };
   const comparison = editor.createViewModel(models);
   editor.setModel(comparison);
+  // Monaco forgets the labels whenever it is given options without them.
+  const set = (more) => editor.updateOptions({ ...more, originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
+  // A unified diff's removed lines are drawn once, and would miss the colours of a language or a theme that comes later.
+  let pending;
+  const colours = models.original.onDidChangeTokens(() => {
+    clearTimeout(pending);
+    pending = setTimeout(() => [false, true].forEach((renderIndicators) => set({ renderIndicators })), 100);
+  });
   return {
     editor,
     sides: { before: editor.getOriginalEditor(), after: editor.getModifiedEditor() },
-    parts: [comparison, models.original, models.modified],
+    parts: [colours, { dispose: () => clearTimeout(pending) }, comparison, models.original, models.modified],
     follow({ before, after, layoutOptions }) {
-      // Monaco forgets the labels whenever it is given options without them.
-      editor.updateOptions({ ...layoutOptions, originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` });
+      set(layoutOptions);
       revise(models.original, shown(before));
       revise(models.modified, shown(after));
     },

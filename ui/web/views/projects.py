@@ -1,11 +1,16 @@
 """Home: what needs the person, then a row for each project."""
 
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 
 from protocol.attention import Need, ProjectSummary
 from protocol.harnesses import HarnessInfo
+from protocol.profile import Profile
+from protocol.projects import Project
 from protocol.sessions import Session
+from protocol.targets import LOCAL
 from ui import states
+from ui.task_states import CONFLICT
 from ui.web import commands, notices, wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action
@@ -21,6 +26,7 @@ from ui.web.task_wording import queue_in_brief
 from ui.web.views.project_actions import open_project, project_actions
 from ui.web.views.session_actions import SessionActions
 from ui.web.window import View, Window, need_address
+from ui.web.workflow.badges import badge_spans
 
 FIRST_NEEDS = 8  # so that the projects stay in view
 NEXT_STEPS = {"review": "Review", "proposal": "Decide"}
@@ -40,7 +46,8 @@ class ProjectsView(View):
             with Box("bar"):
                 Box("", "Projects", tag="h1")
                 self._summary = Box("dim grow cut")
-                with Button("Search or run a command", window.open_palette, "search"), Box(tag="span"):
+                search = Button("Search or run a command", window.open_palette, "search")
+                with search.set(data_icon="search"), Box(tag="span"):
                     keycaps(commands.PALETTE)
                 self._new = Button("New session", partial(new_session, window))
                 self._new_task = Button("New task", partial(new_task, window), "primary")
@@ -118,6 +125,7 @@ class ProjectsView(View):
         where = " · ".join(filter(None, [project.label if project else "", session.harness_title if session else ""]))
         address = need_address(need)
         summary = wording.gist(need.summary) if need.kind == "setup_failed" else need.summary
+        marks = [CONFLICT] if any(need.session in each.sessions for each in self.core.overview.conflicts) else []
         step = NEXT_STEPS.get(need.kind, "Open")
         opener = Action(
             step, f"{step} {need.title}", partial(self.window.go, address), "primary" if first else "button"
@@ -126,7 +134,7 @@ class ProjectsView(View):
             f"{address} {need.session} {need.kind}",
             [
                 wording.need_state(need),
-                [Span(need.title, "strong cut"), Span(summary, "dim cut")],
+                [Span(need.title, "strong cut"), *badge_spans(marks), Span(summary, "dim cut after-badges")],
                 [Span(where, "dim")],
             ],
             address,
@@ -147,7 +155,7 @@ class ProjectsView(View):
         return Row(
             project.id,
             [
-                [Span(project.label, "strong cut"), *marks, Span(project.path, "dim path path-start path-end")],
+                [Span(project.label, "strong cut"), *marks, Span(_short_path(project), "dim path path-start path-end")],
                 wording.in_flight(row) if project.available else _unavailable(row),
                 wording.needs_in_brief([n for n in self.core.overview.needs if n.project == project.id], row.unread),
                 [Span("", "dim", since=project.last_active, ago=True) if project.last_active else wording.NOTHING],
@@ -157,6 +165,20 @@ class ProjectsView(View):
             name=project.name,
             hint=project.location if project.available else GONE.format(path=project.location, id=project.id),
         )
+
+
+def _short_path(project: Project) -> str:
+    path = Path(project.path)
+    if project.target == LOCAL and path.is_relative_to(home := _home()):
+        return str("~" / path.relative_to(home))
+    return project.path
+
+
+@cache
+def _home() -> Path:
+    """As the core sees it."""
+    profile = Profile.current()
+    return profile.home.parent if profile.is_demo else Path.home()
 
 
 def _unavailable(row: ProjectSummary) -> list[Span]:

@@ -23,7 +23,7 @@ class SessionPane(Box):
                 if session.task:
                     Box("button", "Open task", tag="a", href=task_address(session.task))
                     self._of_task = [Command("Open its task", partial(window.go, task_address(session.task)))]
-                self._run = Button("Run", lambda: self.console.actions.open_terminal("run"))
+                self._run = Button("Run", lambda: self.console.actions.open_terminal("run"), "roomy")
                 self._stop = Button("Stop", lambda: self.console.actions.stop())
                 self._more = Menu("More for this session")
             self.console: Console = Console(window, session)

@@ -45,7 +45,7 @@ class TasksView(View):
             with Box("bar project wraps"):
                 Box("", "Tasks", tag="h1")
                 self._tabs = Tabs("Tasks", window.go)
-                self._slots = Box("dim grow cut")
+                self._slots = Box("dim grow cut slots")
                 with Box("line tools"):
                     self._field = Field("search", type="search", placeholder="Search", aria_label="Search the tasks")
                     self._pause = Button("Pause queue", partial(toggle_pause, self.core))
