@@ -43,14 +43,18 @@ def page(db: Db, selection: Selection) -> TaskPage:
         words = selection.search.casefold().split()
         order = f"instr(words, ?) = 0, {' + '.join(['0.0', *['instr(words, ?)'] * len(words)])}, {order}"
         values += [f"\n{' '.join(words)}\n", *words]
-    found = db.execute(f"SELECT rowid FROM tasks WHERE {where} ORDER BY {order}", values).fetchall()
+    # Each row that is fetched lets go of the GIL, and a busy core is slow to give it back.
+    ordered = f"SELECT rowid FROM tasks WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
+    found = db.execute(ordered, [*values, selection.limit, selection.offset]).fetchall()
+    whole = not selection.offset and len(found) < selection.limit
+    total = len(found) if whole else db.execute(f"SELECT count(*) FROM tasks WHERE {where}", values).get
     tasks: list[Task] = []
     attempts = 0
-    for rowid in found[selection.offset : selection.offset + selection.limit]:
+    for rowid in found:
         tasks.append(brief_view(parse(db.execute("SELECT record FROM tasks WHERE rowid = ?", rowid).get)))
         if (attempts := attempts + len(tasks[-1].attempts)) > MAX_ATTEMPTS:
             break
-    return TaskPage(tasks, len(found))
+    return TaskPage(tasks, total)
 
 
 def standing(db: Db) -> Standing:

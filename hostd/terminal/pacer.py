@@ -3,7 +3,11 @@
 import math
 
 import trio
-from trio.testing import wait_all_tasks_blocked  # trio's only way to run a task after all others
+
+from protocol.importing import as_if_absent
+
+with as_if_absent("pytest"):
+    from trio.testing import wait_all_tasks_blocked  # trio's only way to run a task after all others
 
 SHORT_SLICE = 0.0002  # seconds; what a flood can add to an echo
 LONG_SLICE = 0.002  # while nobody types, since every slice costs a turn of the event loop

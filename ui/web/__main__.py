@@ -11,6 +11,7 @@ import click
 
 from protocol.client import connect_core, inside_agent
 from protocol.errors import IcodeError
+from protocol.importing import as_if_absent
 from protocol.profile import Profile
 from protocol.settings import GetSetting
 from ui.web.instance import Instance, browser_key, claim, listen
@@ -75,7 +76,8 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
 
         # NiceGUI takes a second to import, and reads this as it does. By default it would use the working directory.
         os.environ["NICEGUI_STORAGE_PATH"] = str(profile.run / "nicegui")
-        from ui.web.server import serve
+        with as_if_absent("aiohttp", "webview"):  # for NiceGUI's remote access and its own window
+            from ui.web.server import serve
 
         del os.environ["NICEGUI_STORAGE_PATH"]  # or a core started from here would inherit it
         # The server raises the signal again once it has stopped. By default that would leave the window open.

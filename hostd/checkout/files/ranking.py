@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import LCSseq
-
 MOST_FOUND = 50
 MOST_WEIGHED = 150  # of each kind of match; the shortest paths
 _STREWN = 9  # the greatest distance
@@ -50,12 +47,15 @@ class Index:
 
 
 def _loosely(letters: str, pool: list[str]) -> Iterator[int]:
-    matches = process.extract_iter(letters, pool, scorer=LCSseq.similarity, score_cutoff=len(letters))
+    from rapidfuzz import distance, process  # 4 MB, which the core takes on only when a file is first looked for
+
+    matches = process.extract_iter(letters, pool, scorer=distance.LCSseq.similarity, score_cutoff=len(letters))
     return (at for _, _, at in islice(matches, MOST_WEIGHED))
 
 
 def _holds(text: str, letters: str) -> bool:
-    return LCSseq.similarity(letters, text) == len(letters)
+    rest = iter(text)
+    return all(letter in rest for letter in letters)
 
 
 def _distance(path: str, letters: str) -> int:

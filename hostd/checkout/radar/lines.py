@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 
 from attrs import Factory, define
-from rapidfuzz.distance import Levenshtein
 
 from protocol.radar import MAX_RANGES, Range
 
@@ -24,6 +23,8 @@ class View:
 
     def ranges_in(self, text: bytes) -> list[Range]:
         """The view also holds the other side's clean changes, so its lines are matched with those of the file."""
+        from rapidfuzz.distance import Levenshtein  # 4 MB, which only a conflict needs
+
         own = text.removesuffix(b"\n").split(b"\n")
         blocks = [block for block in Levenshtein.opcodes(self.lines, own) if block.tag != "insert"]
         starts = [block.src_start for block in blocks]
