@@ -19,6 +19,8 @@ def test_a_module_is_absent_only_meanwhile_and_a_loaded_one_stays(tmp_path, monk
     ("daemon", "unwanted"), [("hostd.terminal", {"pytest"}), ("actors", {"mcp", "pydantic", "rapidfuzz"})]
 )
 def test_a_daemon_starts_without_the_large_libraries_that_it_may_never_need(sandbox, daemon, unwanted):
-    loaded = sandbox.run(sys.executable, "-P", "-c", f"import sys, {daemon}.__main__; print(*sys.modules)").stdout.split()
+    loaded = sandbox.run(
+        sys.executable, "-P", "-c", f"import sys, {daemon}.__main__; print(*sys.modules)"
+    ).stdout.split()
     assert "trio" in loaded
     assert not unwanted.intersection(loaded)

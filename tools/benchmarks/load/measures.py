@@ -20,12 +20,19 @@ from benchmarks.load.scene import Scene, empty_app, open_empty, open_ours
 from benchmarks.report import percentile, seconds
 
 SWITCHES = EVENTS = 60
+BASELINES = 20
 COMMANDS = 20
 COLD_STARTS = 3
 IDLE_SECONDS = 30
 PAUSE_SECONDS = 0.15  # between two clicks or events
 SETTLING_SECONDS = 4
 LEVEL = 0.02  # memory may grow by so much over the second half
+WEIGH_SDK = """
+import psutil, actors.core.core
+before = psutil.Process().memory_info().rss
+import actors.agent_tools.server
+print(psutil.Process().memory_info().rss - before)
+"""
 
 
 class Figure(NamedTuple):
@@ -42,7 +49,7 @@ def switching(scene: Scene) -> Iterator[Figure]:
 
     views = _paced([partial(scene.go, address) for address in pages.VIEWS], SWITCHES)
     sessions = _paced([partial(to_session, session) for session in scene.load.sessions], SWITCHES)
-    empty = _paced([lambda: pages.seconds_after_click(scene.empty_page, ".counter", _next_count(scene))], SWITCHES)
+    empty = _paced([lambda: pages.seconds_after_click(scene.empty_page, ".counter", _next_count(scene))], BASELINES)
     yield _latency("Switching view", 150, views, empty)
     yield _latency("Switching session", 150, sessions, empty)
 
@@ -58,7 +65,7 @@ def badge(scene: Scene) -> Iterator[Figure]:
 
     orders = ("ask", "Needs you"), ("work", "Working")
     events = [partial(event, session, *order) for session in scene.load.sessions for order in orders]
-    yield _latency("An agent's event to its badge", 100, _paced(events, EVENTS), _paced([empty_event], EVENTS))
+    yield _latency("An agent's event to its badge", 100, _paced(events, EVENTS), _paced([empty_event], BASELINES))
 
 
 def needs(_: Scene) -> Iterator[Figure]:
@@ -89,6 +96,8 @@ def memory(scene: Scene) -> Iterator[Figure]:
     yield Figure("Memory, MiB of RSS (PSS)", "≤ 300; ≤ 220 with 10 sessions", str(ours), str(empty), fits)
     for name, part in scene.parts().items():
         yield Figure(f"… of the {name}", "", str(processes.memory(part)))
+    sdk = subprocess.run([sys.executable, "-P", "-c", WEIGH_SDK], check=True, stdout=subprocess.PIPE).stdout
+    yield Figure("… in the core, the MCP SDK that a task's agent needs", "", f"{int(sdk) / processes.MIB:.0f}")
 
 
 def levelling(scene: Scene) -> Iterator[Figure]:

@@ -48,7 +48,7 @@ class Scene:
     def parts(self) -> dict[str, list[psutil.Process]]:
         """The host's children are its helpers, and theirs are the agents."""
         host, core = self.load.daemon(Endpoint.host), self.load.daemon(Endpoint.core)
-        return {"host": [host, *host.children()], "core": [core], "interface": [self.interface]}
+        return {"host": [host, *host.children()], "interface": [self.interface], "core": [core]}
 
     def processes(self) -> list[psutil.Process]:
         return [process for part in self.parts().values() for process in part]
