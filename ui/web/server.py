@@ -15,10 +15,11 @@ from ui.web.core_link import CoreLink
 from ui.web.files.transfer import text_routes
 from ui.web.guard import Guard
 from ui.web.instance import Instance
-from ui.web.shell import DARK, Shell
+from ui.web.shell import Shell
 from ui.web.tickets import Tickets
 
 HERE = Path(__file__).parent
+DARK = {"light": False, "system": None, "dark": True}
 
 
 def serve(

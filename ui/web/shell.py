@@ -36,8 +36,6 @@ from ui.web.views.tasks import TasksView
 from ui.web.views.workspace import WorkspaceView
 from ui.web.window import DIAGNOSTICS, View, Window, need_address
 
-DARK = {"light": False, "system": None, "dark": True}
-
 
 class Place(NamedTuple):
     title: str
@@ -73,7 +71,6 @@ class Shell:
     def __init__(self, core: CoreLink, *, address: str, origin: str, key: str) -> None:
         self._core = core
         self._client = ui.context.client
-        self._dark = ui.dark_mode(DARK[core.theme])
         self._browser = Browser(key=key, shortcuts=commands.SHORTCUTS, before_typing=commands.BEFORE_TYPING)
         self._window = Window(core, self._browser, origin, address, self._redraw, self._open_palette)
         self._view: View | None = None
@@ -150,7 +147,6 @@ class Shell:
         if self._drawer and not self._drawer.is_deleted:
             self._drawer.refresh()
         self._stage.set(data_stale=None if core.state == "connected" else "")
-        self._dark.value = DARK[core.theme]
 
         kind = TaskView if self._window.task else here.view if here else NotFoundView
         if kind is SchedulesView and self._window.address.rstrip("/") != section:

@@ -1,8 +1,11 @@
 """What a page costs, in counts."""
 
 import json
+from functools import partial
 
 from playwright.sync_api import expect
+
+from protocol.sessions import RenameSession
 
 # What xterm.js does for each letter that a new terminal shows.
 MEASURE_A_LETTER = """() => {
@@ -12,23 +15,33 @@ MEASURE_A_LETTER = """() => {
 }"""
 
 
-def test_a_terminal_restyles_nothing_around_it_and_a_page_that_goes_is_dropped_at_once(bench, browser, room):
+def test_a_change_restyles_little_around_it_and_a_page_that_goes_is_dropped_at_once(bench, browser, room):
     project = bench.project()
     sessions = [bench.session(project) for _ in range(3)]
     room.open_session(sessions[0].id)
     room.expect_terminal("ready>")
 
-    def restyled():
+    def restyled(change):
         browser.start_tracing(page=room.page, categories=["devtools.timeline"])
-        room.page.evaluate(MEASURE_A_LETTER)
+        change()
         events = json.loads(browser.stop_tracing())["traceEvents"]
         return sum(event["args"].get("elementCount", 0) for event in events if event["name"] == "UpdateLayoutTree")
 
-    assert min(restyled() for _ in range(3)) <= 20  # the page may have had something else to do
+    def measure_a_letter():
+        room.page.evaluate(MEASURE_A_LETTER)
+
+    def rename(title):
+        bench.call(RenameSession(sessions[1].id, title))
+        expect(room.session(sessions[1].id)).to_contain_text(title)
+        measure_a_letter()
+
+    # The least of three, since the page may have had something else to do.
+    assert min(restyled(measure_a_letter) for _ in range(3)) <= 20
+    assert min(restyled(partial(rename, title)) for title in ("First", "Second", "Third")) <= 60
     room.page.add_style_tag(content=".nothing:has(.at-all) span { color: red }")
-    assert restyled() > 20  # see the head of base.css
+    assert restyled(measure_a_letter) > 20  # see the head of base.css
 
     room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))")
     room.go("Tasks")
     room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
-    expect(room.page.get_by_role("main")).to_have_count(0)
+    expect(room.page.get_by_role("navigation", name="Views")).to_have_count(0)

@@ -22,13 +22,19 @@ function shortcutOf(event) {
   return typing || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
 }
 
+/** NiceGUI's own element for this does it again at every update of the page, and each time all of that is restyled. */
+function applyTheme(theme) {
+  window.setDark(theme === "system" ? null : theme === "dark");
+  localStorage.setItem("icode.scheme", SCHEMES[theme]); // for the gate
+}
+
 export default {
   props: { signInKey: String, shortcuts: Array, beforeTyping: Array, pageTitle: String, theme: String },
   emits: ["address", "shortcut", "attention", "gone"],
   render: () => null,
   watch: {
     pageTitle: { immediate: true, handler: (title) => (document.title = title) },
-    theme: { immediate: true, handler: (theme) => localStorage.setItem("icode.scheme", SCHEMES[theme]) }, // for the gate
+    theme: { immediate: true, handler: applyTheme },
   },
   mounted() {
     localStorage.setItem("icode.key", this.signInKey);
