@@ -12,7 +12,7 @@ from actors.sessions.launcher import hash_token
 from actors.tasks import stages
 from actors.tasks.view import task_view
 from actors.toolkit.text import shorten
-from protocol.errors import DiskFull, IcodeError, Unreachable
+from protocol.errors import IcodeError, Unreachable
 from protocol.gates import RunGate
 from protocol.tasks import Task
 
@@ -45,7 +45,7 @@ class Gates:
                 outcome = await (review_gate if task.gate.kind == "review" else rebase_gate)(
                     Passage(self._means, task, gate)
                 )
-            except (Unreachable, DiskFull):
+            except Unreachable:
                 raise
             except IcodeError as error:
                 outcome = partial(stages.failed, gate=gate, why=shorten(str(error), MAX_WHY))

@@ -25,7 +25,7 @@ RECORDED = Path(__file__).with_name("surface.txt")
 PLAIN = {str: "text", bytes: "text", int: "integer", float: "number", bool: "boolean", datetime: "time"}
 PLAIN |= {NoneType: "null", Any: "anything"}
 CODE = re.compile(r"[A-Z][A-Z0-9_]+")
-TAKE_A_CODE = ("IcodeError", "Unreachable", "Refusal", "refusal")
+TAKE_A_CODE = ("IcodeError", "Unreachable", "DiskFull", "Refusal", "refusal")
 
 
 def recorded():

@@ -17,7 +17,7 @@ from hostd.checkout.disk import delete
 from hostd.checkout.git import both
 from hostd.checkout.parts import Part
 from hostd.checkout.scratch import private_index
-from protocol.errors import IcodeError
+from protocol.errors import IcodeError, for_want_of_room
 
 
 @frozen
@@ -42,7 +42,7 @@ def explaining_failure() -> Iterator[None]:
         if isinstance(error, IcodeError) and not error.code.startswith("GIT_"):
             raise
         cause = error.message if isinstance(error, IcodeError) else error
-        raise IcodeError(
+        raise for_want_of_room(error) or IcodeError(
             "CHECKPOINT_FAILED",
             f"The checkout could not be saved, and was left as it is. {cause}",
             "Fix that, check the free space on the repository's disk, and try again.",

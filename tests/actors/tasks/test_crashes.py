@@ -14,17 +14,16 @@ from protocol.sessions import ListSessions
 from protocol.tasks import CancelTask, RejectTask
 from tests.support.sandbox import eventually
 
-KILLS = 14
+KILLS = 8
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize(("seed", "setup"), [(1, None), (2, "sleep 0.1"), (3, None)])
-def test_no_attempt_is_lost_duplicated_or_started_twice(sandbox, desk, seed, setup):
-    chance, repo = random.Random(seed), desk.bench.project().path
+def test_no_attempt_is_lost_duplicated_or_started_twice(sandbox, desk):
+    """Beyond the chaos run: a queue longer than the slots, cancels, and one notification for each review."""
+    chance, repo = random.Random(2), desk.bench.project().path
     desk.setting("tasks.slots", 2)
-    if setup:
-        desk.bench.set(setup=setup)
+    desk.bench.set(setup="sleep 0.1")
     expected, cancelled = {}, []
     for number in range(KILLS):
         task = desk.new(f"write {number}.txt done; run sleep {chance.random() / 2:.2f}")

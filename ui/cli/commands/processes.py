@@ -85,7 +85,7 @@ def stop(everything: bool) -> None:
             raise
         words = "The core was not running."
     except IcodeError as error:
-        if not error.code.startswith("DB_"):
+        if not error.code.startswith(("DB_", "DISK_FULL")):
             raise
         _stop_host()
         words = "Stopped the host and all sessions. The core cannot start: see `icode diag`."
