@@ -15,6 +15,7 @@ import filelock
 import psutil
 
 from actors.demo.home import Home
+from hostd.machine.birth import birth_of
 from hostd.machine.processes import runs
 from protocol.endpoint import Endpoint, make_private_folder
 
@@ -48,7 +49,7 @@ def clear_leftovers() -> None:
 
 
 def note_interface(home: Home, pid: int) -> None:
-    _interface_card(home).write_text(json.dumps([pid, psutil.Process(pid).create_time()]))
+    _interface_card(home).write_text(json.dumps([pid, birth_of(psutil.Process(pid))]))
 
 
 def _clear(home: Home, lock: filelock.BaseFileLock) -> None:
