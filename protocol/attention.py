@@ -1,9 +1,11 @@
 """The state of the whole workbench, what in it needs the person, and the log of what happened."""
 
+from collections.abc import Callable, Hashable
 from datetime import datetime
-from typing import Any, Literal
+from operator import attrgetter
+from typing import Any, Literal, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from protocol.messages import Request, Subscription
 from protocol.projects import Project
@@ -11,6 +13,8 @@ from protocol.queue import Queue
 from protocol.radar import BlindSpot, Entry
 from protocol.sessions import Session
 from protocol.targets import TargetInfo
+
+T = TypeVar("T")
 
 MAX_NEEDS = 500
 
@@ -106,8 +110,40 @@ class GetOverview(Request[Overview]):
 
 
 @frozen
-class WatchOverview(Subscription[Overview]):
-    """The overview now, and after every change. A slow reader gets only the latest."""
+class OverviewChange:
+    """The next overview, without the sessions and needs that the last one had as they are: those are most of it."""
+
+    rest: Overview
+    sessions: list[int]  # each is a place in the last overview's sessions followed by those of `rest`
+    needs: list[int]  # the same
+
+    @classmethod
+    def between(cls, last: Overview, now: Overview) -> "OverviewChange":
+        sessions, session_places = _what_is_new(last.sessions, now.sessions, attrgetter("id"))
+        needs, need_places = _what_is_new(last.needs, now.needs, attrgetter("session", "task", "kind"))
+        return cls(evolve(now, sessions=sessions, needs=needs), session_places, need_places)
+
+    def applied_to(self, last: Overview) -> Overview:
+        sessions, needs = last.sessions + self.rest.sessions, last.needs + self.rest.needs
+        return evolve(
+            self.rest, sessions=[sessions[at] for at in self.sessions], needs=[needs[at] for at in self.needs]
+        )
+
+
+def _what_is_new(last: list[T], now: list[T], key: Callable[[T], Hashable]) -> tuple[list[T], list[int]]:
+    known, new, places = {key(item): place for place, item in enumerate(last)}, list[T](), []
+    for item in now:
+        place = known.get(key(item))
+        if place is None or not (last[place] is item or last[place] == item):
+            place = len(last) + len(new)
+            new.append(item)
+        places.append(place)
+    return new, places
+
+
+@frozen
+class WatchOverview(Subscription[OverviewChange]):
+    """What leads from an empty overview to the present one, and then each change. A slow reader gets fewer."""
 
 
 @frozen

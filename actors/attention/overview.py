@@ -17,7 +17,16 @@ from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import shorten
 from hostd.machine.room import is_full
-from protocol.attention import GetOverview, HungHost, ListNeeds, Need, Overview, ProjectSummary, WatchOverview
+from protocol.attention import (
+    GetOverview,
+    HungHost,
+    ListNeeds,
+    Need,
+    Overview,
+    OverviewChange,
+    ProjectSummary,
+    WatchOverview,
+)
 from protocol.projects import ListProjects, Project
 from protocol.server import Emit
 from protocol.sessions import Session
@@ -60,14 +69,15 @@ class Attention:
         await self._projects.listed(ListProjects())  # looks for their repositories
         return await self._current()
 
-    async def watch(self, _: WatchOverview, emit: Emit[Overview]) -> None:
+    async def watch(self, _: WatchOverview, emit: Emit[OverviewChange]) -> None:
         await self._roster.look_afresh()
         sent = None
         while True:
             pulses = self._changed, self._radar.changed, *(target.host.changed for target in self._targets.all)
             changes = [pulse.next().wait for pulse in pulses]
             if (overview := await self._current()) != sent:
-                await emit(sent := overview)
+                await emit(OverviewChange.between(sent or Overview([], [], [], []), overview))
+                sent = overview
                 await trio.sleep(PAUSE_SECONDS)
             with trio.move_on_after(CHECK_SECONDS) as calm:
                 await first_of(*changes)

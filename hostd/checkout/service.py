@@ -14,7 +14,7 @@ from hostd.checkout.files.service import Files
 from hostd.checkout.furnishing import Furnishing
 from hostd.checkout.initialisation import init_repository
 from hostd.checkout.landing.service import Landings
-from hostd.checkout.layout import worktree_folders
+from hostd.checkout.layout import missing_worktrees
 from hostd.checkout.radar.service import Radar
 from hostd.checkout.refs import read_branches, require_free_branch, resolve_base
 from hostd.checkout.removal.service import Removals
@@ -98,8 +98,7 @@ class Checkouts:
         return GitFolders(str(folders.own), str(folders.common), bare)
 
     async def _find_missing(self, request: requests.FindMissing) -> list[str]:
-        gone = (checkout.path for checkout in request.checkouts if not worktree_folders(checkout))
-        return await trio.to_thread.run_sync(lambda: list(gone))
+        return await trio.to_thread.run_sync(missing_worktrees, request.checkouts)
 
 
 def _explaining_os_errors(handler: Handler) -> Handler:

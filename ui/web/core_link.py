@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal, TypeVar
 
 from protocol.asyncio_client import Connection, open_connection
-from protocol.attention import Overview, WatchOverview
+from protocol.attention import Overview, OverviewChange, WatchOverview
 from protocol.endpoint import Endpoint
 from protocol.errors import IcodeError, unreachable
 from protocol.launch import ensure_running
@@ -78,9 +78,15 @@ class CoreLink:
             self._pause = min(self._pause * 2, LONGEST_PAUSE)
 
     async def _follow(self) -> None:
+        last = Overview([], [], [], [])
+
+        def take(change: OverviewChange) -> None:
+            nonlocal last
+            self._take_overview(last := change.applied_to(last))
+
         async with open_connection("core", self._endpoint.read_card()) as self._connection:
             try:
-                await self._connection.subscribe(WatchOverview(), self._take_overview)
+                await self._connection.subscribe(WatchOverview(), take)
             finally:
                 self._connection = None
 

@@ -36,9 +36,9 @@ def test_a_change_restyles_little_around_it_and_a_page_that_goes_is_dropped_at_o
         measure_a_letter()
 
     # The least of three, since the page may have had something else to do.
-    assert min(restyled(measure_a_letter) for _ in range(3)) <= 20
+    assert min(restyled(measure_a_letter) for _ in range(3)) <= 5
     assert min(restyled(partial(rename, title)) for title in ("First", "Second", "Third")) <= 60
-    room.page.add_style_tag(content=".nothing:has(.at-all) span { color: red }")
+    room.page.add_style_tag(content=".shell:has(.nothing) span { color: red }")
     assert restyled(measure_a_letter) > 20  # see the head of base.css
 
     room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))")

@@ -14,6 +14,7 @@ from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, act, failure
 from ui.web.components.chore import Chore
+from ui.web.components.columns import Columns
 from ui.web.components.diff import Chosen, Diff
 from ui.web.components.phrase import Phrase
 from ui.web.review.conflict import ConflictView
@@ -112,6 +113,9 @@ class Reader(Box):
         place, content = self._shown
         merging = isinstance(content, Conflict) and content.mergeable
         self.set(data_wide="" if self._wide != merging else None)
+        for outer in self.ancestors():
+            if isinstance(outer, Columns) and self._wide != merging:
+                outer.set(data_widened="")
         self._widen.set(aria_pressed=self._wide != merging)
         self._name.show(wording.path_spans(place.file.path))
         self._menu.show(self._actions())
