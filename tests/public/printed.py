@@ -57,6 +57,7 @@ class Serving:
     url: str
     port: int
     pid: int
+    profile: str
 
 
 class Stopped:
@@ -178,6 +179,7 @@ def each(group, names, kind):
 # A union's later members are what an option, or leaving out an argument, makes it print instead.
 PRINTED = {
     "ui": Serving,
+    "demo": Serving,
     "desktop install": Launcher,
     "desktop uninstall": RemovedLauncher,
     "status": Status,
