@@ -212,7 +212,7 @@ def test_ctrl_c_ends_the_teardown_and_keeps_the_checkout(sandbox, workbench):
 def test_a_teardown_script_that_changes_as_the_agent_ends_does_not_run(sandbox, workbench):
     project = workbench.project(files={".icode.toml": 'teardown = "sh down.sh"\n', "down.sh": "true\n"})
     workbench.call(ApproveRecipe(project.id, workbench.call(ShowRecipe(project.id)).unapproved.digest))
-    sandbox.script("late", "trap 'echo touch ../ran > down.sh; exit' HUP TERM; echo waiting; sleep 600 & wait")
+    sandbox.script("late", "trap 'echo touch ../ran > down.sh' EXIT; trap exit HUP TERM; echo waiting; sleep 600")
     sandbox.config('[harness.late]\ncommand = ["late"]\n')
     session = workbench.session(harness="late")
     workbench.shows(session, "waiting")
