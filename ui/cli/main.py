@@ -1,5 +1,7 @@
 """Runs one command line, and turns every way in which it can end into a message and an exit code."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,8 @@ FAILED, WRONG_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
 def main() -> NoReturn:
+    atexit.register(gc.freeze)  # or Python would search all that is imported for garbage as it exits
+    gc.set_threshold(50_000)  # and as it imports
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # File names need not be text, nor the locale UTF-8. On Windows a pipe would get a legacy code page.

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -61,31 +62,37 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
 
     profile = Profile.current()
     opener = Opener(profile, way)
-    with connect_core() as core:
-        port = core.call(GetSetting("ui.port")).value if port is None else port
     with claim(profile) as running:
         if running:
+            _start_core()
             announce(running)
             return
-        listeners = listen(port)
+        # NiceGUI reads this as it is imported. By default it would use the working directory.
+        os.environ["NICEGUI_STORAGE_PATH"] = str(profile.run / "nicegui")
+        with ThreadPoolExecutor(1) as meanwhile:  # the core's start and this import take a second each
+            core = meanwhile.submit(_start_core)
+            with as_if_absent("aiohttp", "webview"):  # for NiceGUI's remote access and its own window
+                from ui.web.server import serve
+        usual_port = core.result()
+        listeners = listen(usual_port if port is None else port)
         instance = Instance(listeners[0].getsockname()[1])
 
         def ready() -> None:
             instance.publish(profile)
             announce(instance)
 
-        # NiceGUI takes a second to import, and reads this as it does. By default it would use the working directory.
-        os.environ["NICEGUI_STORAGE_PATH"] = str(profile.run / "nicegui")
-        with as_if_absent("aiohttp", "webview"):  # for NiceGUI's remote access and its own window
-            from ui.web.server import serve
-
-        del os.environ["NICEGUI_STORAGE_PATH"]  # or a core started from here would inherit it
         # The server raises the signal again once it has stopped. By default that would leave the window open.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             serve(profile, instance, browser_key(profile), listeners, ready)
         finally:
             opener.close()
+
+
+def _start_core() -> int:
+    """Gives the port that its settings name."""
+    with connect_core() as core:
+        return int(core.call(GetSetting("ui.port")).value)
 
 
 if __name__ == "__main__":
