@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -126,6 +127,8 @@ class Git:
         if any("\0" in argument for argument in arguments):
             raise IcodeError("BAD_REQUEST", "A name or path holds a NUL character.", "Remove it.")
         command = [self.program, *_ANY_LENGTH, *options, *self.options, *arguments]
+        full = partial(trio.to_thread.run_sync, is_full, self.folder, abandon_on_cancel=True)
+        was_full = await full()
         try:
             finished = await run_command(
                 command, self.variables, seconds=seconds, folder=self.folder, stdin=stdin, limit=limit, take=take
@@ -136,7 +139,7 @@ class Git:
                 f"`git {arguments[0]}` did not finish in {seconds:g} s in {self.folder}.",
                 "Run it there yourself, to see what it waits for.",
             ) from None
-        if finished.code and is_full(self.folder):  # git often says only what it could not write
+        if finished.code and (was_full or await full()):  # git often says only what it could not write
             return evolve(finished, errors=f"{finished.errors}\n{DISK_IS_FULL}".strip())
         return finished
 
