@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bootstrap import CACHE, PINS, PROJECT, PYTHON, SetupFailed, ensure_native, install_packages, pip, refresh, run, say
 from installers.folder import base
+from installers.libraries import WINDOW_LIBRARIES
 from installers.platforms import LINUX, THIS_MACHINE
 from loopback import isolating_prefix
 
@@ -34,18 +35,6 @@ TESTED_WITH = {name: [name] for name in ("git-lfs", "zsh", "fish", "tcsh", "vim"
 DESKTOP = {"dbus-daemon": ["dbus-daemon"], "dbus-bin": ["dbus-send"], "dunst": ["dunst"], "xvfb": ["Xvfb"]}
 DESKTOP |= {name: [name] for name in ("openbox", "xdotool", "xclip")}
 DESKTOP |= {"x11-utils": ["xprop"], "desktop-file-utils": ["desktop-file-validate"], "libglib2.0-bin": ["gio"]}
-# What Qt needs beyond Chromium's libraries: a Debian package, and the library in it.
-QT_LIBRARIES = {
-    "libegl1": "EGL",
-    "libgl1": "GL",
-    "libxcb-cursor0": "xcb-cursor",
-    "libxcb-icccm4": "xcb-icccm",
-    "libxcb-keysyms1": "xcb-keysyms",
-    "libxcb-shape0": "xcb-shape",
-    "libxkbcommon-x11-0": "xkbcommon-x11",
-    "libxkbfile1": "xkbfile",
-    "libxtst6": "Xtst",
-}
 CHROMIUM = {"chromium": ["chromium", "chromium-browser", "google-chrome"]}
 HEADLESS_SHELL = {"chromium-headless-shell": ["chromium-headless-shell"]}
 TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-pty has to be compiled
@@ -53,8 +42,7 @@ TERMINAL_RIVALS = {"tmux": ["tmux"], "g++": ["c++"], "make": ["make"]}  # node-p
 
 def provision(*, quick: bool) -> None:
     packages = TESTED_WITH | NODE | ({} if quick else CHROMIUM | (DESKTOP if sys.platform == "linux" else {}))
-    libraries = {} if quick or sys.platform != "linux" else QT_LIBRARIES
-    if missing := _missing(packages) + [name for name, each in libraries.items() if not ctypes.util.find_library(each)]:
+    if missing := _missing(packages) + ([] if quick or sys.platform != "linux" else _missing_for_the_window()):
         install_packages(*missing)
     if not quick and (missing := _missing(HEADLESS_SHELL)):  # by itself, since not every distribution has it
         install_packages(*missing)
@@ -104,6 +92,12 @@ def provision_screenshots() -> dict[str, str]:
 
 def _missing(packages: dict[str, list[str]]) -> list[str]:
     return [package for package, programs in packages.items() if not any(map(shutil.which, programs))]
+
+
+def _missing_for_the_window() -> list[str]:
+    """Chromium brings those whose package has two names."""
+    wanted = {name.removeprefix("lib").partition(".so")[0]: package for name, package in WINDOW_LIBRARIES.items()}
+    return [package for name, package in wanted.items() if "|" not in package and not ctypes.util.find_library(name)]
 
 
 def _install_node_pty(manifest: Path, target: Path) -> None:

@@ -7,15 +7,13 @@ from pathlib import Path
 
 from bootstrap import PROJECT, run
 
-from installers.build import DESCRIPTION, FILES, SUMMARY, Build, sortable, write, write_icon, write_script
+from installers.build import DESCRIPTION, SUMMARY, Build, sortable, write, write_icon, write_script
+from installers.libraries import WINDOW_LIBRARIES
 from installers.platforms import OLDEST_GLIBC
 from protocol import VERSION
 
 DESKTOP_ENTRY = "usr/share/applications/icode.desktop"
 ICON = "usr/share/icons/hicolor/256x256/apps/icode.png"
-WINDOW_LIBRARIES = dict(
-    line.split(maxsplit=1) for line in (FILES / "window-libraries").read_text().splitlines() if line[0] != "#"
-)
 
 
 def deb(build: Build) -> None:
