@@ -8,11 +8,12 @@ from typing import cast
 import trio
 from attrs import evolve
 
+from actors.sessions.between_turns import require_between_turns
 from actors.sessions.commands import Amend, Perform, Sync
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
-from actors.sessions.turns import require_between_turns
+from actors.sessions.turns import after_persons_step
 from actors.targets.service import Targets
 from actors.targets.target import Target
 from protocol import checkpoints, undo
@@ -33,7 +34,7 @@ class Checkpoints:
 
     async def save(self, request: undo.SaveCheckpoint) -> Checkpoint:
         taken = await self._targets.call(checkpoints.TakeCheckpoint(self._checkout(request.session), "manual"))
-        await self._tell(request.session, "checkpointed", checkpoint=taken.id)
+        await self._log(request.session, "checkpointed", checkpoint=taken.id)
         return taken
 
     async def rewind(self, request: undo.RewindSession) -> Rewound:
@@ -49,7 +50,7 @@ class Checkpoints:
         with trio.CancelScope(shield=True):
             rewound = cast(Rewound, await actor.mailbox.ask(Perform(rewind)))
             await actor.mailbox.ask(Amend(partial(_half_rewound, "")))
-            await self._tell(request.session, "rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
+            await self._log(request.session, "rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
         return rewound
 
     async def settle_interrupted(self, target: Target) -> None:
@@ -65,12 +66,9 @@ class Checkpoints:
         require_usable(record)
         return record.checkout
 
-    async def _tell(self, session: str, what: str, **details: str) -> None:
+    async def _log(self, session: str, what: str, **details: str) -> None:
         actor = self._roster.owner(session)
-
-        def change(record: Record) -> Record:
-            return evolve(record, active_at=datetime.now(UTC), turn=evolve(record.turn, saved=record.turn.saved + 1))
-
+        change = partial(after_persons_step, now=datetime.now(UTC), checkpointed=True)
         await actor.mailbox.ask(Amend(change, session_event(what, actor.record, **details)))
 
 

@@ -158,7 +158,7 @@ class Removals:
                 raise
             return False
         if refusal := found.refusal:
-            raise IcodeError(refusal.code, refusal.message, refusal.remedy, **refusal.details)
+            raise refusal.as_error()
         runs = [each.record.run for each in self._roster.family(actor)]
         ours = [Root(run.pid, run.started_at) for run in runs if run.pid]
         pids = [holder.pid for holder in found.facts.holders]

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from actors.checkouts.sides import SideTerminals, command_of, no_command
 from actors.sessions.actor import SessionActor
 from actors.sessions.commands import Amend, Perform, Start, Stop, Sync
-from actors.sessions.record import SETUP_NOT_BEGUN, Record, StoredState, require_usable
+from actors.sessions.record import AWAITING_SETUP, SETUP_NOT_BEGUN, Record, StoredState, require_usable
 from actors.sessions.roster import Roster
 from actors.targets.service import Targets
 from actors.toolkit.supervisor import Supervisor
@@ -17,8 +17,6 @@ from protocol import workspace
 from protocol.checkout import FurnishCheckout
 from protocol.errors import DiskFull, IcodeError
 from protocol.sessions import Session
-
-UNSTARTED = ("setting_up", "setup_failed")
 
 
 @frozen
@@ -79,7 +77,7 @@ class Setups:
     async def skip(self, request: workspace.SkipSetup) -> Session:
         actor = self._roster.owner(request.session)
         require_usable(actor.record)
-        if actor.record.state not in UNSTARTED:
+        if actor.record.state not in AWAITING_SETUP:
             raise IcodeError("BAD_STATE", f"{actor.record.id} does not wait for its setup.")
         with trio.CancelScope(shield=True):
             await self.stop(actor)
@@ -142,7 +140,7 @@ class Setups:
         await actor.mailbox.ask(Amend(partial(_moved, ("setting_up",), "setup_failed", failure)))
 
     async def _release(self, actor: SessionActor) -> None:
-        await actor.mailbox.ask(Amend(partial(_moved, UNSTARTED, "starting", "")))
+        await actor.mailbox.ask(Amend(partial(_moved, AWAITING_SETUP, "starting", "")))
         await actor.mailbox.ask(Sync())
 
 

@@ -50,11 +50,11 @@ from actors.review.steps import Steps
 from actors.schedules.scheduler import Scheduler
 from actors.schedules.service import Schedules
 from actors.sessions.actor import Services, SessionActor
+from actors.sessions.between_turns import Checkpointer
 from actors.sessions.launcher import Launcher
 from actors.sessions.roster import Roster
 from actors.sessions.service import Sessions
 from actors.sessions.terminals import Terminals
-from actors.sessions.turns import Checkpointer
 from actors.sessions.websocket import TerminalSockets
 from actors.settings.file import SettingsFile
 from actors.store.events import Events
@@ -70,6 +70,7 @@ from actors.tasks.review import Review
 from actors.tasks.runner import Means, Runners
 from actors.tasks.service import Tasks
 from actors.tasks.staging import Staging
+from actors.tasks.tidying import Tidying
 from actors.tasks.work import Works
 from actors.toolkit.marks import Marks
 from actors.toolkit.pulse import Pulse
@@ -113,7 +114,8 @@ class Parts:
         self.book = book = Book(store, changed, marks)
         self.staging = staging = Staging(self.projects, roster, self.creator)
         self.tasks = Tasks(book, self.projects, self.harnesses, self.settings, roster, staging, changed)
-        self.review = Review(book, targets, self.projects, roster, self.removals)
+        self.review = Review(book, targets, roster)
+        self.tidying = Tidying(book, self.projects, roster, self.removals, self.review)
         self.reading = reading = Reading(targets, roster)
         desks = Desks(store, roster)
         self.browsing = Browsing(desks, reading)

@@ -8,9 +8,9 @@ from attrs import evolve
 
 from actors.gates.passage import Means, Passage
 from actors.harnesses.errands import ERRAND_HARNESSES
+from actors.sessions.between_turns import require_between_turns
 from actors.sessions.commands import Amend, Perform
 from actors.sessions.record import Record
-from actors.sessions.turns import require_between_turns
 from actors.tasks import evidence, moves, stages
 from actors.tasks.prompts import base_of
 from actors.tasks.races import Move

@@ -8,9 +8,9 @@ from actors.projects.service import Projects
 from actors.radar.rules import landing_order
 from actors.radar.service import Radar
 from actors.sessions.actor import SessionActor
+from actors.sessions.between_turns import require_between_turns
 from actors.sessions.commands import Perform
 from actors.sessions.roster import Roster
-from actors.sessions.turns import require_between_turns
 from actors.settings.file import SettingsFile
 from actors.targets.service import Targets
 from actors.tasks import transitions

@@ -5,16 +5,16 @@ from datetime import UTC, datetime
 from functools import partial
 
 import trio
-from attrs import evolve
 
 from actors.projects.service import Projects
 from actors.review.reading import Reading
 from actors.sessions.actor import SessionActor
+from actors.sessions.between_turns import require_between_turns
 from actors.sessions.commands import Conclude, Perform
 from actors.sessions.lifecycle import session_event
 from actors.sessions.record import Record, require_usable
 from actors.sessions.roster import Roster
-from actors.sessions.turns import require_between_turns
+from actors.sessions.turns import after_persons_step
 from actors.settings.file import SettingsFile
 from actors.targets.service import Targets
 from protocol.checkout_review import CheckoutStep, CommitCheckout, FetchForMove
@@ -39,7 +39,7 @@ class Steps:
         commit = await self._reading.alter(
             request.session, lambda where: CommitCheckout(where, request.message, request.taking, request.amend)
         )
-        await _tell(actor, "committed", commit=commit.commit, subject=commit.subject)
+        await _log(actor, "committed", commit=commit.commit, subject=commit.subject)
         return commit
 
     async def take(self, request: TakeStep) -> Outcome:
@@ -57,7 +57,7 @@ class Steps:
         if isinstance(step, Move) and (outcome.checkpoint or outcome.output):
             await self._begin_next_turn_here(actor.record, outcome)
         if outcome.saved or not isinstance(step, OnFiles | OnLines | Fetch):
-            await _tell(actor, "git", step=step.kind, detail=outcome.summary, moved=isinstance(step, Move))
+            await _log(actor, "git", step=step.kind, detail=outcome.summary, moved=isinstance(step, Move))
         return outcome
 
     async def _begin_next_turn_here(self, record: Record, outcome: Outcome) -> None:
@@ -67,9 +67,7 @@ class Steps:
                 await self._targets.call(TakeCheckpoint(record.checkout, "moved", outcome.summary))
 
 
-async def _tell(actor: SessionActor, what: str, *, moved: bool = False, **details: str) -> None:
-    def change(record: Record) -> Record:
-        return evolve(record, active_at=datetime.now(UTC), turn=evolve(record.turn, saved=record.turn.saved + moved))
-
+async def _log(actor: SessionActor, what: str, *, moved: bool = False, **details: str) -> None:
+    change = partial(after_persons_step, now=datetime.now(UTC), checkpointed=moved)
     with trio.CancelScope(shield=True):
         await actor.mailbox.ask(Conclude(change, session_event(what, actor.record, **details)))

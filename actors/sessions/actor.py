@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 
 from actors.harnesses.catalog import built_in_or_command
 from actors.sessions import delivery, handover, lifecycle, metering, sleep, table, turns
+from actors.sessions.between_turns import Checkpointer
 from actors.sessions.commands import (
     Amend,
     Cancel,
@@ -29,8 +30,7 @@ from actors.sessions.commands import (
     Wake,
 )
 from actors.sessions.launcher import Launcher
-from actors.sessions.record import Outgoing, Record, require_usable
-from actors.sessions.turns import Checkpointer
+from actors.sessions.record import Outgoing, Record, require_set_up, require_usable
 from actors.sessions.view import message_view, session_view
 from actors.store.events import NewEvent
 from actors.store.store import Store
@@ -192,12 +192,12 @@ class SessionActor:
             case Prompt():
                 await self._prompt(command)
             case Release(id):
-                self._open_message(id)
+                delivery.require_open(self.record, id)
                 await self._save(delivery.released(self.record))
                 await self._sync()
                 return self._message_view(id)
             case Cancel(id):
-                if self._open_message(id).status == "sent":
+                if delivery.require_open(self.record, id).status == "sent":
                     raise IcodeError("MESSAGE_SENT", "The message has already been typed into the terminal.")
                 await self._save(turns.after_cancelled_message(delivery.closed(self.record, id, "cancelled")))
                 return self._message_view(id)
@@ -362,7 +362,7 @@ class SessionActor:
             raise disk_full(f"{self.record.id} has ended, but that is not on record yet. {error.message}") from None
 
     async def _sleep(self, only_if: Callable[[Record], bool]) -> None:
-        self._require_set_up()
+        require_set_up(self.record)
         await self._sync()
         if only_if(self.record):
             await self._stop(sleeping=True)
@@ -370,23 +370,17 @@ class SessionActor:
                 await self._save(evolve(self.record, state="asleep", since=_now()))
 
     async def _restart(self) -> None:
-        self._require_set_up()
+        require_set_up(self.record)
         # What would keep it from starting again must not cost the running process.
         await self._launcher.plan(lifecycle.restarting(self.record, _now()))
         await self._stop()
         await self._start(lifecycle.restarting(self.record, _now()))
 
     async def _wake(self) -> None:
-        self._require_set_up()
+        require_set_up(self.record)
         await self._sync()
         if not self.record.running:
             await self._start(sleep.waking(self.record, self._adapter, _now()))
-
-    def _require_set_up(self) -> None:
-        require_usable(self.record)
-        if self.record.state in ("setting_up", "setup_failed"):
-            remedy = "Wait for it, retry it with `icode session setup`, or start anyway with its --skip."
-            raise IcodeError("SESSION_PREPARING", f"The setup of {self.record.id} has not succeeded yet.", remedy)
 
     async def _send(self, message: Outgoing) -> Message:
         await self._sync()
@@ -407,12 +401,6 @@ class SessionActor:
             if self.record.running:
                 delivery.require_room(self.record)
             await self._save(handover.handed_over(self.record, self._adapter, prompt, _now()))
-
-    def _open_message(self, id: str) -> Outgoing:
-        for message in self.record.messages:
-            if message.id == id:
-                return message
-        raise IcodeError("MESSAGE_NOT_FOUND", f"No message {id[:100]!r} is waiting.", "See `icode session show`.")
 
     def _message_view(self, id: str) -> Message:
         message = next(each for each in (*self.record.messages, *self._closed) if each.id == id)

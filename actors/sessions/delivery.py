@@ -44,6 +44,13 @@ def outgoing(text: str, sender: str, now: datetime) -> Outgoing:
     return Outgoing(new_id("msg"), sender, text, now)
 
 
+def require_open(record: Record, id: str) -> Outgoing:
+    for message in record.messages:
+        if message.id == id:
+            return message
+    raise IcodeError("MESSAGE_NOT_FOUND", f"No message {id[:100]!r} is waiting.", "See `icode session show`.")
+
+
 def require_room(record: Record) -> None:
     if len(record.messages) >= MAX_OPEN:
         raise IcodeError("TOO_MANY_MESSAGES", f"{MAX_OPEN} messages are waiting.", "Cancel some first.")

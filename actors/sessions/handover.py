@@ -7,7 +7,7 @@ from attrs import evolve
 from actors.harnesses.adapter import Adapter
 from actors.sessions import delivery, lifecycle, sleep
 from actors.sessions.commands import Prompt
-from actors.sessions.record import SETUP_NOT_BEGUN, Record
+from actors.sessions.record import AWAITING_SETUP, SETUP_NOT_BEGUN, Record
 
 
 def is_due(record: Record, ticket: str | None) -> bool:
@@ -19,7 +19,7 @@ def handed_over(record: Record, adapter: Adapter, prompt: Prompt, now: datetime)
     """One save holds both the ticket and the prompt, so a crash neither drops nor repeats it."""
     job = record.job and evolve(record.job, ticket=prompt.ticket or record.job.ticket, shelved=False)
     record = evolve(record, job=job, turn=evolve(record.turn, number=record.turn.number + 1))
-    if record.state in ("setting_up", "setup_failed"):
+    if record.state in AWAITING_SETUP:
         failure = SETUP_NOT_BEGUN if record.state == "setup_failed" else ""
         return evolve(record, run=evolve(record.run, prompt=prompt.recap), setup_failure=failure)
     if not record.running:

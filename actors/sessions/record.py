@@ -15,6 +15,7 @@ from protocol.sessions import MessageStatus, SideKind, Usage
 # "preparing" is while git makes the worktree; clients see "setting_up" as that too.
 # There is no "unavailable": that is what a running session shows as until the host has confirmed it.
 StoredState = Literal["preparing", "setting_up", "setup_failed", "starting", "live", "asleep", "exited", "removed"]
+AWAITING_SETUP = ("setting_up", "setup_failed")
 RUNNING = ("starting", "live")
 ACTIVE = ("preparing", "setting_up", *RUNNING)
 SETUP_NOT_BEGUN = "Setup was cut short before it began."
@@ -241,3 +242,10 @@ def require_usable(record: Record) -> None:
     require_checkout(record)
     if record.removing:
         raise IcodeError("SESSION_BUSY", f"{record.id} is being removed.", "Wait for that to end.")
+
+
+def require_set_up(record: Record) -> None:
+    require_usable(record)
+    if record.state in AWAITING_SETUP:
+        remedy = "Wait for it, retry it with `icode session setup`, or start anyway with its --skip."
+        raise IcodeError("SESSION_PREPARING", f"The setup of {record.id} has not succeeded yet.", remedy)

@@ -4,13 +4,8 @@ from datetime import datetime
 
 from attrs import evolve
 
-from actors.projects.service import Projects
-from actors.sessions.record import Ending, Record, require_usable
-from actors.targets.service import Targets
-from actors.targets.target import Target
+from actors.sessions.record import Ending, Record
 from actors.toolkit.text import printable, shorten
-from protocol.checkpoints import TakeCheckpoint
-from protocol.errors import IcodeError, Unreachable
 
 MAX_PROMPT = 4000
 IN_TURN = ("working", "waiting")
@@ -62,6 +57,10 @@ def after_cancelled_message(record: Record) -> Record:
     return record
 
 
+def after_persons_step(record: Record, now: datetime, *, checkpointed: bool) -> Record:
+    return evolve(record, active_at=now, turn=evolve(record.turn, saved=record.turn.saved + checkpointed))
+
+
 def _is_work(record: Record) -> bool:
     turn = record.turn
     return turn.prompts != 0 or not record.run.hooked or record.agent.used_tool or turn.number > turn.began
@@ -69,36 +68,3 @@ def _is_work(record: Record) -> bool:
 
 def _awaits_message(record: Record) -> bool:
     return any(message.open and message.status in ("held", "sent") for message in record.messages)
-
-
-async def require_between_turns(record: Record, target: Target) -> None:
-    """For what changes the files under the agent's hands."""
-    require_usable(record)
-    if record.running:
-        await target.host.terminals()  # without the host, a turn may have begun unseen
-    if record.agent.activity in IN_TURN or record.state == "setting_up":
-        doing = "being set up" if record.state == "setting_up" else "in the middle of a turn"
-        raise IcodeError("SESSION_BUSY", f"{record.id} is {doing}.", "Wait for that, or interrupt it.")
-
-
-class Checkpointer:
-    def __init__(self, targets: Targets, projects: Projects) -> None:
-        self._targets = targets
-        self._projects = projects
-
-    async def settle(self, record: Record) -> Record:
-        """Takes the checkpoint that is due. A failure is told and holds up nothing, but a lost link leaves it due."""
-        turn, problem = record.turn, None
-        if turn.due is None:
-            return record
-        for checkout in (record.checkout, *record.also):
-            try:
-                if (await self._projects.recipe(await self._projects.of(checkout))).checkpoints:
-                    await self._targets.call(TakeCheckpoint(checkout, turn.due, turn.due_prompt or None))
-            except Unreachable:
-                raise
-            except IcodeError as error:
-                if error.code != "WORKTREE_MISSING":
-                    where = "" if checkout == record.checkout else f" of {checkout.path}"
-                    problem = problem or f"The last checkpoint{where} was not taken. {error}"
-        return evolve(record, turn=evolve(turn, due=None, due_prompt="", saved=turn.saved + 1, problem=problem))

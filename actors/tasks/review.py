@@ -1,43 +1,35 @@
-"""Judging a task's work, and tidying up after it. Only `clean` removes anything."""
+"""Judging a task's work, and noticing when that has changed or landed."""
 
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 
-import trio
 from attrs import evolve
 
-from actors.checkouts.removal import Removals
-from actors.projects.service import Projects
-from actors.sessions.commands import Amend, Sync
+from actors.sessions.commands import Sync
 from actors.sessions.delivery import checked_text
 from actors.sessions.roster import Roster
-from actors.store.store import Db
 from actors.targets.service import Targets
-from actors.tasks import evidence, moves, progress, queue, races, table, transitions
+from actors.tasks import evidence, moves, progress, races, transitions
 from actors.tasks.book import Book
 from actors.tasks.prompts import base_of
 from actors.tasks.races import Move
 from actors.tasks.record import TaskRecord
-from actors.tasks.runner import SHELVING_SECONDS, until_shelved
+from actors.tasks.runner import until_shelved
 from actors.tasks.view import task_view
-from actors.tasks.work import on_base
 from protocol import gates, removal, tasks
 from protocol.checkout_review import KeepReviewed
 from protocol.checkpoints import ReadTree
 from protocol.errors import IcodeError
 from protocol.radar import WatchTouches
 from protocol.tasks import MAX_PAGE, Task
-from protocol.undo import RemoveSession
 
 
 class Review:
-    def __init__(self, book: Book, targets: Targets, projects: Projects, roster: Roster, removals: Removals) -> None:
+    def __init__(self, book: Book, targets: Targets, roster: Roster) -> None:
         self._book = book
         self._targets = targets
-        self._projects = projects
         self._roster = roster
-        self._removals = removals
 
     async def tree(self, request: tasks.ReadTaskTree) -> str:
         return await self._tree(await self._book.find(request.task), None)
@@ -91,52 +83,6 @@ class Review:
             with suppress(IcodeError):  # first, since rework begins at once
                 await self._targets.call(KeepReviewed(actor.record.checkout))
         return await self._judge(task, partial(moves.reject, tree=tree, reason=reason, rework=request.rework))
-
-    async def archive(self, request: tasks.ArchiveTask) -> Task:
-        return task_view(await self._book.apply((await self._book.find(request.task)).id, moves.archive))
-
-    async def restore(self, request: tasks.RestoreTask) -> Task:
-        return task_view(await self._book.apply((await self._book.find(request.task)).id, moves.restore))
-
-    async def archive_finished(self, request: tasks.ArchiveFinished) -> list[str]:
-        project = (await self._projects.find(request.project)).id if request.project else None
-        archived, now = list[str](), datetime.now(UTC)
-        while batch := await self._book.write(queue.archive_finished, project, now):
-            archived += batch
-        return archived
-
-    async def restore_many(self, request: tasks.RestoreTasks) -> None:
-        def restore(db: Db, ids: list[str]) -> list[TaskRecord]:
-            found = (table.find(db, id) for id in ids)
-            return [table.apply(db, task, moves.restore) for task in found if task.archived]
-
-        for start in range(0, len(request.tasks), queue.BATCH):
-            restored = await self._book.write(restore, request.tasks[start : start + queue.BATCH])
-            self._book.marks.add(*(task.id for task in restored if not task.outcome))
-
-    async def clean(self, request: tasks.CleanTask) -> Task:
-        task = await self._book.find(request.task)
-        transitions.require(task, "prune" if request.others and not task.outcome else "clean")
-        doomed = [id for id in task.checkouts if not (request.others and id in task.current)]
-        for id in doomed:
-            actor = self._roster.get(id)
-            if actor is None or actor.record.state == "removed":  # just before a crash
-                self._book.marks.add(task.id)
-                continue
-            try:
-                await until_shelved(actor)
-                pull = task.pull_in(project := actor.record.project)
-                if (onto := task.merged.get(project)) and not (pull and pull.request.state == "merged"):
-                    await actor.mailbox.ask(Amend(partial(on_base, f"refs/heads/{onto}")))  # it may not be its base
-                await self._removals.remove(
-                    RemoveSession(id, request.stop, request.discard, request.teardown, request.seen)
-                )
-            except IcodeError as error:
-                raise IcodeError(error.code, error.message, error.remedy, **{**error.details, "session": id}) from None
-        await self.check_landed(tasks.CheckLanded([task.id]))  # once its session has expired, nobody can tell
-        with trio.move_on_after(SHELVING_SECONDS):  # one may have been restored meanwhile
-            await self._book.until(task.id, lambda now: not set(now.checkouts) & set(doomed))
-        return task_view(await self._book.find(task.id))
 
     async def check_landed(self, request: tasks.CheckLanded) -> list[str]:
         if len(request.tasks) > MAX_PAGE:

@@ -11,7 +11,7 @@ from hostd.checkout.landing.work import changed_paths
 from hostd.checkout.layout import Folders
 from hostd.checkout.limits import in_words
 from hostd.checkout.operations import read_operation
-from hostd.checkout.refs import is_branch, resolve_commit
+from hostd.checkout.refs import is_ancestor, is_branch, resolve_commit
 from hostd.checkout.registrations import branches_in_use
 from hostd.checkout.status import read_whole_status
 from hostd.machine.room import is_full
@@ -47,7 +47,7 @@ async def move_branch(git: Git, folders: Folders, request: MoveBranch) -> Moved:
     old, new = (request.after, request.before) if request.back else (request.before, request.after)
     tip = await resolve_commit(git, ref)
     if tip != old:
-        onward = tip and not request.back and await git.ask("merge-base", "--is-ancestor", new, tip) is not None
+        onward = tip and not request.back and await is_ancestor(git, new, tip)
         return Moved("moved" if tip == new or (onward and new != old) else "overtaken")
     if await trio.Path(f"{folders.common / ref}.lock").exists():
         return Moved("waits", f"{request.branch} is locked. If no git is at work, delete {folders.common / ref}.lock.")
@@ -71,7 +71,7 @@ async def _move_with_files(git: Git, ref: str, old: str, new: str, *, back: bool
     if back and not finished.code:
         moved = await _swap(git, ref, old, new)
     elif await resolve_commit(git, ref) != old or old == new:
-        arrived = not back and await git.ask("merge-base", "--is-ancestor", new, ref) is not None
+        arrived = not back and await is_ancestor(git, new, ref)
         moved = Moved("moved" if arrived else "overtaken")
     else:
         moved = Moved("waits", f"Git would not update {git.folder}:\n{printed(finished)}")

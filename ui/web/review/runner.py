@@ -9,7 +9,7 @@ from protocol.errors import IcodeError
 from protocol.steps import OnFiles, OnLines, Outcome, Pull, Push, PutBack, Resolve, Step, TakeStep
 from ui.web.components.basics import Box, Button, Handler, Region, Toast, act, failure, listing
 from ui.web.components.forms import Select, labelled
-from ui.web.components.modal import FormDialog, Modal, ask
+from ui.web.components.modal import FormDialog, ask, showing
 from ui.web.dialogs.rewind import rewind
 from ui.web.review.live import Live
 
@@ -113,10 +113,7 @@ def announce(summary: str, output: str, undo: Handler | None = None) -> None:
 
 
 def _show_output(summary: str, output: str) -> None:
-    with Modal("Output", "wide", casual=True) as modal, Box("stack"):
-        with Box("line"):
-            Box("grow", summary, tag="h2")
-            Button("Close", modal.close, icon="close")
+    with showing("Output", "wide", heading=summary):
         Box("excerpt", output, tag="pre", tabindex=0)
 
 
