@@ -42,6 +42,8 @@ def need_of(task: TaskRecord) -> Need | None:
     attempt, situation = task.attempt, transitions.situation(task)
     session = task.session if task.session in task.checkouts else None
     need = Need("proposal", task.project, session, task.id, task.title, "", task.since)
+    if task.returned and task.unlanded and not task.archived:  # accepted, so it would be lost from sight in History
+        return _saying(evolve(need, kind="gate"), "A landing has returned it.", task.returned)
     if task.archived or task.outcome or situation == "stopping":
         return None
     if task.delete_request is not None:

@@ -49,7 +49,9 @@ def test_one_check_serves_a_train_that_is_well(sandbox, desk, repo, git, method,
 def test_what_conflicts_or_fails_is_returned_with_its_evidence_and_can_go_back(desk, git):
     tasks = done(desk, "write shared.txt two", "write bad.txt x", "write shared.txt three", "write c.txt c")
     desk.bench.set(check="test ! -e bad.txt || ! echo No bad files")
+    desk.call(AcceptTask(tasks[2].id))
     landing = desk.land(*tasks)
+    assert {task: kind for kind, task, _ in desk.needs()} == {tasks[1].id: "review", tasks[2].id: "gate"}
     assert landing.landed == [tasks[0].id, tasks[3].id]
     assert [each.task for each in landing.returned] == [tasks[1].id, tasks[2].id]
     assert "No bad files" in landing.returned[0].reason

@@ -8,6 +8,7 @@ from protocol.harnesses import HarnessInfo
 from protocol.profile import Profile
 from protocol.projects import Project
 from protocol.sessions import Session
+from protocol.tasks import RetryTask
 from protocol.targets import LOCAL
 from ui import states
 from ui.task_states import CONFLICT
@@ -138,13 +139,18 @@ class ProjectsView(View):
                 [Span(where, "dim")],
             ],
             address,
-            [*(self._remedies(session) if session and not need.task else []), opener],
+            [*self._remedies(need, session), opener],
             hint=need.summary,
             style="urgent" if states.NEEDS[need.kind].tone == "need" else "",
         )
 
-    def _remedies(self, session: Session) -> list[Action]:
-        """What the session's own banner offers."""
+    def _remedies(self, need: Need, session: Session | None) -> list[Action]:
+        """A failed task can go on where it stopped, as after a reboot. A session has what its own banner offers."""
+        if need.task and need.session and need.kind == "failed":
+            go_on = partial(self.core.call, RetryTask(need.task, same_checkout=True))
+            return [Action("Continue", f"Continue: {need.title}", go_on)]
+        if need.task or not session:
+            return []
         notice, offered = notices.state_notice(session), SessionActions(self.window, session).on_offer()
         labels = notice.offers if notice else ()
         return [Action(label, f"{label}: {session.title}", offered[label].run) for label in labels]

@@ -20,7 +20,7 @@ from ui.web.workflow.badges import Badges
 
 # The actions that get a button, where they are allowed. The others are in the row's menu.
 BUTTONS: dict[Situation, tuple[str, ...]] = {
-    "failed": ("Retry",),
+    "failed": ("Continue", "Retry"),
     "proposed": ("Approve", "Edit", "Decline"),
     "backlog": ("Start",),
     "accepted": ("Land", "Archive"),
