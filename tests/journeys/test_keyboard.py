@@ -62,7 +62,10 @@ def test_a_task_is_written_reviewed_and_landed_by_keyboard_alone(workbench, room
     run("send the notes")
     expect(room.rows("Attempts")).to_contain_text(["Completed", "Completed"])
     expect(room.button("Accept")).to_be_enabled()
+    run("write app.py")  # its own title leads to it, and decides nothing
+    expect(room.dialog).to_be_hidden()
     run("accept")
+    expect(room.dialog).to_be_hidden()
     room.expect_task("Accepted")
 
     run("land")

@@ -318,7 +318,7 @@ def test_nor_in_the_planned_workflow_races_and_landings(sandbox, github, desk, r
     check()
     desk.release(planned)
     room.expect_task("To review")
-    check_dialog("Merge: Add a greeting", "into main")
+    check_dialog("Merge", "into main")
     room.go("Tasks")
     expect(room.rows("To review")).to_have_count(4)
     check()

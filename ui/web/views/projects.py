@@ -8,8 +8,8 @@ from protocol.harnesses import HarnessInfo
 from protocol.profile import Profile
 from protocol.projects import Project
 from protocol.sessions import Session
-from protocol.tasks import RetryTask
 from protocol.targets import LOCAL
+from protocol.tasks import RetryTask
 from ui import states
 from ui.task_states import CONFLICT
 from ui.web import commands, notices, wording

@@ -53,7 +53,6 @@ async def find_schedules(window: Window, text: str) -> list[Command]:
 class SchedulesView(View):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._listed: list[Schedule] = []
         with self:
             with Box("bar"):
                 Box("grow", "Schedules", tag="h1")
@@ -67,12 +66,7 @@ class SchedulesView(View):
         self._new.block(None if self.core.overview.projects else "Add a project first.")
         self._feed.follow("all", partial(self.core.subscribe, schedules.WatchSchedules(), self._take))
 
-    def commands(self) -> list[Command]:
-        actions = (action for each in self._listed for action in schedule_actions(self.window, each))
-        return [Command(action.name, action.run, "Schedule") for action in actions]
-
     def _take(self, found: Schedules) -> None:
-        self._listed = found.schedules
         self._rows.show([self._row(each) for each in found.schedules])
         self._none.set_visibility(not found.schedules)
 
@@ -114,7 +108,7 @@ class ScheduleView(View):
         self._feed.follow(watch, partial(self.core.subscribe, watch, self._take))
 
     def commands(self) -> list[Command]:
-        return [Command(action.name, action.run, "This schedule") for action in self._actions]
+        return [Command(action.label, action.run, "This schedule") for action in self._actions]
 
     def _take(self, detail: ScheduleDetail) -> None:
         schedule, tasks = detail.schedule, {task.id: task for task in detail.tasks}

@@ -83,9 +83,10 @@ class TaskHeader(Box):
         self._more.set_visibility(bool(others)).show(others)
 
     def commands(self) -> list[Command]:
+        """Without its title: whoever types that, or one like it, is looking for a task and must not accept this one."""
         return [
-            on_key(commands.REJECT, run) if label == "Reject" else Command(action.name, run, "This task")
-            for label, action in self.available.items()
+            on_key(commands.REJECT, run) if label == "Reject" else Command(label, run, "This task")
+            for label in self.available
             for run in [partial(self._do, label)]
         ]
 
