@@ -39,13 +39,14 @@ def page(db: Db, selection: Selection) -> TaskPage:
         raise IcodeError("BAD_VALUE", f"A page has from 0 to {MAX_PAGE} tasks, and its offset is not negative.")
     where, values = _conditions(selection)
     order = "rank, position, since" if selection.shelf == "open" else "since DESC"
+    sought: list[str] = []
     if selection.best_first:  # the title is the second line of the words, after the id
         words = selection.search.casefold().split()
         order = f"instr(words, ?) = 0, {' + '.join(['0.0', *['instr(words, ?)'] * len(words)])}, {order}"
-        values += [f"\n{' '.join(words)}\n", *words]
+        sought = [f"\n{' '.join(words)}\n", *words]
     # Each row that is fetched lets go of the GIL, and a busy core is slow to give it back.
     ordered = f"SELECT rowid FROM tasks WHERE {where} ORDER BY {order} LIMIT ? OFFSET ?"
-    found = db.execute(ordered, [*values, selection.limit, selection.offset]).fetchall()
+    found = db.execute(ordered, [*values, *sought, selection.limit, selection.offset]).fetchall()
     whole = not selection.offset and len(found) < selection.limit
     total = len(found) if whole else db.execute(f"SELECT count(*) FROM tasks WHERE {where}", values).get
     tasks: list[Task] = []

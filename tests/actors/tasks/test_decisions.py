@@ -115,5 +115,5 @@ def test_only_history_archives_itself_and_only_after_seven_days():
 def test_a_search_can_put_the_best_titles_first(desk):
     texts = ("Tidy\nand fix login", "Login: fix it", "Fix login twice", "Fix login")
     ids = [desk.new(text, backlog=True).id for text in texts]
-    best = desk.ids(search="fix LOGIN", best_first=True)
+    best = desk.ids(search="fix LOGIN", best_first=True, limit=4)
     assert (best[0], best[-1], sorted(best)) == (ids[3], ids[0], sorted(ids))

@@ -29,7 +29,7 @@ def test_exactly_the_right_three_reach_the_branch(sandbox, desk, room):
     room.button("Land…").click()
     for title in TASKS:
         room.button(f"Add: {title}").click()
-    expect(room.rows("Train")).to_contain_text([f"{title}To review" for title in TASKS])
+    expect(room.rows("Train")).to_contain_text([f"{title}{repo.name}To review" for title in TASKS])
     expect(room.rows("Train").last).to_contain_text("after a commit of its 1 uncommitted file")
     room.answer("Land")
     expect(room.button("Undo landing")).to_be_visible(timeout=120_000)
