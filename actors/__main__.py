@@ -1,3 +1,5 @@
+import gc
+
 import trio
 
 from actors.core.core import Core
@@ -10,6 +12,7 @@ from protocol.profile import Profile
 
 
 async def main(daemon: Daemon) -> None:
+    gc.freeze()  # a collection that walked all that is imported would hold up every request
     async with open_store(daemon.endpoint.profile.database) as store, trio.open_nursery() as nursery:
         core = Core(daemon, store, Supervisor(nursery))
         await core.start()

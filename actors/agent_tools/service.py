@@ -1,5 +1,7 @@
 """Answers the MCP bridge."""
 
+import gc
+from functools import cache
 from importlib import import_module
 
 import trio
@@ -11,7 +13,14 @@ from protocol.tools import ToolsAnswer, UseTools
 
 async def load_tools() -> None:
     """The SDK takes a second and 40 MB, so it is loaded only once an agent is to get the tools."""
-    await trio.to_thread.run_sync(import_module, "actors.agent_tools.server")
+    await trio.to_thread.run_sync(_load)
+
+
+@cache
+def _load() -> None:
+    import_module("actors.agent_tools.server")
+    gc.collect()
+    gc.freeze()  # as at the core's start
 
 
 class AgentTools:

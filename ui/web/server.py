@@ -1,6 +1,7 @@
 """Puts the page, the guard and the link to the core together, and serves them."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -67,6 +68,7 @@ def serve(
             await _Server(config, ready).serve(listeners)
             link.cancel()
 
+    gc.freeze()  # a collection that walked all that is imported would hold up every page
     asyncio.run(run())
 
 

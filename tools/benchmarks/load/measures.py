@@ -21,6 +21,7 @@ from benchmarks.report import percentile, seconds
 
 SWITCHES = EVENTS = 60
 BASELINES = 20
+KEPT = 5  # terminals that the page keeps running
 COMMANDS = 20
 COLD_STARTS = 3
 IDLE_SECONDS = 30
@@ -49,9 +50,11 @@ def switching(scene: Scene) -> Iterator[Figure]:
 
     views = _paced([partial(scene.go, address) for address in pages.VIEWS], SWITCHES)
     sessions = _paced([partial(to_session, session) for session in scene.load.sessions], SWITCHES)
+    recent = _paced([partial(to_session, session) for session in scene.load.sessions[:KEPT]], KEPT + SWITCHES // 2)
     empty = _paced([lambda: pages.seconds_after_click(scene.empty_page, ".counter", _next_count(scene))], BASELINES)
     yield _latency("Switching view", 150, views, empty)
     yield _latency("Switching session", 150, sessions, empty)
+    yield _latency(f"… among the last {KEPT}", 150, recent[KEPT:], empty)
 
 
 def badge(scene: Scene) -> Iterator[Figure]:
