@@ -9,6 +9,7 @@ from protocol.changes import ChangedFile
 from protocol.messages import Request, Subscription
 
 MAX_PAGE = 200  # commits
+MAX_MESSAGE_BYTES = 100_000
 
 # What a commit takes besides what is staged: nothing, the changes of tracked files, or untracked files too.
 Taking = Literal["staged", "tracked", "everything"]

@@ -4,16 +4,18 @@ The framing, the emulator's picture and the staging of lines have property tests
 """
 
 import json
+import os
 import struct
 import tomllib
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 
+import hypothesis
 import pytest
 import trio
 import trio.testing
-from hypothesis import example, given
+from hypothesis import example
 from hypothesis import strategies as st
 
 from actors.gates.verdicts import read_verdict
@@ -46,6 +48,12 @@ from ui.web import prose
 from wsl_relay.mux import Mux
 
 NOW = datetime(2030, 12, 31, 12, tzinfo=UTC)
+HUNT = int(os.environ.get("FUZZ", 0))  # so many new examples for each test, in place of the seeded few
+
+
+def given(*strategies, **named):
+    runs = hypothesis.settings(max_examples=HUNT or 30, derandomize=not HUNT)
+    return lambda test: runs(hypothesis.given(*strategies, **named)(test))
 
 
 def are_clean(*texts):
@@ -78,6 +86,7 @@ HOOKS = [
     {"type": "session.status", "properties": {"status": {"type": "retry", "attempt": 1, "next": 2 * 10**12}}},
     {"type": "session.error", "properties": {"error": {"name": "E", "data": {"statusCode": 429, "message": "No."}}}},
 ]
+LOGGED = 'level=ERROR message="stream error" model=a error.error="APIError: No."'
 EVENTS = [
     {"type": "system", "subtype": "init", "session_id": "a", "tools": [], "mcp_servers": []},
     {"type": "assistant", "message": {"content": [{"name": "Bash", "input": {"command": "ls"}}, {"text": "Hi"}]}},
@@ -113,10 +122,13 @@ def test_the_time_at_which_a_limit_resets(said):
     assert at is None or at >= NOW or "|" in said
 
 
-@given(st.sampled_from(["claude", "codex", "opencode"]), as_json(*EVENTS))
+@given(st.sampled_from(["claude", "codex", "opencode"]), as_json(*EVENTS) | damaged(LOGGED))
+@example("opencode", LOGGED)
+@example("opencode", 'message="stream error"' * 50_000)
 def test_the_output_of_a_headless_agent(harness, line):
     answer = answers.Answer()
     assert are_clean(*progress.take(harness, answer, line), answers.error_of("It", answer).message)
+    assert line != LOGGED or answer.failed_tries == ["No."]
 
 
 @given(as_json({"reply": "Yes.", "actions": [{"type": "remember", "text": "a"}, {"type": "list_tasks"}]}))

@@ -1,5 +1,6 @@
 """The terminals that run in a checkout beside its agent. Each is a session of its own, with a parent."""
 
+import shlex
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -38,7 +39,7 @@ def command_of(recipe: Recipe, kind: SideKind, record: Record) -> str | None:
         raise IcodeError(
             "NOT_APPROVED",
             f"The {kind} command in {RECIPE_FILE} is not approved as it stands.",
-            f"See it with `icode project approve {record.project} --worktree {record.checkout.path}`.",
+            f"See it with `icode project approve {record.project} --worktree {shlex.quote(record.checkout.path)}`.",
         )
     return cast(str | None, getattr(recipe, kind))
 

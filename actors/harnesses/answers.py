@@ -19,7 +19,7 @@ CHARACTERS_PER_TOKEN = 4
 GIVE_UP_AFTER = {"codex": 2, "opencode": 3}  # failed tries, which those two would repeat for ever
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_LOGGED_ERROR = re.compile(r'message="stream error".* error\.error="(?:\w+Error: )?(.*)"')
+_LOGGED_ERROR = re.compile(r'(?>.*?message="stream error").* error\.error="(?:\w+Error: )?(.*)"')
 _TOO_OLD = re.compile(r"unknown (option|argument|feature|configuration field)|unexpected argument", re.I)
 _SIGNED_OUT = re.compile(
     r"not logged in|/login|unauthorized|\b401\b|(invalid|incorrect|missing) api.?key|api.?key is missing"
@@ -57,7 +57,7 @@ def take(harness: str, answer: Answer, line: str) -> dict[str, Any] | None:
     if isinstance(event, dict):
         _READERS[harness](answer, text_at(event, "type"), event)
         return event
-    if logged := _LOGGED_ERROR.search(line):
+    if logged := _LOGGED_ERROR.match(line):
         answer.failed_tries.append(logged[1])
     elif line.strip():
         answer.remarks.append(shorten(_COLOUR.sub("", line), 500))

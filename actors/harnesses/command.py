@@ -48,4 +48,8 @@ def from_command(name: str, command: Sequence[str]) -> Adapter:
 
 
 def with_prompt(words: Sequence[str], prompt: str | None) -> tuple[str, ...]:
-    return tuple(word.replace(PROMPT, prompt or "") for word in words if prompt or PROMPT not in word)
+    """A space keeps a prompt that begins with a dash, as a list does, from being taken for an option."""
+    if not prompt:
+        return tuple(word for word in words if PROMPT not in word)
+    alone = f" {prompt}" if prompt.startswith("-") else prompt
+    return tuple(alone if word == PROMPT else word.replace(PROMPT, prompt) for word in words)

@@ -95,6 +95,8 @@ def filled_in(server: Definition, environment: Mapping[str, str]) -> Definition:
 def read_file(text: str) -> tuple[dict[str, Definition], list[Skipped]]:
     if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
         raise IcodeError("BAD_VALUE", f"The file is over {MAX_IMPORT_BYTES:,} bytes.")
+    if not text.strip():
+        raise IcodeError("BAD_VALUE", "The file is empty.")
     try:
         document = json.loads(text := _strict(text.lstrip("\ufeff")))
     except (ValueError, RecursionError) as error:

@@ -11,7 +11,7 @@ from attrs import Factory, frozen
 from actors.settings.rules import SWITCH
 from actors.settings.toml import Rule, read_values, unknown_key, words_from_text
 from actors.toolkit.slips import has_spoilt_path
-from hostd.checkout.patterns import MAX_STARS
+from hostd.checkout.patterns import MAX_STARS, is_too_starry
 from protocol.recipes import RECIPE_FILE, Recipe, Script, Source, Unapproved
 
 COMMANDS = ("setup", "teardown", "run", "check")
@@ -45,11 +45,7 @@ def _are_patterns(value: Any) -> bool:
 
 def _is_pattern(value: Any) -> bool:
     """To git a backslash is an escape, so a path as Windows writes it would match nothing."""
-    return (
-        _is_line(value)
-        and len(re.findall(r"\*+", value)) <= MAX_STARS
-        and not re.search(r"^[~.]/|(^|/)\.\.(/|$)|\\[\w.]", value)
-    )
+    return _is_line(value) and not (is_too_starry(value) or re.search(r"^[~.]/|(^|/)\.\.(/|$)|\\[\w.]", value))
 
 
 KEYS = {

@@ -7,7 +7,7 @@ import trio
 
 from actors.settings.rules import Config, parse, with_setting, without_setting
 from actors.toolkit.pulse import Pulse
-from hostd.machine.config_files import read_config
+from hostd.machine.config_files import MAX_BYTES, read_config
 from protocol.endpoint import write_private
 from protocol.errors import IcodeError
 from protocol.settings import GetSetting, ListSettings, SetSetting, Setting, Settings, UnsetSetting
@@ -56,6 +56,8 @@ class SettingsFile:
 
     def _store(self, edit: Callable[[str], str]) -> None:
         text = edit(read_config(self._path))
+        if len(text.encode(errors="replace")) > MAX_BYTES:  # it could not be read again
+            raise IcodeError("BAD_CONFIG", f"config.toml would be larger than {MAX_BYTES // 1024} KiB.", "Shorten it.")
         try:
             write_private(self._path.resolve(), text)  # through a symlink, as dotfile managers make
         except (OSError, UnicodeEncodeError) as error:

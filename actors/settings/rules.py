@@ -9,6 +9,7 @@ import tomlkit
 from attrs import field, frozen
 
 from actors.settings.toml import Rule, list_from_text, read_values, unknown_key, words_from_text
+from actors.toolkit.slips import has_spoilt_path
 from protocol.errors import IcodeError
 from protocol.settings import Setting
 from protocol.targets import is_target
@@ -27,7 +28,7 @@ class Key:
 
 
 def _is_command(value: Any) -> bool:
-    words = value if isinstance(value, list) else []
+    words = value if isinstance(value, list) and not has_spoilt_path(value) else []
     return bool(words and words[0]) and all(isinstance(word, str) and "\0" not in word for word in words)
 
 

@@ -5,6 +5,8 @@ import re
 BACKSLASHES = r"Between double quotes a backslash must be doubled. Write a path as C:\\tools\\x, or with /."
 IN_ANY_FORMAT = {
     r"\x00": "It seems to be UTF-16. Save it as UTF-8.",
+    r"\r.": "Its lines end in CR alone. Save it with LF or CRLF.",
+    r"^\s*+```": "Remove the Markdown fence around it.",
     r"^(<{7}|={7}|>{7})": "Resolve the merge conflict in it.",
     r"[“”„‘’]": "Replace the curly quotes with straight ones.",
     r"[\xa0\u2000-\u200f\u202f\u2060\u3000\ufeff]": "That line holds an invisible character. Type its spaces anew.",

@@ -2,9 +2,9 @@
 
 import re
 
-# Control characters but tab and newline, and the lone surrogates that stand for bytes which were not UTF-8.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+# Control characters but tab and newline, those that would show a text in another order than an agent reads it, and
+# the lone surrogates that stand for bytes which were not UTF-8.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
@@ -16,8 +16,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    """For names and titles. They stand beside other words, which an override of the direction would reorder too."""
-    return shorten(" ".join(_REORDERING.sub("", printable(text)).split()), limit)
+    return shorten(" ".join(printable(text).split()), limit)
 
 
 def last_lines(screen: str, count: int = 15, limit: int = 1500) -> str:

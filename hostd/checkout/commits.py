@@ -13,7 +13,7 @@ from hostd.checkout.refs import resolve_commit
 from hostd.checkout.status import Status, read_status
 from protocol.errors import IcodeError
 from protocol.sharing import patiently
-from protocol.source_control import Commit, Taking
+from protocol.source_control import MAX_MESSAGE_BYTES, Commit, Taking
 
 REBASING = ("rebase-merge", "rebase-apply")
 
@@ -24,6 +24,8 @@ async def commit(
     """`own` is the checkout's own git folder."""
     if not (message.strip() or amend):
         raise IcodeError("EMPTY_MESSAGE", "The commit message is empty.", "Say what the change does.")
+    if len(message.encode(errors="replace")) > MAX_MESSAGE_BYTES:
+        raise IcodeError("TEXT_TOO_LONG", f"The commit message is over {MAX_MESSAGE_BYTES:,} bytes.", "Shorten it.")
     status = await read_status(git)
     require_resolved(status)
     replaced, adds = status.head if amend else None, taking != "staged"

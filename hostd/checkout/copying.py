@@ -11,7 +11,7 @@ from attrs import Factory, define
 
 from hostd.checkout.git import records
 from hostd.checkout.limits import in_words
-from hostd.checkout.patterns import Patterns
+from hostd.checkout.patterns import MAX_STARS, Patterns, is_too_starry
 from hostd.checkout.primary import Primary
 from hostd.checkout.status import read_status
 from hostd.checkout.worktree import Worktree
@@ -31,6 +31,8 @@ async def copy_ignored(primary: Primary, worktree: Worktree, wanted: list[str]) 
         wanted = [await primary.config(INCLUDE_FILE), *wanted]
     except IcodeError as fault:
         notices.append(str(fault))
+    if any(is_too_starry(line) for text in wanted for line in text.split("\n")):
+        notices.append(f"A pattern in {INCLUDE_FILE} has over {MAX_STARS} stars, and was left out.")
     if not (patterns := await trio.to_thread.run_sync(Patterns.parse, wanted)).lines:
         return 0, notices
     copier = _Copier(primary.path, worktree.path, patterns)

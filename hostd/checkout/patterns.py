@@ -31,7 +31,7 @@ class Patterns:
     @classmethod
     def parse(cls, texts: Iterable[str]) -> Self:
         lines = read_ignore_patterns(io.BytesIO(os.fsencode("\n".join(texts))))
-        patterns = IgnoreFilter(line for line in lines if len(re.findall(rb"\*+", line)) <= MAX_STARS).patterns
+        patterns = IgnoreFilter(line for line in lines if not is_too_starry(os.fsdecode(line))).patterns
         return cls([_Line(pattern, _ways(pattern)) for pattern in patterns])
 
     def within(self, folder: str) -> Self:
@@ -49,6 +49,10 @@ class Patterns:
         return self.want(folder, folder=True) or any(
             way.matches(name, True) for line in self.lines for way in line.ways
         )
+
+
+def is_too_starry(pattern: str) -> bool:
+    return not pattern.startswith("#") and len(re.findall(r"\*+", pattern)) > MAX_STARS
 
 
 def _ways(pattern: Pattern) -> list[Pattern]:

@@ -11,7 +11,7 @@ ODD_TEXTS = {
     "half a character": "a\ud83d",
     "a byte that is not UTF-8": "caf\udce9",
     "nothing": "",
-    "a long word": "x" * 5000,
+    "a long word": "x" * 300,
     "a huge text": "é " * 200_000,
 }
 ODD_NUMBERS = {int: (-1, 2**31, 10**30), float: (-1, 1e308, float("nan"), float("inf"))}

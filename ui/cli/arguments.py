@@ -11,6 +11,7 @@ from click.shell_completion import CompletionItem
 
 from protocol.client import connect_core
 from protocol.errors import IcodeError
+from protocol.framing import MAX_FRAME
 from protocol.harnesses import ListHarnesses
 from protocol.messages import Request
 from protocol.projects import ListProjects
@@ -28,7 +29,9 @@ def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None)
     """The callback of a TEXT."""
     if value != "-" or context.resilient_parsing:
         return value
-    return sys.stdin.buffer.read().decode(errors="replace").removesuffix("\n")
+    if len(typed := sys.stdin.buffer.read(MAX_FRAME + 1)) > MAX_FRAME:
+        raise IcodeError("TEXT_TOO_LONG", f"The input is over {MAX_FRAME // 2**20} MiB.", "Name the file instead.")
+    return typed.decode("utf-8-sig", "replace").replace("\r\n", "\n").removesuffix("\n")
 
 
 def line_numbers(_context: click.Context, _parameter: click.Parameter, value: str | None) -> list[int]:

@@ -7,11 +7,11 @@ from hostd.checkout.git import Git
 from hostd.checkout.refs import ahead_and_behind, require_commit, resolve_commit
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
-from protocol.source_control import MAX_PAGE, History, LoggedCommit, Page
+from protocol.source_control import MAX_MESSAGE_BYTES, MAX_PAGE, History, LoggedCommit, Page
 
 MOST_IN_STATUS = 50
 FIELDS = "%H%x00%P%x00%at%x00%an%x00%s"  # the arguments of `logged`
-_MAX_SUBJECT, _MAX_MESSAGE = 300, 100_000
+_MAX_SUBJECT = 300
 _LIST = "rev-list", "--no-commit-header", "--encoding=UTF-8"  # plumbing, which reads no log.* setting
 
 
@@ -47,7 +47,9 @@ def logged(id: str, parents: str, seconds: str, author: str, subject: str) -> Lo
 
 
 async def read_message(git: Git, revision: str) -> str:
-    found = await git.run(*_LIST, "-1", "--format=%B", await require_commit(git, revision), "--", limit=_MAX_MESSAGE)
+    found = await git.run(
+        *_LIST, "-1", "--format=%B", await require_commit(git, revision), "--", limit=MAX_MESSAGE_BYTES
+    )
     return found.output.decode(errors="replace").strip()
 
 

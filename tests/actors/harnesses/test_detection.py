@@ -1,3 +1,4 @@
+from actors.harnesses.command import with_prompt
 from protocol.harnesses import ListHarnesses
 from protocol.sessions import NewSession
 from tests.support import fake_agent
@@ -48,3 +49,7 @@ def test_an_agent_that_refuses_our_options_starts_without_them_and_says_so(sandb
     session = workbench.wait(session, state="live", incarnation=2, activity="unknown")
     workbench.shows(session, "Finished: write a.txt hi")
     assert "refused iCode's options" in session.notice
+
+
+def test_a_prompt_never_becomes_an_option():
+    assert with_prompt(["{prompt}", "--say={prompt}"], "--yes") == (" --yes", "--say=--yes")

@@ -67,7 +67,7 @@ def test_a_faulty_server_is_skipped_with_the_cause(entry, reason):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "line 1"), ('{"mcpServers":\n}', "line 2"), ("[]", "mcpServers"), (" " * 10**7, "over")],
+    [("", "empty"), ('{"mcpServers":\n}', "line 2"), ("[]", "mcpServers"), (" " * 10**7, "over")],
     ids=range(4),
 )
 def test_a_faulty_file_is_refused_with_the_cause(text, cause):

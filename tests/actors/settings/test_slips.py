@@ -24,6 +24,8 @@ DOUBLED = "a backslash must be doubled"
         ("submodules = False", "true or false"),
         ("// setup", "begins with #"),
         ('setup = "npm ci" // all', "begins with #"),
+        ("```toml", "Markdown fence"),
+        ("# a\rsetup = 'a'", "CR alone"),
         ("<<<<<<< HEAD", "merge conflict"),
         ("s\0e\0t\0", "UTF-16"),
         (r'setup = "C:\Users\me\up.cmd"', DOUBLED),
@@ -45,6 +47,11 @@ def test_a_slip_in_toml_is_named_with_its_line(line, advice):
 @pytest.mark.parametrize("command", [r"'C:\tools\new.cmd'", r'"pip install -e .\nmake\n\tb"', r'"a\\test.cmd"'])
 def test_a_backslash_that_is_meant_is_no_slip(command):
     assert recipe.parse(f"setup = {command}")[1] == ()
+
+
+def test_an_editor_whose_path_has_lost_its_backslashes_is_not_taken():
+    config = parse('[editor]\ncommand = ["C:\\tools\\bin\\notepad.exe"]', Config())
+    assert (config.get("editor.command"), DOUBLED in config.warnings[0]) == ([], True)
 
 
 def test_an_mcp_file_may_have_comments_and_trailing_commas():

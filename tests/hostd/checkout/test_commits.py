@@ -33,6 +33,7 @@ async def test_a_commit_takes_what_is_staged_and_then_everything(sandbox, target
 
 async def test_a_commit_needs_a_message_and_an_identity(sandbox, target, edited):
     assert (await target.refusal(CommitCheckout(edited, " \n"))).code == "EMPTY_MESSAGE"
+    assert (await target.refusal(CommitCheckout(edited, "é" * 50_001))).code == "TEXT_TOO_LONG"
     (sandbox.home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")
     assert (await target.refusal(CommitCheckout(edited, "Work"))).code == "NO_IDENTITY"
 

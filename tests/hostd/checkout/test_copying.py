@@ -58,6 +58,13 @@ async def test_only_ignored_files_that_match_are_copied(sandbox, target, repo, p
     assert sandbox.git(path, "status", "--porcelain") == ""
 
 
+async def test_a_pattern_that_could_take_for_ever_is_left_out_and_named(target, repo):
+    (repo / ".worktreeinclude").write_text("*.*e*n*v*.*l*\n# *a*b*c*d*e*f*\n/.env")
+    checkout, _ = await target.checkout(repo)
+    notice = "A pattern in .worktreeinclude has over 6 stars, and was left out."
+    assert await target.ask(FurnishCheckout(checkout, [])) == Furnished(1, [], [notice])
+
+
 async def test_an_ignored_folder_is_entered_only_if_a_pattern_names_it(target, repo, monkeypatch):
     checkout, _ = await target.checkout(repo)
     listed, listdir = [], os.listdir

@@ -13,6 +13,7 @@ from nicegui import background_tasks, ui
 
 from protocol.errors import IcodeError
 from ui.states import count
+from ui.web.spans import in_order
 
 T = TypeVar("T")
 Handler = Callable[[], object]  # it may be async
@@ -25,7 +26,7 @@ class Box(ui.element):
 
     def __init__(self, classes: str = "", text: str | None = None, *, tag: str | None = None, **attributes: Any):
         super().__init__(tag)
-        self._text = legible(text)
+        self._text = legible(text and in_order(text))
         self._tasks: set[asyncio.Task[None]] = set()
         self._replaceable: asyncio.Task[None] | None = None
         self.classes(classes)
@@ -39,7 +40,7 @@ class Box(ui.element):
         return self
 
     def set_text(self, text: str) -> None:
-        if (text := legible(text)) != self._text:
+        if (text := legible(in_order(text))) != self._text:
             self._text = text
             self.update()
 

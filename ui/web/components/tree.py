@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ui.web.components.basics import Box, act
+from ui.web.spans import in_order
 
 
 class Node(NamedTuple):
@@ -29,7 +30,8 @@ class Tree(Box, component="tree.js"):
 
     def show(self, nodes: Sequence[Node]) -> None:
         """Those that are not folded away, in order."""
-        self.set(json=json.dumps(nodes, separators=(",", ":")))
+        shown = [(*node[:4], [(in_order(text), style) for text, style in node.cells], *node[5:]) for node in nodes]
+        self.set(json=json.dumps(shown, separators=(",", ":")))
 
     def select(self, key: str | None, *, reveal: bool) -> None:
         if key != self._selected or reveal:
