@@ -1,5 +1,7 @@
 """A landing in words, the same in the control room and on the command line."""
 
+from collections.abc import Mapping
+
 from protocol.landing import Car, Landing, State
 from ui.states import NEEDS, Look, count
 
@@ -29,9 +31,11 @@ def route(car: Car) -> str:
     return f"{car.branch} → {car.onto}{first}"
 
 
-def outcome(landing: Landing) -> str:
+def outcome(landing: Landing, names: Mapping[str, str] | None = None) -> str:
+    """`names` are those of the projects, by id."""
     moves = [
-        f"{move.branch} {move.before[:7]} → {move.after[:7]}{'' if move.checked else ', with no check to run'}."
+        (f"{names[move.project]}: " if names and move.project in names else "")
+        + f"{move.branch} {move.before[:7]} → {move.after[:7]}{'' if move.checked else ', with no check to run'}."
         for move in landing.moves
         if landing.state == "landed"
     ]

@@ -32,7 +32,7 @@ async def read_operation(git: Git, own: Path) -> Operation | None:
         return Operation("am", ours, "the patch")
     for marker, kind in _PICKING.items():
         if await has_marker(git, own, marker):
-            theirs = await _name(git, marker, by_branch=kind == "merge")
+            theirs = await _name(git, marker, by_branch=kind == "merge", message=await read_state(own, "MERGE_MSG"))
             return Operation(kind, ours, f"without {theirs}" if kind == "revert" else theirs)
     if "sequencer" in present:  # between two commits of a series
         reverts = (await read_state(own, "sequencer/todo")).startswith("revert")
@@ -46,20 +46,14 @@ async def _rebase(git: Git, folder: Path, step: str, steps: str) -> Operation:
     return Operation("rebase", onto, await _name(git, "REBASE_HEAD"), progress if progress[0].isdigit() else "")
 
 
-async def _name(git: Git, revision: str, *, by_branch: bool = False) -> str:
+async def _name(git: Git, revision: str, *, by_branch: bool = False, message: str = "") -> str:
+    """Of several branches there, the one that a merge's `message` names."""
     if not (commit := await resolve_commit(git, revision)):
         return "the next commit"
-    tips = (
-        "for-each-ref",
-        "--count=1",
-        "--format=%(refname:lstrip=2)",
-        "--points-at",
-        commit,
-        "refs/heads",
-        "refs/remotes",
-    )
-    if by_branch and (branch := await git.line(*tips)):
-        return branch
+    tips = "for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", commit, "refs/heads", "refs/remotes"
+    if by_branch and (branches := (await git.line(*tips)).splitlines()):
+        # Every session that has no commit yet has its branch at the tip of its base.
+        return min(branches, key=lambda name: (f"'{name}'" not in message, name.startswith("icode/")))
     subject = await git.run("rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--format=%s", commit, "--")
     return f"{commit[:7]} {subject.output.decode(errors='replace').strip()[:100]}"
 

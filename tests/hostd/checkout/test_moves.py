@@ -155,16 +155,22 @@ async def test_each_operation_is_aborted_or_resolved_and_continued(sandbox, targ
     assert "#" not in await target.ask(CheckoutMessage(checkout, "HEAD"))
 
 
-async def test_a_rebase_stops_at_each_conflict_and_names_the_sides(target, repo, commit_file):
+async def test_a_rebase_stops_at_each_conflict_and_names_the_sides(sandbox, target, repo, commit_file):
     checkout, path = await target.checkout(repo)
     for name in ("a.txt", "src/b.py"):
         commit_file(path, name, "mine\n")
         commit_file(repo, name, "theirs\n")
+    sandbox.git(repo, "branch", "icode/just-begun")
     await target.step(checkout, Update("rebase"))
     operation = (await target.status(checkout)).operation
     assert (operation.ours, operation.theirs[8:], operation.progress) == ("main", "Write a.txt", "1 of 2")
     await target.step(checkout, Resolve("a.txt", "theirs"))
     assert (await target.step(checkout, Proceed("continue"))).conflicts == ["src/b.py"]
+
+    await target.step(checkout, Proceed("abort"))
+    sandbox.git(repo, "branch", "also-there")
+    await target.step(checkout, Update("merge"))
+    assert (await target.status(checkout)).operation.theirs == "main"
 
 
 @pytest.fixture

@@ -64,7 +64,8 @@ class LandingBox(Box):
         self._landing = landing
         self.set(aria_label=f"Landing {landing.id}")
         self._state.show([span_since(look, landing.created_at)])
-        self._detail.set_text(outcome(landing))
+        names = {row.project.id: row.project.label for row in self._core.overview.projects}
+        self._detail.set_text(outcome(landing, names))
         self._buttons.show((landing.state, landing.scratch), lambda _: self._offer(landing))
         self._cars.show([self._row(landing, car) for car in landing.cars])
 
