@@ -1,5 +1,6 @@
 """Removing a session's checkout, and forgetting the session."""
 
+from protocol.phrases import first_few
 import logging
 import math
 from contextlib import suppress
@@ -111,7 +112,7 @@ class Removals:
                 "To drop them for good, pass --yes. Otherwise they expire by themselves.",
             )
         if not request.confirmed and (unsaved := await self._store.read(unsaved_paths, actor.record.id)):
-            message = f"The editor holds the only copy of what was typed into {', '.join(unsaved[:5])}."
+            message = f"The editor holds the only copy of what was typed into {first_few(unsaved)}."
             raise IcodeError("CONFIRMATION_REQUIRED", message, "Save it, or pass --yes to drop it for good.")
         with trio.CancelScope(shield=True):
             if actor.record.state != "removed":

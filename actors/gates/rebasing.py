@@ -1,5 +1,6 @@
 """The rebase gate. Git rebases, an agent comes in only for conflicts, and git has the last word."""
 
+from protocol.phrases import first_few
 from datetime import datetime
 from functools import partial
 from itertools import count
@@ -50,11 +51,11 @@ async def _fault(means: Means, task: TaskRecord, record: Record) -> str | None:
     if not (task.gate and task.gate.conflicted):
         return None
     if marked := await call(FindMarkers(checkout)):
-        return f"The rebase left conflict markers in {', '.join(marked[:5])}."
+        return f"The rebase left conflict markers in {first_few(marked)}."
     heads = {each.id: each.head for each in await call(ReadCheckpoints(checkout))}
     before = heads.get(task.before_rebase.get(record.id, ""))
     lost = await call(FindLostWork(checkout, before)) if before else []
-    return f"The rebase dropped the work in {', '.join(lost[:5])}." if lost else None
+    return f"The rebase dropped the work in {first_few(lost)}." if lost else None
 
 
 async def restore(means: Means, id: str) -> None:

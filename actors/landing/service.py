@@ -1,5 +1,6 @@
 """The requests about landings."""
 
+from protocol.phrases import first_few
 from datetime import UTC, datetime
 from functools import partial
 
@@ -140,7 +141,7 @@ class Station:
             besides = [move.branch, *(car.branch for car in cars)]
             question = FindBuiltUpon(path, move.before, move.after, [car.commit for car in cars], besides)
             if others := await target.call(question):
-                message = f"What has landed is in {', '.join(others[:5])} by now."
+                message = f"What has landed is in {first_few(others)} by now."
                 raise IcodeError("BUILT_UPON", message, "Revert its commits instead.")
 
     async def _move_back(self, landing: Landing, *, dry: bool) -> None:

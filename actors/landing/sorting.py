@@ -1,5 +1,6 @@
 """Which cars of a train go through. Pure rules, but for the trials that they ask for."""
 
+from protocol.phrases import first_few
 from collections.abc import Awaitable, Callable, Sequence
 
 from attrs import Factory, define, frozen
@@ -62,8 +63,7 @@ async def sort_out(tip: str, cars: Sequence[Car], attempt: Try) -> Sorted:
 def _conflict(car: Car, coupled: Coupled, through: list[Car]) -> str:
     if not (files := coupled.conflicts):
         return f"Git cannot apply it to {_ahead(car, through)}:\n{coupled.refusal}"
-    more = f" and {len(files) - 10:,} more" if files[10:] else ""
-    return f"It conflicts with {_ahead(car, through)}, in {', '.join(files[:10])}{more}."
+    return f"It conflicts with {_ahead(car, through)}, in {first_few(files, most=10)}."
 
 
 def _ahead(car: Car, through: list[Car]) -> str:

@@ -1,5 +1,6 @@
 """Which of Mira's tasks start by themselves. Pure rules."""
 
+from protocol.phrases import first_few
 import re
 from collections.abc import Iterable, Sequence
 
@@ -44,8 +45,7 @@ def decide(policy: Policy, task: Candidate, *, in_project: int, in_all: int) -> 
 def flag(patterns: Sequence[str], changed: Iterable[str]) -> str:
     """For a task that started by itself, given the paths in its diff."""
     touched = matching_paths(patterns, changed)
-    more = f" and {len(touched) - 5:,} more" if touched[5:] else ""
-    return f"It started by itself, and has changed protected paths: {', '.join(touched[:5])}{more}." if touched else ""
+    return f"It started by itself, and has changed protected paths: {first_few(touched)}." if touched else ""
 
 
 def protected(policy: Policy, text: str) -> str | None:

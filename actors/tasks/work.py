@@ -1,5 +1,6 @@
 """A checkout's work as commits, for whatever reviews, publishes or lands it."""
 
+from protocol.phrases import first_few
 from attrs import evolve
 
 from actors.sessions.reach import Reach
@@ -22,7 +23,7 @@ class Works(Reach):
     async def require_whole(self, session: str, work: Work) -> None:
         """Before its commits leave it: they must not need, or leave behind, what is only there."""
         if work.stranded:
-            message = f"{session} has work in {', '.join(work.stranded[:5])}, which is a repository of its own."
+            message = f"{session} has work in {first_few(work.stranded)}, which is a repository of its own."
             raise IcodeError("WORKTREE_DIRTY", message, "Commit and push in a submodule. Ignore or move any other.")
         if work.has_submodules and (own := (await self.ask(session, InspectRemoval)).facts.submodule_commits):
             message = f"{session} has commits in {', '.join(own)} that are nowhere else."

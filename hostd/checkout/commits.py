@@ -8,7 +8,8 @@ from pathlib import Path
 import trio
 
 from hostd.checkout.git import Git, printed, refusal
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.status import Status, read_status
 from protocol.errors import IcodeError
@@ -60,7 +61,7 @@ async def commit(
 
 def require_resolved(status: Status) -> None:
     if files := named(status.conflicted):
-        message = f"There are unresolved conflicts in {in_words(files, len(status.conflicted))}."
+        message = f"There are unresolved conflicts in {first_few(files, len(status.conflicted))}."
         raise IcodeError("UNRESOLVED_CONFLICTS", message, "Resolve each of them first.", files=files)
 
 

@@ -10,7 +10,7 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.git import records
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.patterns import MAX_STARS, Patterns, is_too_starry
 from hostd.checkout.primary import Primary
 from hostd.checkout.status import read_status
@@ -40,7 +40,7 @@ async def copy_ignored(primary: Primary, worktree: Worktree, wanted: list[str]) 
     if copier.copied:
         exposed = await worktree.git.run("ls-files", "-z", "--others", "--exclude-standard")
         await trio.to_thread.run_sync(copier.take_back, records(exposed.output))
-    notices += (f"Not copied ({why}): {in_words(paths)}." for why, paths in copier.left_out.items())
+    notices += (f"Not copied ({why}): {first_few(paths)}." for why, paths in copier.left_out.items())
     return len(copier.copied), notices
 
 

@@ -9,7 +9,7 @@ from hostd.checkout.access import Access
 from hostd.checkout.copying import copy_ignored
 from hostd.checkout.discovery import find_repository
 from hostd.checkout.fetching import Fetcher
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.primary import Primary
 from hostd.checkout.scripts import read_scripts
@@ -72,7 +72,7 @@ class Furnishing:
                 lacking = await Lacking.of(Part.top(worktree))
                 commands += await content.submodule_commands(primary, lacking.updates)
                 if lacking.blocked:
-                    notices.append(BLOCKED.format(in_words(lacking.blocked)))
+                    notices.append(BLOCKED.format(first_few(lacking.blocked)))
                 if await content.skips_lfs(worktree.git):
                     commands.append(content.LFS_PULL_IN_SUBMODULES)
             if await content.has_lfs_pointers(worktree):

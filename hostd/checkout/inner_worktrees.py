@@ -6,7 +6,7 @@ The trash cannot keep one: its index and HEAD stay in the repository, and git pr
 from collections.abc import Iterable
 
 from hostd.checkout.layout import registered_path
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.registrations import registrations
 from protocol.errors import IcodeError
@@ -26,7 +26,7 @@ def inner_worktrees(parts: Iterable[Part]) -> set[str]:
 def worktree_nested(paths: list[str]) -> IcodeError:
     return IcodeError(
         "WORKTREE_NESTED",
-        f"Another git worktree lies in the checkout, at {in_words(paths)}, and iCode cannot save its work.",
+        f"Another git worktree lies in the checkout, at {first_few(paths)}, and iCode cannot save its work.",
         "Move it out with `git worktree move`, or keep what you need of it and run `git worktree remove`.",
         worktrees=paths,
     )

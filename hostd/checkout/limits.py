@@ -20,10 +20,6 @@ def named(paths: Iterable[str]) -> list[str]:
     return [path for path, size in zip(first, accumulate(map(wire_size, first)), strict=True) if size <= MAX_REPLY // 8]
 
 
-def in_words(paths: Sequence[str], count: int | None = None) -> str:
-    """For a sentence. `count` is how many there are, if `paths` was cut."""
-    more = (count or len(paths)) - len(paths[:5])
-    return ", ".join(paths[:5]) + (f" and {more:,} more" if more else "")
 
 
 def whole_lines_that_fit(text: str) -> str:

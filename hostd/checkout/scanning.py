@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hostd.checkout.discovery import absolute_path, describe, primary_by_dulwich
 from hostd.checkout.layout import pointed_at, repository_folders
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from protocol.checkout import Repository, Scan
 from protocol.errors import IcodeError
 
@@ -29,7 +29,7 @@ def scan_folder(text: str) -> Scan:
         if len(found) > MAX_REPOSITORIES:
             break
     warnings = {
-        f"Skipped, as unreadable: {in_words(unreadable)}.": bool(unreadable),
+        f"Skipped, as unreadable: {first_few(unreadable)}.": bool(unreadable),
         f"Only {MAX_ENTRIES:,} of its entries were looked at.": len(names) > MAX_ENTRIES,
         f"Only the first {MAX_REPOSITORIES:,} repositories are listed.": len(found) > MAX_REPOSITORIES,
     }

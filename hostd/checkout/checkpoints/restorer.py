@@ -21,7 +21,8 @@ from hostd.checkout.content import is_pointer
 from hostd.checkout.disk import folders_of, parents, prune_folders
 from hostd.checkout.git import Git
 from hostd.checkout.inner_worktrees import inner_worktrees, worktree_nested
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.scratch import set_entries
 from hostd.checkout.submodule_links import link_submodule
@@ -62,9 +63,9 @@ class Restorer:
         returning = await self._returning_to(self.top)
         await trio.to_thread.run_sync(self.returning.put_back, self.top.path, returning)
         if left := await trio.to_thread.run_sync(self.returning.paths):
-            self.notes.append(f"Something else is in the place of {in_words(left)}: see {self.returning.files}.")
+            self.notes.append(f"Something else is in the place of {first_few(left)}: see {self.returning.files}.")
         if unsaved := [path for path in then.too_large if returning.isdisjoint([path, *parents(path)])]:
-            self.notes.append(f"Too large for the checkpoint, and so not restored: {in_words(unsaved)}.")
+            self.notes.append(f"Too large for the checkpoint, and so not restored: {first_few(unsaved)}.")
 
     async def _returning_to(self, part: Part) -> set[str]:
         paths = await trio.to_thread.run_sync(self.returning.paths)
@@ -114,10 +115,10 @@ class Restorer:
             await _check_out(part, part.git.with_config("lfs.skipDownloadErrors=true"), files)
         except IcodeError as error:
             await _check_out(part, raw, files)
-            names = in_words(sorted(part.prefix + path for path in files))
+            names = first_few(sorted(part.prefix + path for path in files))
             self.notes.append(f"Restored as git stores them, without filters: {names}. {error.message}")
         if pointers := await trio.to_thread.run_sync(lambda: [path for path in files if is_pointer(part.path / path)]):
-            names = in_words(sorted(part.prefix + path for path in pointers))
+            names = first_few(sorted(part.prefix + path for path in pointers))
             self.notes.append(f"Restored only as LFS pointers: {names}. Run `git lfs pull` for the content.")
 
     async def _restore_submodule(self, part: Part, path: str, now: Snapshot | None, then: Snapshot, aside: Bin) -> None:

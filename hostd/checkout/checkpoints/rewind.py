@@ -12,7 +12,8 @@ from hostd.checkout.checkpoints.lock import clear_abandoned_locks
 from hostd.checkout.checkpoints.restorer import Restorer
 from hostd.checkout.checkpoints.store import Stored, keep, read_snapshot
 from hostd.checkout.disk import parents
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.trash import Bin
 from protocol.checkpoints import Rewound
@@ -41,7 +42,7 @@ async def rewind(top: Part, to: Stored, trash: Path, seen: Collection[str]) -> R
                 undo=undo.id,
             ) from None
     left = named(set(now.snapshot.too_large) - set(then.too_large) - in_the_way)
-    notes = [f"Too large for a checkpoint, and so left in place: {in_words(left)}."] if left else []
+    notes = [f"Too large for a checkpoint, and so left in place: {first_few(left)}."] if left else []
     return Rewound(to.checkpoint, undo, named(restorer.trashed), [*restorer.notes, *notes])
 
 
@@ -59,7 +60,7 @@ async def settle_rewind(top: Part, trash: Path) -> str | None:
 def too_large_to_save(files: list[str]) -> IcodeError:
     return IcodeError(
         "FILE_TOO_LARGE",
-        f"This would take away what is too large for a checkpoint: {in_words(files)}.",
+        f"This would take away what is too large for a checkpoint: {first_few(files)}.",
         "Move that out of the checkout, or let it go to the trash with --trash FILE.",
         files=files,
     )

@@ -9,7 +9,7 @@ from hostd.checkout.disk import Prober, parents
 from hostd.checkout.git import Git, printed
 from hostd.checkout.landing.work import changed_paths
 from hostd.checkout.layout import Folders
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.operations import read_operation
 from hostd.checkout.refs import is_ancestor, is_branch, resolve_commit
 from hostd.checkout.registrations import branches_in_use
@@ -120,4 +120,4 @@ async def _obstacle(git: Git, branch: str, old: str, new: str) -> str | None:
     in_the_way |= {path for path in taken if ignored & {path, *parents(path)}}
     replaced = pending.intersection(added)  # a folder that gives way to a file
     in_the_way |= {path for path in ignored if replaced.intersection(parents(path))}
-    return f"this would touch your uncommitted work in {in_words(sorted(in_the_way))}" if in_the_way else None
+    return f"this would touch your uncommitted work in {first_few(sorted(in_the_way))}" if in_the_way else None

@@ -7,7 +7,7 @@ import trio
 from attrs import frozen
 
 from hostd.checkout.disk import Prober
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.radar.trials import Trials
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.scratch import AS_ON_DISK, private_index, update_paths
@@ -34,7 +34,7 @@ async def take_snapshot(worktree: Worktree, trials: Trials) -> Snapshot:
     async with private_index(trials.diverted(worktree.git), worktree.folders.own) as (git, _):
         status = await read_status(git, inside_submodules=False)
         if status.conflicted:
-            raise IcodeError("UNRESOLVED", f"It has unresolved conflicts in {in_words(sorted(status.conflicted))}.")
+            raise IcodeError("UNRESOLVED", f"It has unresolved conflicts in {first_few(sorted(status.conflicted))}.")
         if not status.head:
             raise IcodeError("NO_COMMITS", "It is on a branch that has no commit.")
         paths, left_out = await trio.to_thread.run_sync(_within_limits, worktree.path, status)
@@ -48,7 +48,7 @@ async def take_snapshot(worktree: Worktree, trials: Trials) -> Snapshot:
     base = worktree.checkout.base
     tip = base.branch and await resolve_commit(trials.git, base.branch)
     remark = (
-        f"Too many or too large files are uncommitted, so it leaves out {in_words(left_out)}." if left_out else None
+        f"Too many or too large files are uncommitted, so it leaves out {first_few(left_out)}." if left_out else None
     )
     return Snapshot(commit, status.head, merging, tip or base.start_commit, base.branch if tip else None, remark)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from hostd.checkout.checkpoints.rewind import too_large_to_save
 from hostd.checkout.inner_worktrees import worktree_nested
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from protocol.errors import IcodeError
 from protocol.messages import to_json
 from protocol.removal import RemovalFacts
@@ -27,7 +27,7 @@ def refusal(facts: RemovalFacts, *, discard: bool = False, seen: Collection[str]
         holders = [f"{holder.name} (pid {holder.pid})" for holder in facts.holders]
         return IcodeError(
             "WORKTREE_HELD",
-            f"The checkout is the working directory of {in_words(holders)}.",
+            f"The checkout is the working directory of {first_few(holders)}.",
             "End that, or have it leave the folder.",
             holders=to_json(facts.holders),
         )
@@ -40,9 +40,9 @@ def commits_in_words(count: int) -> str:
 
 def _dirty(facts: RemovalFacts) -> IcodeError | None:
     if facts.dirty_count:
-        message, remedy = f"There are uncommitted changes in {in_words(facts.dirty, facts.dirty_count)}.", "Commit them"
+        message, remedy = f"There are uncommitted changes in {first_few(facts.dirty, facts.dirty_count)}.", "Commit them"
     elif facts.unsaved:
-        message, remedy = f"The editor has unsaved text for {in_words(facts.unsaved)}.", "Save and commit or revert it"
+        message, remedy = f"The editor has unsaved text for {first_few(facts.unsaved)}.", "Save and commit or revert it"
     elif facts.operation:
         message, remedy = f"The checkout is in the middle of {facts.operation}.", "Finish or abort that"
     else:

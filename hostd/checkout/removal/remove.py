@@ -15,7 +15,8 @@ from hostd.checkout.checkpoints.store import keep
 from hostd.checkout.disk import delete, move, parents
 from hostd.checkout.filesystem import any_length, changed_at
 from hostd.checkout.layout import registered_path, worktree_folders
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.removal.facts import Contents, read_facts
 from hostd.checkout.removal.guards import refusal
@@ -75,7 +76,7 @@ def _set_aside(record: Record, started: int, unwatched: set[str]) -> None:
         if written := named(_written_since(record.condemned, "", range(started, time.time_ns()), unwatched)):
             raise IcodeError(
                 "WORKTREE_CHANGED",
-                f"Something wrote to {in_words(written)} during the removal, so nothing was removed.",
+                f"Something wrote to {first_few(written)} during the removal, so nothing was removed.",
                 "Stop what is writing there, and try again.",
                 files=written,
             )

@@ -14,7 +14,7 @@ from hostd.checkout.checkpoints.store import Stored, keep, read_checkpoints, rea
 from hostd.checkout.disk import Prober, is_folder, is_vacant
 from hostd.checkout.git import Git
 from hostd.checkout.layout import pointed_at
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.registrations import branches_in_use
@@ -124,7 +124,7 @@ async def _mend_submodules(part: Part) -> list[str]:
             await link_submodule(part.git, part.path / path, own / "modules" / inside)
         else:
             lost.append(part.prefix + path)
-    notes = [f"The repository of the submodule {in_words(lost)} is gone. Its files are untouched."] if lost else []
+    notes = [f"The repository of the submodule {first_few(lost)} is gone. Its files are untouched."] if lost else []
     for submodule in (await part.submodules(sorted(gitlinks))).values():
         notes += await _mend_submodules(submodule)
     return notes

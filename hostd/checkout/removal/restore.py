@@ -11,7 +11,7 @@ from hostd.checkout.checkpoints.snapshot import Head
 from hostd.checkout.checkpoints.store import read_checkpoints, read_snapshot
 from hostd.checkout.disk import delete, is_vacant, move
 from hostd.checkout.git import Git
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.refs import require_free_branch, resolve_commit
 from hostd.checkout.registrations import branches_in_use
@@ -68,7 +68,7 @@ async def restore(git: Git, common: Path, record: Record, trash: Path) -> Restor
 
     notes = restorer.notes
     if restorer.trashed:
-        notes.append(f"What an earlier attempt left of {in_words(sorted(restorer.trashed))} is in {aside.files}.")
+        notes.append(f"What an earlier attempt left of {first_few(sorted(restorer.trashed))} is in {aside.files}.")
     if branch != checkout.branch:
         notes.append(f"The branch {checkout.branch} has moved or is in use, so the checkout is on {branch} now.")
     return Restored(branch, notes)

@@ -10,7 +10,8 @@ from hostd.checkout.diffs.lines import parse_hunks
 from hostd.checkout.diffs.sides import require_inside
 from hostd.checkout.disk import parents
 from hostd.checkout.git import MAX_LISTING, Git
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from protocol.errors import IcodeError
 from protocol.steps import Hunk
 
@@ -28,7 +29,7 @@ def chosen(paths: list[str], among: Iterable[str]) -> list[str]:
 
 def diff_changed(paths: Iterable[str]) -> IcodeError:
     files = named(paths)
-    message = f"{in_words(files)} changed after you looked, so nothing was done."
+    message = f"{first_few(files)} changed after you looked, so nothing was done."
     return IcodeError("DIFF_CHANGED", message, "Look again, and choose anew.", files=files)
 
 

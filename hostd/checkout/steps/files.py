@@ -8,7 +8,7 @@ from hostd.checkout.diffs.areas import disk_of, staged_entries, unstaged_entry
 from hostd.checkout.diffs.raw import Entry
 from hostd.checkout.diffs.versions import SUBMODULE
 from hostd.checkout.disk import prune_folders
-from hostd.checkout.limits import in_words
+from protocol.phrases import first_few
 from hostd.checkout.status import Status, read_status
 from hostd.checkout.steps.choosing import chosen, diff_changed, in_brief
 from hostd.checkout.steps.index import FROM_STDIN, add_files, check_out, remove_entries, write_index
@@ -33,11 +33,11 @@ async def on_files(worktree: Worktree, step: OnFiles, trash: Path) -> Outcome:
         or (step.verb == "stage" and entry.after.mode == SUBMODULE != entry.before.mode)
         or (step.verb == "stage" and entry.path in status.changed_inside)
     }
-    left = f"{in_words(sorted(apart))} is a repository of its own, and was left as it is." if apart else ""
+    left = f"{first_few(sorted(apart))} is a repository of its own, and was left as it is." if apart else ""
     if not (entries := [entry for entry in entries if entry.path not in apart]):
         in_conflict = chosen(step.paths, status.conflicted)
         why = left or (
-            f"{in_words(in_conflict)} is in conflict." if in_conflict else f"There is nothing to {step.verb} there."
+            f"{first_few(in_conflict)} is in conflict." if in_conflict else f"There is nothing to {step.verb} there."
         )
         remedy = "Use git inside it." if left else "Resolve it first." if in_conflict else "See the list of changes."
         raise IcodeError("NOTHING_TO_DO", why, remedy)

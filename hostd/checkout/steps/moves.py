@@ -15,7 +15,8 @@ from hostd.checkout.commits import require_resolved
 from hostd.checkout.diffs.history import read_message
 from hostd.checkout.disk import Prober
 from hostd.checkout.git import Git, printed, refusal
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from hostd.checkout.operations import read_operation, read_state
 from hostd.checkout.parts import Part
 from hostd.checkout.refs import is_ancestor, require_commit, resolve_commit, tree_of
@@ -78,7 +79,7 @@ async def save(worktree: Worktree, plan: Plan) -> str | None:
     if now and (too_large := set(now.snapshot.too_large)):
         lost |= too_large & (taken | ((await read_status(git)).unstaged if plan.overwrites else set()))
     if files := named(lost):
-        message = f"This would overwrite {in_words(files, len(lost))}, which no checkpoint can hold."
+        message = f"This would overwrite {first_few(files, len(lost))}, which no checkpoint can hold."
         raise IcodeError("IN_THE_WAY", message, "Move that out of the way first.", files=files)
     return (await keep(now, plan.reason)).checkpoint.id if now and plan.reason else None
 
@@ -106,7 +107,7 @@ async def make(worktree: Worktree, plan: Plan, checkpoint: str | None) -> Outcom
     conflicted = (await read_status(git)).conflicted
     operation = await read_operation(git, worktree.folders.own)
     if operation and conflicted and (not before or "--skip" in arguments):
-        summary = f"The {operation.kind} stopped at conflicts in {in_words(sorted(conflicted))}."
+        summary = f"The {operation.kind} stopped at conflicts in {first_few(sorted(conflicted))}."
         return Outcome(summary, printed(finished), named(conflicted), checkpoint=checkpoint)
     remedy = "Fix what git reports, and try again. Uncommitted changes in its way need a commit first."
     if operation:

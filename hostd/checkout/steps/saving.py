@@ -16,7 +16,8 @@ from attrs import Factory, asdict, define
 from hostd.checkout.diffs.areas import disk_of
 from hostd.checkout.diffs.versions import Disk, Identity
 from hostd.checkout.disk import Prober, delete, is_folder, prune_folders, write_whole
-from hostd.checkout.limits import in_words, named
+from protocol.phrases import first_few
+from hostd.checkout.limits import named
 from hostd.checkout.operations import read_operation
 from hostd.checkout.steps.choosing import diff_changed, in_brief
 from hostd.checkout.steps.index import FROM_STDIN, set_entries, write_index
@@ -108,7 +109,7 @@ async def write_file(top: Path, path: str, content: bytes, like: Path) -> None:
 
 def require_room(top: Path, paths: list[str]) -> None:
     if taken := named(Prober(top).in_the_way_of(paths)):
-        raise IcodeError("IN_THE_WAY", f"{in_words(taken)} is in the way.", "Move it, or discard it first.")
+        raise IcodeError("IN_THE_WAY", f"{first_few(taken)} is in the way.", "Move it, or discard it first.")
 
 
 async def occasion_of(worktree: Worktree) -> str:
@@ -144,7 +145,7 @@ def _require_unchanged(worktree: Worktree, kept: Bin, saved: Saved) -> dict[str,
     for path in filter(prober.is_folder, returning):
         in_the_way |= {file.relative_to(top).as_posix() for file in (top / path).rglob("*") if not is_folder(file)}
     if changed := {path for path in seen if list(seen[path]) != saved.left[path]} | (in_the_way - seen.keys()):
-        message = f"{in_words(named(changed))} changed since, and undoing would overwrite that."
+        message = f"{first_few(named(changed))} changed since, and undoing would overwrite that."
         raise IcodeError("CHANGED_SINCE", message, f"The earlier files are in {kept.files}.")
     return seen
 
