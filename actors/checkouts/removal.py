@@ -1,6 +1,5 @@
 """Removing a session's checkout, and forgetting the session."""
 
-from protocol.phrases import first_few
 import logging
 import math
 from contextlib import suppress
@@ -29,6 +28,7 @@ from protocol.errors import IcodeError
 from protocol.host import ForgetTerminal
 from protocol.machine import FindStrangers, Root
 from protocol.messages import to_json
+from protocol.phrases import first_few
 from protocol.removal import Inspection
 from protocol.sessions import Session
 

@@ -1,6 +1,5 @@
 """The rebase gate. Git rebases, an agent comes in only for conflicts, and git has the last word."""
 
-from protocol.phrases import first_few
 from datetime import datetime
 from functools import partial
 from itertools import count
@@ -21,6 +20,7 @@ from protocol.checkout_landing import FetchNewestBase, FindLostWork, FindMarkers
 from protocol.checkout_review import CheckoutStep
 from protocol.checkpoints import ReadCheckpoints, RewindCheckout, TakeCheckpoint
 from protocol.errors import IcodeError, Unreachable
+from protocol.phrases import first_few
 from protocol.steps import Update
 
 BRIEFING = "You are resolving a rebase's conflicts for iCode, and nobody can answer a question."

@@ -1,6 +1,5 @@
 """The requests about landings."""
 
-from protocol.phrases import first_few
 from datetime import UTC, datetime
 from functools import partial
 
@@ -16,6 +15,7 @@ from protocol import landing as requests
 from protocol.checkout_landing import FindBuiltUpon, MoveBranch
 from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.landing import UNDER_WAY, Landing, Landings, Preview, PreviewLanding
+from protocol.phrases import first_few
 from protocol.server import Emit
 
 

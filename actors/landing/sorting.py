@@ -1,12 +1,12 @@
 """Which cars of a train go through. Pure rules, but for the trials that they ask for."""
 
-from protocol.phrases import first_few
 from collections.abc import Awaitable, Callable, Sequence
 
 from attrs import Factory, define, frozen
 
 from protocol.checkout_landing import Coupled
 from protocol.landing import Car
+from protocol.phrases import first_few
 
 
 @frozen

@@ -1,12 +1,12 @@
 """Which of Mira's tasks start by themselves. Pure rules."""
 
-from protocol.phrases import first_few
 import re
 from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
 from actors.toolkit.paths import matching_paths, plain
+from protocol.phrases import first_few
 from protocol.tasks import Dispatch
 
 SMALL = 2000  # characters of an instruction

@@ -1,6 +1,5 @@
 """A checkout's work as commits, for whatever reviews, publishes or lands it."""
 
-from protocol.phrases import first_few
 from attrs import evolve
 
 from actors.sessions.reach import Reach
@@ -9,6 +8,7 @@ from actors.tasks.record import TaskRecord
 from protocol.checkout_landing import ReadWork, Work
 from protocol.checkout_review import CommitCheckout
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.removal import InspectRemoval
 
 

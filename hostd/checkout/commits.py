@@ -8,11 +8,11 @@ from pathlib import Path
 import trio
 
 from hostd.checkout.git import Git, printed, refusal
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.status import Status, read_status
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.sharing import patiently
 from protocol.source_control import MAX_MESSAGE_BYTES, Commit, Taking
 

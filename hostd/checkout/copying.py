@@ -10,12 +10,12 @@ import trio
 from attrs import Factory, define
 
 from hostd.checkout.git import records
-from protocol.phrases import first_few
 from hostd.checkout.patterns import MAX_STARS, Patterns, is_too_starry
 from hostd.checkout.primary import Primary
 from hostd.checkout.status import read_status
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 INCLUDE_FILE = ".worktreeinclude"
 MAX_FILES = 10_000

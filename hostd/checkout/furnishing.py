@@ -9,7 +9,6 @@ from hostd.checkout.access import Access
 from hostd.checkout.copying import copy_ignored
 from hostd.checkout.discovery import find_repository
 from hostd.checkout.fetching import Fetcher
-from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.primary import Primary
 from hostd.checkout.scripts import read_scripts
@@ -19,6 +18,7 @@ from hostd.checkout.survey import survey
 from protocol import checkout as requests
 from protocol.checkout import Furnished, Survey
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.recipes import RECIPE_FILE, Script
 from protocol.server import Handlers
 

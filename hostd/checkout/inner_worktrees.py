@@ -6,10 +6,10 @@ The trash cannot keep one: its index and HEAD stay in the repository, and git pr
 from collections.abc import Iterable
 
 from hostd.checkout.layout import registered_path
-from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.registrations import registrations
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 
 def inner_worktrees(parts: Iterable[Part]) -> set[str]:

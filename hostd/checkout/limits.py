@@ -1,7 +1,7 @@
 """Keeps replies inside one frame. JSON spends up to six bytes on one byte of text."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate
 
 from protocol.framing import MAX_FRAME
@@ -18,8 +18,6 @@ def named(paths: Iterable[str]) -> list[str]:
     """The first of them in order, so few that a reply can hold several such lists."""
     first = sorted(paths)[:MAX_NAMED]
     return [path for path, size in zip(first, accumulate(map(wire_size, first)), strict=True) if size <= MAX_REPLY // 8]
-
-
 
 
 def whole_lines_that_fit(text: str) -> str:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from hostd.checkout.discovery import absolute_path, describe, primary_by_dulwich
 from hostd.checkout.layout import pointed_at, repository_folders
-from protocol.phrases import first_few
 from protocol.checkout import Repository, Scan
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 MAX_ENTRIES = 10_000
 MAX_REPOSITORIES = 1000

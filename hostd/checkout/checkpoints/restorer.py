@@ -21,13 +21,13 @@ from hostd.checkout.content import is_pointer
 from hostd.checkout.disk import folders_of, parents, prune_folders
 from hostd.checkout.git import Git
 from hostd.checkout.inner_worktrees import inner_worktrees, worktree_nested
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.scratch import set_entries
 from hostd.checkout.submodule_links import link_submodule
 from hostd.checkout.trash import Bin
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 
 @define

@@ -12,12 +12,12 @@ from hostd.checkout.checkpoints.lock import clear_abandoned_locks
 from hostd.checkout.checkpoints.restorer import Restorer
 from hostd.checkout.checkpoints.store import Stored, keep, read_snapshot
 from hostd.checkout.disk import parents
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.trash import Bin
 from protocol.checkpoints import Rewound
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 
 async def rewind(top: Part, to: Stored, trash: Path, seen: Collection[str]) -> Rewound:

@@ -9,7 +9,6 @@ from hostd.checkout.disk import Prober, parents
 from hostd.checkout.git import Git, printed
 from hostd.checkout.landing.work import changed_paths
 from hostd.checkout.layout import Folders
-from protocol.phrases import first_few
 from hostd.checkout.operations import read_operation
 from hostd.checkout.refs import is_ancestor, is_branch, resolve_commit
 from hostd.checkout.registrations import branches_in_use
@@ -17,6 +16,7 @@ from hostd.checkout.status import read_whole_status
 from hostd.machine.room import is_full
 from protocol.checkout_landing import ChooseBranch, FindBuiltUpon, MoveBranch, Moved
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 NAME_ONE = "Name a local branch with --onto."
 MAX_MADE = 1000  # commits

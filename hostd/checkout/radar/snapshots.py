@@ -7,13 +7,13 @@ import trio
 from attrs import frozen
 
 from hostd.checkout.disk import Prober
-from protocol.phrases import first_few
 from hostd.checkout.radar.trials import Trials
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.scratch import AS_ON_DISK, private_index, update_paths
 from hostd.checkout.status import Status, read_status
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 
 # Git reads these again for each snapshot.
 MAX_UNTRACKED = 2000  # the shallowest

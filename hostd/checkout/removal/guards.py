@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from hostd.checkout.checkpoints.rewind import too_large_to_save
 from hostd.checkout.inner_worktrees import worktree_nested
-from protocol.phrases import first_few
 from protocol.errors import IcodeError
 from protocol.messages import to_json
+from protocol.phrases import first_few
 from protocol.removal import RemovalFacts
 
 _OR_DISCARD = "or discard the checkout, which saves all of it first."
@@ -40,7 +40,10 @@ def commits_in_words(count: int) -> str:
 
 def _dirty(facts: RemovalFacts) -> IcodeError | None:
     if facts.dirty_count:
-        message, remedy = f"There are uncommitted changes in {first_few(facts.dirty, facts.dirty_count)}.", "Commit them"
+        message, remedy = (
+            f"There are uncommitted changes in {first_few(facts.dirty, facts.dirty_count)}.",
+            "Commit them",
+        )
     elif facts.unsaved:
         message, remedy = f"The editor has unsaved text for {first_few(facts.unsaved)}.", "Save and commit or revert it"
     elif facts.operation:

@@ -15,7 +15,6 @@ from hostd.checkout.checkpoints.store import keep
 from hostd.checkout.disk import delete, move, parents
 from hostd.checkout.filesystem import any_length, changed_at
 from hostd.checkout.layout import registered_path, worktree_folders
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from hostd.checkout.parts import Part
 from hostd.checkout.removal.facts import Contents, read_facts
@@ -23,6 +22,7 @@ from hostd.checkout.removal.guards import refusal
 from hostd.checkout.removal.record import Record, drop_record, write_record
 from hostd.checkout.worktree import locate
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.removal import KEPT_DAYS, RemoveCheckout, Removed
 from protocol.sharing import patiently
 

@@ -14,7 +14,6 @@ from hostd.checkout.checkpoints.store import Stored, keep, read_checkpoints, rea
 from hostd.checkout.disk import Prober, is_folder, is_vacant
 from hostd.checkout.git import Git
 from hostd.checkout.layout import pointed_at
-from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.registrations import branches_in_use
@@ -25,6 +24,7 @@ from hostd.checkout.submodule_links import link_submodule
 from hostd.checkout.worktree import Worktree
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.removal import Restored
 
 _HEAD = re.compile(rb"(ref: refs/\S+|[0-9a-f]{40,64})\s*")

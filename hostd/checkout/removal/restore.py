@@ -11,7 +11,6 @@ from hostd.checkout.checkpoints.snapshot import Head
 from hostd.checkout.checkpoints.store import read_checkpoints, read_snapshot
 from hostd.checkout.disk import delete, is_vacant, move
 from hostd.checkout.git import Git
-from protocol.phrases import first_few
 from hostd.checkout.parts import Part
 from hostd.checkout.refs import require_free_branch, resolve_commit
 from hostd.checkout.registrations import branches_in_use
@@ -22,6 +21,7 @@ from hostd.checkout.trash import Bin
 from hostd.checkout.worktree import Worktree, is_there
 from protocol.checkout import Checkout
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.removal import KEPT_DAYS, Restored
 
 

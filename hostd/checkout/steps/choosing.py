@@ -10,9 +10,9 @@ from hostd.checkout.diffs.lines import parse_hunks
 from hostd.checkout.diffs.sides import require_inside
 from hostd.checkout.disk import parents
 from hostd.checkout.git import MAX_LISTING, Git
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.steps import Hunk
 
 

@@ -8,13 +8,13 @@ from hostd.checkout.diffs.areas import disk_of, staged_entries, unstaged_entry
 from hostd.checkout.diffs.raw import Entry
 from hostd.checkout.diffs.versions import SUBMODULE
 from hostd.checkout.disk import prune_folders
-from protocol.phrases import first_few
 from hostd.checkout.status import Status, read_status
 from hostd.checkout.steps.choosing import chosen, diff_changed, in_brief
 from hostd.checkout.steps.index import FROM_STDIN, add_files, check_out, remove_entries, write_index
 from hostd.checkout.steps.saving import Saved, require_room, set_aside
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.steps import OnFiles, Outcome
 
 

@@ -15,7 +15,6 @@ from hostd.checkout.commits import require_resolved
 from hostd.checkout.diffs.history import read_message
 from hostd.checkout.disk import Prober
 from hostd.checkout.git import Git, printed, refusal
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from hostd.checkout.operations import read_operation, read_state
 from hostd.checkout.parts import Part
@@ -25,6 +24,7 @@ from hostd.checkout.steps.remotes import read_tracking, short
 from hostd.checkout.worktree import Worktree
 from protocol.checkpoints import Reason
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.steps import Apply, Move, Outcome, Proceed, Pull, Reset, Strategy, Update
 
 _NO = ("false", "no", "off", "0")

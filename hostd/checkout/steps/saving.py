@@ -16,7 +16,6 @@ from attrs import Factory, asdict, define
 from hostd.checkout.diffs.areas import disk_of
 from hostd.checkout.diffs.versions import Disk, Identity
 from hostd.checkout.disk import Prober, delete, is_folder, prune_folders, write_whole
-from protocol.phrases import first_few
 from hostd.checkout.limits import named
 from hostd.checkout.operations import read_operation
 from hostd.checkout.steps.choosing import diff_changed, in_brief
@@ -24,6 +23,7 @@ from hostd.checkout.steps.index import FROM_STDIN, set_entries, write_index
 from hostd.checkout.trash import Bin
 from hostd.checkout.worktree import Worktree
 from protocol.errors import IcodeError
+from protocol.phrases import first_few
 from protocol.removal import KEPT_DAYS
 from protocol.steps import Outcome
 
