@@ -1,6 +1,7 @@
 """A profile's one window as other processes see it, without Qt: a lock that it holds, and a file that it obeys."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from protocol.profile import Profile
 START_SECONDS = 60
 CLOSE_SECONDS = 10
 QUOTED_LINES = 6
+NO_CACHES = {"QT_DISABLE_SHADER_DISK_CACHE": "1"}  # which would outlast a demo
 LINUX_REMEDY = (
     "It needs a display and Qt's libraries. On Debian or Ubuntu, run: sudo apt install libegl1 libnss3 "
     "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0 libxkbfile1"
@@ -122,7 +124,8 @@ class WindowHandle:
         make_private_folder(self.profile.logs)
         with self._log.open("wb") as log:
             command = [sys.executable, "-P", "-m", "ui.native", str(self.profile.home)]
-            return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd="/")
+            env = os.environ | (NO_CACHES if self.profile.is_demo else {})
+            return subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, cwd="/")
 
     def _failure(self, what: str, remedy: str = LINUX_REMEDY) -> IcodeError:
         self._call.unlink(missing_ok=True)

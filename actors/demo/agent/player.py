@@ -24,6 +24,7 @@ from actors.demo.agent.turns import steps_for
 from actors.demo.script import Step
 
 SECONDS = 0.2
+GO_ON = "Continue with the task."  # as iCode says it; the last script is then played again
 MOST_SHOWN = 120  # characters of a prompt
 MOST_LINES = 6  # of a command's output
 
@@ -36,6 +37,7 @@ class Player:
     def __init__(self, console: Console, reports: Reports, *, read_only: bool, bypass: bool) -> None:
         self._console, self._reports = console, reports
         self._read_only, self._bypass = read_only, bypass
+        self._asked = ""
 
     def run(self, prompt: str) -> None:
         console = self._console
@@ -53,8 +55,9 @@ class Player:
         console.say(textwrap.shorten(prompt, MOST_SHOWN, placeholder=" …") + "\n", DIM, "› ")
         console.status("working")
         reports.begin_turn(prompt)
+        self._asked = self._asked if prompt == GO_ON and self._asked else prompt
         try:
-            said = [self._step(step) for step in steps_for(prompt, read_only=self._read_only)][-1]
+            said = [self._step(step) for step in steps_for(self._asked, read_only=self._read_only)][-1]
         except Interrupted:
             console.say("\nInterrupted. Type what to do instead.", DIM)
             console.status("idle")

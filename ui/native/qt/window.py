@@ -59,7 +59,8 @@ def run(handle: WindowHandle, *, framed: bool) -> None:
     assert window
     keeper = Keeper(window, handle, first)
     webview.settings["ALLOW_FILE_URLS"] = False
-    webview.start(gui="qt", private_mode=False, storage_path=str(handle.folder / "storage"))
+    # Whatever its storage path, a lasting Qt profile also writes into the person's own data and cache folders.
+    webview.start(gui="qt", private_mode=handle.profile.is_demo, storage_path=str(handle.folder / "storage"))
     del keeper
     application.shutdown()
 
