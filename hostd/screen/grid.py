@@ -23,7 +23,8 @@ class Grid:
     def __init__(self, columns: int, lines: int, *, primary: bool) -> None:
         self.primary = primary
         self.columns = columns
-        self.rows = [Row.blank(columns) for _ in range(lines)]
+        # The alternate screen is erased as it is shown, and until then its rows would double the memory for nothing.
+        self.rows = self._blanks(lines, PLAIN) if primary else self._blanks(1, PLAIN) * lines
         self.scrollback = Scrollback(columns)  # stays empty on the alternate screen
         self.cursor = Cursor(0, 0)  # x equals `columns` while a wrap is pending
         self.saved = SavedCursor()

@@ -135,3 +135,10 @@ def odd_sequence(random):
 def test_the_largest_screen_comes_back(oracle):
     late, early = late_and_early_views(oracle, (1000, 500), [numbered(600), "\x1b[44m\x1b[250;990H", "端" * 600])
     assert late == early
+
+
+def test_the_alternate_screen_takes_no_memory_until_it_is_shown():
+    emulator = Emulator(200, 60)
+    hidden = bytes_held(emulator)
+    emulator.feed(b"\x1b[?1049h")
+    assert bytes_held(emulator) > 1.6 * hidden

@@ -39,7 +39,9 @@ def main() -> None:
     began = time.monotonic()
     with TemporaryDirectory(prefix="icode-bench-") as home, sync_playwright() as playwright:
         env = {"PATH": os.environ["PATH"], "HOME": home}
-        with playwright.chromium.launch(executable_path=find_chromium(), env={**env}) as browser:
+        with playwright.chromium.launch(
+            executable_path=find_chromium(), env={**env}, args=["--disable-gpu"]
+        ) as browser:
             columns = [list(_measure(browser, size, options.row or ROWS)) for size in sizes]
     header = ["", "Target", *(title for size in sizes for title in (str(size), "Baseline"))]
     rows = [
