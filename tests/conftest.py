@@ -17,6 +17,7 @@ from tests.support.sandbox import Sandbox, link_ordinary_tools  # noqa: E402
 
 pytest_plugins = [
     "tests.support.agents",
+    "tests.support.audit",
     "tests.support.browser",
     "tests.support.desktop",
     "tests.support.github",

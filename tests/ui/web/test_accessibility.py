@@ -2,44 +2,16 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from protocol.projects import AddBase, SetProject
 from protocol.schedules import Cadence, NewSchedule, RunSchedule
 from protocol.sessions import NewSession, RenameSession, SendMessage
-from protocol.settings import SetSetting
 from protocol.tasks import AcceptTask, Entrant, RetryTask
 from protocol.undo import SaveCheckpoint
 from tests.support import fake_agent
 from tests.support.history import days_ago, history
 from tests.support.mira import act, answer
-from tests.support.requirements import npm_folder
-
-AUDIT = """async () => (await axe.run()).violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
-STICKING_OUT = """() => [...document.querySelectorAll(".shell :is(button, a, .field), dialog :is(button, .field)")]
-    .filter((control) => {
-        const [own, frame] = [control, control.closest(".pane, dialog, body")].map((e) => e.getBoundingClientRect());
-        const scrolls = control.closest("[role=tablist], [data-layout=board]");
-        return control.checkVisibility({ visibilityProperty: true }) && own.width && !scrolls
-            && (own.left < frame.left || own.right > frame.right + 0.5);
-    })
-    .map((control) => control.outerHTML)"""
-
-
-@pytest.fixture(params=[("light", 1280), ("dark", 1280), ("light", 390)], ids=str)
-def check(request, bench, room):
-    def check():
-        assert room.page.evaluate(AUDIT) == []
-        assert room.page.evaluate(STICKING_OUT) == []
-
-    theme, width = request.param
-    bench.call(SetSetting("ui.theme", theme))
-    room.page.set_viewport_size({"width": width, "height": 800})
-    room.visit().page.evaluate((npm_folder("bundle") / "axe-core/axe.min.js").read_text())
-    return check
 
 
 def test_the_screens_of_targets(sandbox, workbench, guests, room, check):

@@ -2,11 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from protocol.sessions import RenameSession
-from protocol.settings import SetSetting
 from tests.support import fake_agent
-from tests.support.requirements import npm_folder
 from tests.support.sandbox import eventually
-from tests.ui.web.test_accessibility import AUDIT, STICKING_OUT
 
 PATH = "billing/<b>retries</b>/a-rather-long-name-for-a-file-that-goes-on-and-on.py"
 
@@ -49,14 +46,8 @@ def test_a_conflict_shows_on_both_sides_is_told_and_goes(desk, bench, room, riva
     expect(room.rows("Conflicts")).to_have_count(2)
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
-def test_nothing_is_serious_and_nothing_sticks_out(bench, room, rivals, theme, width):
-    def check():
-        assert (room.page.evaluate(AUDIT), room.page.evaluate(STICKING_OUT)) == ([], [])
-
-    bench.call(SetSetting("ui.theme", theme))
-    room.page.set_viewport_size({"width": width, "height": 800})
-    room.visit(f"/sessions/{rivals[0].id}").page.evaluate((npm_folder("bundle") / "axe-core/axe.min.js").read_text())
+def test_nothing_is_serious_and_nothing_sticks_out(room, rivals, check):
+    room.visit(f"/sessions/{rivals[0].id}")
     expect(room.page.locator(".clash")).to_have_count(2)
     check()
     room.run_command("Go to the radar")
