@@ -1,13 +1,14 @@
-"""The state of the whole workbench, what in it needs the person, and the log of what happened."""
+"""The state of the whole workbench, and the log of what happened."""
 
 from collections.abc import Callable, Hashable
 from datetime import datetime
 from operator import attrgetter
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from attrs import Factory, evolve, frozen
 
 from protocol.messages import Request, Subscription
+from protocol.needs import Need
 from protocol.projects import Project
 from protocol.queue import Queue
 from protocol.radar import BlindSpot, Entry
@@ -15,55 +16,6 @@ from protocol.sessions import Session
 from protocol.targets import TargetInfo
 
 T = TypeVar("T")
-
-MAX_NEEDS = 500
-
-NeedKind = Literal[
-    "permission",
-    "question",
-    "plan",
-    "auth",
-    "stalled",
-    "blocked",  # a task's agent says so, has not saved its plan, sleeps, or has not got its message
-    "interrupted",
-    "limited",
-    "failed",
-    "setup_failed",
-    "gate",  # a task has not passed one, or its pull request cannot be merged
-    "landing",  # a train waits for the person's checkout
-    "half_rewound",
-    "worktree_missing",
-    "review",
-    "proposal",
-]
-
-# An agent that is stuck comes before one that has already stopped. Within a rank, the longest wait comes first.
-NEED_RANK: dict[str, int] = {
-    **dict.fromkeys(("permission", "question", "plan", "auth", "stalled", "blocked", "interrupted", "limited"), 0),
-    **dict.fromkeys(("failed", "setup_failed", "gate", "landing", "half_rewound"), 1),
-    "worktree_missing": 2,
-    "review": 3,
-    "proposal": 4,
-}
-
-
-@frozen
-class Need:
-    kind: NeedKind
-    project: str
-    session: str | None
-    task: str | None
-    title: str
-    summary: str  # the real question, command or error
-    since: datetime
-    harness: str | None = (
-        None  # whose usage limit holds up the queue; `task` is then one that waits for it, if any does
-    )
-
-
-@frozen
-class ListNeeds(Request[list[Need]]):
-    """The most urgent first, and at most MAX_NEEDS."""
 
 
 @frozen

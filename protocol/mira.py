@@ -5,8 +5,8 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
-from protocol.attention import Need
 from protocol.messages import Request, Subscription
+from protocol.needs import Need
 from protocol.removal import Refusal
 from protocol.tasks import NewTask, Recommendation, Task
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from actors.harnesses.catalog import built_in_or_command
 from actors.tasks.board import Outlook
-from protocol.attention import MAX_NEEDS, NEED_RANK, Need, NeedKind
+from protocol.needs import MAX_NEEDS, NEED_RANK, Need, NeedKind
 from protocol.queue import Limit
 from protocol.sessions import Session
 

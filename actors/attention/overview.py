@@ -17,16 +17,8 @@ from actors.toolkit.mailbox import first_of
 from actors.toolkit.pulse import Pulse
 from actors.toolkit.text import shorten
 from hostd.machine.room import is_full
-from protocol.attention import (
-    GetOverview,
-    HungHost,
-    ListNeeds,
-    Need,
-    Overview,
-    OverviewChange,
-    ProjectSummary,
-    WatchOverview,
-)
+from protocol.attention import GetOverview, HungHost, Overview, OverviewChange, ProjectSummary, WatchOverview
+from protocol.needs import ListNeeds, Need
 from protocol.projects import ListProjects, Project
 from protocol.server import Emit
 from protocol.sessions import Session

@@ -14,6 +14,7 @@ from protocol import (
     mcp_servers,
     metrics,
     mira,
+    needs,
     notes,
     notifications,
     projects,
@@ -39,7 +40,7 @@ def routes_of(parts: Parts) -> Routes:
     return {
         attention.GetOverview: Route(parts.attention.overview, PERSON | MIRA),
         attention.WatchOverview: Route(parts.attention.watch),
-        attention.ListNeeds: Route(parts.attention.needs),
+        needs.ListNeeds: Route(parts.attention.needs),
         attention.ListEvents: Route(parts.events.newest, PERSON | MIRA),
         attention.FollowEvents: Route(parts.events.follow),
         attention.ReadTaskLog: Route(parts.tasks.log, OWN | MIRA),

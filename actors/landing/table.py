@@ -12,10 +12,10 @@ from actors.store.store import Db, rows, upsert
 from actors.tasks import stages, table, transitions
 from actors.tasks.record import TaskRecord
 from actors.toolkit.ids import matching
-from protocol.attention import Need
 from protocol.checkout_landing import Earlier
 from protocol.errors import IcodeError
 from protocol.landing import UNDER_WAY, Landing, Returned
+from protocol.needs import Need
 
 LISTED = 10
 

@@ -6,9 +6,9 @@ from typing import Any
 from attrs import evolve
 
 from actors.toolkit.text import one_line, printable, shorten
-from protocol.attention import Need
 from protocol.errors import IcodeError
 from protocol.mira import Deed, Turn
+from protocol.needs import Need
 from protocol.removal import Refusal
 
 NO_MODEL = "HARNESS_MISSING", "HARNESS_LIMITED"

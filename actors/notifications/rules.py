@@ -8,7 +8,8 @@ from attrs import evolve, frozen
 from actors.settings.rules import CLOCK
 from actors.tasks.record import TaskRecord
 from actors.toolkit.text import one_line
-from protocol.attention import MAX_NEEDS, Event, Need
+from protocol.attention import Event
+from protocol.needs import MAX_NEEDS, Need
 from protocol.sessions import Session
 
 EVENTS = ("task.review", "attempt.failed", "session.activity", "schedule.failed")

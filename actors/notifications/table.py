@@ -12,8 +12,8 @@ from actors.store import events
 from actors.store.columns import to_column
 from actors.store.store import Db, rows
 from actors.tasks import table as tasks
-from protocol.attention import Need
 from protocol.messages import converter, to_json
+from protocol.needs import Need
 from protocol.notifications import MAX_NOTIFICATIONS, Notification
 from protocol.sessions import Session
 

@@ -10,8 +10,8 @@ from actors.store.store import Db, rows
 from actors.tasks import limits, queue
 from actors.tasks.table import GROUPS, PRESENT, parse
 from actors.tasks.view import brief_view
-from protocol.attention import MAX_NEEDS, Need
 from protocol.errors import IcodeError
+from protocol.needs import MAX_NEEDS, Need
 from protocol.queue import Limit
 from protocol.tasks import MAX_PAGE, Selection, Task, TaskPage
 

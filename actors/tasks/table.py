@@ -14,8 +14,8 @@ from actors.tasks.races import Move
 from actors.tasks.record import AttemptRecord, TaskRecord
 from actors.tasks.view import need_of
 from actors.toolkit.ids import new_id, the_one
-from protocol.attention import NEED_RANK
 from protocol.errors import IcodeError
+from protocol.needs import NEED_RANK
 from protocol.tasks import Group
 
 GROUPS: tuple[Group, ...] = get_args(Group)

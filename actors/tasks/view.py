@@ -6,8 +6,8 @@ from actors.tasks import evidence, transitions
 from actors.tasks.record import AttemptRecord, TaskRecord
 from actors.tasks.troubles import troubles
 from actors.toolkit.text import shorten
-from protocol.attention import Need
 from protocol.evidence import FROM_A_FORK, CheckResult
+from protocol.needs import Need
 from protocol.tasks import Attempt, Task
 
 BRIEF = 300  # characters of a long text in a list

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protocol.attention import Need, Overview, OverviewChange
+from protocol.attention import Overview, OverviewChange
+from protocol.needs import Need
 
 NOW = datetime.now(UTC)
 WORDS = st.sampled_from("abc")

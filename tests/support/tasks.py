@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from protocol.attention import ListNeeds, ReadTaskLog
+from protocol.attention import ReadTaskLog
 from protocol.landing import Land, ListLandings, Order
+from protocol.needs import ListNeeds
 from protocol.sessions import ShowSession
 from protocol.settings import SetSetting
 from protocol.tasks import ListTasks, NewTask, Selection, ShowTask

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from protocol.attention import ListEvents, ListNeeds
+from protocol.attention import ListEvents
 from protocol.errors import IcodeError, Unreachable
+from protocol.needs import ListNeeds
 from protocol.projects import AddProject, SetProject
 from protocol.sessions import NewSession, SendMessage, ShowSession
 from protocol.terminal import ReadScreen, WriteInput

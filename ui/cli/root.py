@@ -14,7 +14,7 @@ SUBJECTS = {
     "demo": "processes",
     "desktop": "desktop",
     "status": "attention",
-    "needs": "attention",
+    "needs": "needs",
     "notifications": "notifications",
     "events": "attention",
     "metrics": "metrics",

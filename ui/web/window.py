@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from attrs import Factory, define
 
-from protocol.attention import Need
 from protocol.mira import Presence
+from protocol.needs import Need
 from protocol.tasks import Shelf
 from ui.web.commands import Command
 from ui.web.components.basics import Box

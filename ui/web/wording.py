@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from protocol.attention import Need, ProjectSummary
+from protocol.attention import ProjectSummary
 from protocol.changes import ChangedFile, Side
+from protocol.needs import Need
 from protocol.sessions import Message, Session, SideTerminal
 from protocol.source_control import Status
 from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look, terminal_look

@@ -10,8 +10,8 @@ from actors.core.routes import routes_of
 from actors.store.store import open_store
 from actors.targets.host_link import HostLink
 from actors.toolkit.supervisor import Supervisor
-from protocol.attention import ListNeeds
 from protocol.endpoint import make_private_folder
+from protocol.needs import ListNeeds
 from protocol.projects import AddProject
 from protocol.sessions import NewSession, ShowSession
 from protocol.terminal import ReadScreen, WriteInput

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from actors.notifications import table
 from actors.notifications.rules import is_quiet
-from protocol.attention import Need
+from protocol.needs import Need
 from protocol.notifications import HoldFocus, ListNotifications
 from protocol.sessions import MarkSeen
 from protocol.tasks import AcceptTask, ArchiveTask, RestoreTask, SendToTask

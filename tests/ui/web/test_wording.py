@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from attrs import evolve, fields_dict
 
-from protocol.attention import Need, ProjectSummary
+from protocol.attention import ProjectSummary
+from protocol.needs import Need
 from protocol.sessions import Session, SideTerminal
 from protocol.source_control import Status
 from ui import states

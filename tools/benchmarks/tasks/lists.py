@@ -8,10 +8,11 @@ from benchmarks.report import percentile, print_table, seconds
 from benchmarks.repository import large_repository
 from benchmarks.scratch import scratch_profile
 from benchmarks.task_history import fill_with_tasks
-from protocol.attention import GetOverview, ListNeeds
+from protocol.attention import GetOverview
 from protocol.client import Client
 from protocol.endpoint import Endpoint
 from protocol.messages import Request
+from protocol.needs import ListNeeds
 from protocol.projects import AddProject
 from protocol.tasks import EditTask, ListTasks, Selection
 

@@ -1,19 +1,20 @@
-"""What is going on, what needs the person, and what happened."""
+"""What is going on, and what happened."""
 
 import json
 
 import click
 
-from protocol.attention import Event, FollowEvents, GetOverview, ListEvents, ListNeeds, Need, Overview
+from protocol.attention import Event, FollowEvents, GetOverview, ListEvents, Overview
 from protocol.messages import to_json
 from protocol.targets import LOCAL
 from ui.cli import output
 from ui.cli.command import Command
+from ui.cli.commands.needs import show_needs
 from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.tables import session_table
-from ui.cli.wording import aged, clock
-from ui.states import NEEDS, count
+from ui.cli.wording import clock
+from ui.states import count
 from ui.target_states import cut_off
 
 
@@ -22,12 +23,6 @@ def status() -> None:
     """Show what needs you and what is running."""
     overview = ask(GetOverview())
     output.answer({"core": to_json(connection().welcome), **to_json(overview)}, lambda _: _show_overview(overview))
-
-
-@click.command(cls=Command)
-def needs() -> None:
-    """List what waits for you, the most urgent first."""
-    output.answer(ask(ListNeeds()), _show_needs)
 
 
 @click.command(cls=Command)
@@ -67,24 +62,12 @@ def _show_overview(overview: Overview) -> None:
     output.say(" · ".join(totals))
     if overview.needs:
         output.say()
-        _show_needs(overview.needs)
+        show_needs(overview.needs)
     if current := [
         session for session in overview.sessions if session.state != "exited" or session.unread or session.interrupted
     ]:
         output.say()
         session_table(current, [row.project for row in overview.projects])
-
-
-def _show_needs(found: list[Need]) -> None:
-    def row(need: Need) -> list[output.Text]:
-        return [
-            need.task or need.session or need.harness or "",
-            aged(NEEDS[need.kind], need.since),
-            need.summary,
-            need.title,
-        ]
-
-    output.table(["Where", "Need", "Why", "Title"], map(row, found), empty="Nothing needs you.")
 
 
 def show_events(found: list[Event]) -> None:

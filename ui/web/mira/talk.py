@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from protocol import mira
-from protocol.attention import Need
 from protocol.mira import Readiness, Transcript
+from protocol.needs import Need
 from protocol.removal import Refusal
 from ui.mira_states import STAGES, status, thinking
 from ui.web import prose

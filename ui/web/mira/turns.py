@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from protocol.attention import Need
 from protocol.mira import Deed, Turn
+from protocol.needs import Need
 from ui.mira_states import DEEDS
 from ui.web import prose, wording
 from ui.web.components.basics import Box, failure

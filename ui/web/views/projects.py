@@ -3,8 +3,9 @@
 from functools import cache, partial
 from pathlib import Path
 
-from protocol.attention import Need, ProjectSummary
+from protocol.attention import ProjectSummary
 from protocol.harnesses import HarnessInfo
+from protocol.needs import Need
 from protocol.profile import Profile
 from protocol.projects import Project
 from protocol.sessions import Session
