@@ -82,7 +82,7 @@ class Reader(Box):
             self._move(by)
 
     def commands(self) -> list[Command]:
-        found = [Command(action.name, action.run) for action in self._actions()] if self.place else []
+        found = [Command(action.label, action.run, "This diff") for action in self._actions()] if self.place else []
         if self.place:
             found.append(Command("Narrow the diff" if self._wide else "Widen the diff", self._toggle_wide))
         if diff := self._diff:
