@@ -158,6 +158,8 @@ def go_on(task: TaskRecord, now: datetime) -> TaskRecord:
 
 def accept(task: TaskRecord, now: datetime, *, tree: str, unlanded: bool) -> TaskRecord:
     require(task, "accept")
+    if task.outcome:  # again, so the files that a landing may have returned are no more
+        task = evolve(task, returned="")
     return evolve(finished(task, "accepted", now), judgment=Judgment("accepted", tree, "", now), unlanded=unlanded)
 
 

@@ -62,10 +62,12 @@ def test_a_task_is_written_reviewed_and_landed_by_keyboard_alone(workbench, room
     run("send the notes")
     expect(room.rows("Attempts")).to_contain_text(["Completed", "Completed"])
     expect(room.button("Accept")).to_be_enabled()
-    run("write app.py")  # its own title leads to it, and decides nothing
+    keys.press("Control+k")
+    keys.type("price = 2")  # a title leads to its task, and to no decision on it
+    expect(room.dialog.get_by_role("option").first).to_have_text("write app.py price = 2repo · Task · To review")
+    keys.press("Escape")
     expect(room.dialog).to_be_hidden()
     run("accept")
-    expect(room.dialog).to_be_hidden()
     room.expect_task("Accepted")
 
     run("land")

@@ -53,6 +53,11 @@ BEFORE_TYPING = (
 
 @frozen
 class Command:
+    """A view's titles name no task or session: whoever types that name wants to go there, and would run the command.
+
+    The palette finds the view's buttons by itself, and puts them last.
+    """
+
     title: str
     run: Callable[[], object]
     hint: str = ""

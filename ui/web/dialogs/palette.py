@@ -1,5 +1,6 @@
 """Every action, session, project and task, by name."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -12,6 +13,7 @@ from ui.web.components.forms import Picker
 from ui.web.components.modal import Modal
 
 MOST_SHOWN = 50
+PAUSE = 0.08  # in the typing, in seconds, before a look-up: the core finishes even one that is out of date
 
 
 class Palette(Modal):
@@ -37,6 +39,7 @@ class Palette(Modal):
         self.start_instead(partial(self._suggest_more, text))
 
     async def _suggest_more(self, text: str) -> None:
+        await asyncio.sleep(PAUSE)
         self._show(self._listed(text) + await self._more(text))
 
     def _listed(self, text: str) -> list[Command]:
@@ -66,6 +69,6 @@ class Palette(Modal):
         found = self._listed(text)
         if index >= len(found):
             found += await self._more(text)
-        if index < len(found):
+        if index < len(found) and not self.is_deleted:  # by an Escape or an earlier Enter
             act(found[index].run)
             self.close()

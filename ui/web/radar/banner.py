@@ -32,20 +32,18 @@ class ConflictBanners(Region):
         self._core = window.core
         self._session = ""
         self._radar = ""
-        self._entries: list[Entry] = []
 
     def refresh(self, session: Session) -> None:
         overview = self._core.overview
         self._session, self._radar = session.id, project_address(session.project, "radar")
-        self._entries = [entry for entry in overview.conflicts if session.id in entry.sessions]
-        named = [(entry, against(self._core, entry, session.id)) for entry in self._entries[:MOST]]
+        entries = [entry for entry in overview.conflicts if session.id in entry.sessions]
+        named = [(entry, against(self._core, entry, session.id)) for entry in entries[:MOST]]
         blind = [spot.reason for spot in overview.blind_spots if spot.session == session.id]
         gone = session.worktree_state == "missing"  # which has a banner of its own
-        self.show(Shown(named, len(self._entries[MOST:]), [] if gone else blind), self._build)
+        self.show(Shown(named, len(entries[MOST:]), [] if gone else blind), self._build)
 
     def commands(self) -> list[Command]:
-        told = [Command(action.name, action.run, "Radar") for entry in self._entries for action in self._actions(entry)]
-        return [*told, Command("Go to the radar", partial(self._window.go, self._radar), "This project's conflicts")]
+        return [Command("Go to the radar", partial(self._window.go, self._radar), "This project's conflicts")]
 
     def _actions(self, entry: Entry) -> list[Action]:
         sides = (self._session, "Tell this agent"), (other_side(entry, self._session), "Tell the other")

@@ -26,7 +26,6 @@ class RadarTab(Box):
         self._core = window.core
         self._project = project.id
         self._report: Report | None = None
-        self._rows: list[Row] = []
         with self:
             Box("", "Conflicts", tag="h2")
             self._feed = Feed(self._core)
@@ -47,8 +46,7 @@ class RadarTab(Box):
             self._show(self._report)  # its buttons go by the overview's sessions
 
     def commands(self) -> list[Command]:
-        told = [Command(action.name, action.run, "Radar") for row in self._rows for action in row.actions]
-        return [Command("Look again for conflicts", self._look_again, "Radar"), *told]
+        return [Command("Look again for conflicts", self._look_again, "Radar")]
 
     async def _look_again(self) -> None:
         Toast(_summary(await self._core.call(ReadRadar(self._project))))
@@ -58,8 +56,8 @@ class RadarTab(Box):
         titles = {party.session: party.title for party in report.parties}
         links = {it.session: task_address(it.task) if it.task else session_address(it.session) for it in report.parties}
         self._summary.set_text(_summary(report))
-        self._rows = [self._conflict_row(entry, titles, links[entry.sessions[0]]) for entry in report.entries]
-        self._conflicts.show(self._rows)
+        rows = [self._conflict_row(entry, titles, links[entry.sessions[0]]) for entry in report.entries]
+        self._conflicts.show(rows)
         self._blind_heading.set_visibility(bool(report.blind_spots))
         self._blind.show(
             [

@@ -89,7 +89,7 @@ class ChangesPane(Box):
         self.choose(AREAS)
 
     def commands(self) -> list[Command]:
-        found = [Command(f"Changes: {title}", partial(self.choose, key)) for key, title in self._options().items()]
+        found = [Command(f"Changes: {title}", partial(self.choose, key)) for key, title in SCOPES.items()]
         found += [
             Command("Mark all as reviewed", self._mark_reviewed),
             Command(f"Show the files as a {self._other_layout}", self._toggle_layout),

@@ -60,8 +60,7 @@ class CheckpointsPane(Box):
         self._list.focus()
 
     def commands(self) -> list[Command]:
-        rewinds = ((self._rewind(each), undo_wording.clock(each.created_at)) for each in self._checkpoints)
-        return [Command(action.name, action.run, taken) for action, taken in rewinds]
+        return []
 
     def _read_again(self) -> None:
         self.start_instead(self._read)

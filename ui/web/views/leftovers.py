@@ -24,7 +24,6 @@ class Leftovers(Box):
         self._window = window
         self._core = window.core
         self._project = project.id
-        self._rows: list[Row] = []
         self._read_at: object = None
         with self:
             Box("", "Landed sessions", tag="h2")
@@ -48,7 +47,7 @@ class Leftovers(Box):
             self._read_again()
 
     def commands(self) -> list[Command]:
-        return [Command(action.name, action.run) for row in self._rows for action in row.actions]
+        return []
 
     def _read_again(self) -> None:
         self.start_instead(self._read)
@@ -66,7 +65,6 @@ class Leftovers(Box):
         self._failure.show(None, failure)
         self._branches.show(branches := [self._branch_row(branch) for branch in kept])
         self._no_branches.set_visibility(not branches)
-        self._rows = sessions + branches
 
     def _session_row(self, session: Session) -> Row:
         removal = Removal(self._window, session)

@@ -69,12 +69,7 @@ class RegistrySection(Box):
                 self.start_instead(self._read)
 
     def commands(self) -> list[Command]:
-        switches = map(self._switch, self._projects)
-        return [
-            Command("Add base folder", self._ask_for_base),
-            Command("Scan the base folders again", self._read),
-            *(Command(action.name, action.run) for action in switches),
-        ]
+        return [Command("Add base folder", self._ask_for_base), Command("Scan the base folders again", self._read)]
 
     def _ask_for_base(self) -> None:
         with FormDialog("Add base folder", self._add_base).body("Add base folder"):

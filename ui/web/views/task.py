@@ -126,7 +126,6 @@ class Workbench(Box):
         focus = self._columns.on_key
         found = [
             *self._header.commands(),
-            *self._race.commands(),
             focus(commands.INSTRUCTION, "left", self._brief.focus),
             focus(commands.MESSAGE, "middle", self._reply.field.focus),
         ]

@@ -83,7 +83,6 @@ class TaskHeader(Box):
         self._more.set_visibility(bool(others)).show(others)
 
     def commands(self) -> list[Command]:
-        """Without its title: whoever types that, or one like it, is looking for a task and must not accept this one."""
         return [
             on_key(commands.REJECT, run) if label == "Reject" else Command(label, run, "This task")
             for label in self.available

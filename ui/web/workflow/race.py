@@ -8,7 +8,6 @@ from protocol.gates import CompareAttempts, Contender, DiffAttempts, PickAttempt
 from protocol.tasks import Task, TaskDetail
 from ui.states import count
 from ui.task_states import CHECKS, attempt_look, duration, usage_in_words
-from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, empty
 from ui.web.components.diff import Diff
@@ -32,7 +31,6 @@ class Race(Box):
         self._window = window
         self._show_session = show_session
         self._contenders: list[Contender] = []
-        self._offered: list[Action] = []
         with self:
             self._feed, self._table = Feed(window.core), Rows("Race", "wall contenders", COLUMNS)
 
@@ -52,16 +50,12 @@ class Race(Box):
         self.wanted = not self.wanted
         self._window.redraw()
 
-    def commands(self) -> list[Command]:
-        return [Command(action.name, action.run, "This race") for action in self._offered if self.visible]
-
     async def _read(self, task: Task) -> None:
         self._contenders = await self._window.core.call(CompareAttempts(task.id))
         self._draw()
 
     def _draw(self) -> None:
         rows = [self._row(each) for each in self._contenders]
-        self._offered = [action for row in rows for action in row.actions]
         self._table.show(rows)
 
     def _row(self, each: Contender) -> Row:
