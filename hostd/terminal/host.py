@@ -1,5 +1,6 @@
 """The host's requests: which terminal each is about, and who may make it."""
 
+import gc
 import hashlib
 import logging
 from collections import Counter
@@ -119,6 +120,7 @@ class Host:
             self._runs.pop(run, None)
         if await keeper.finish():
             started.let_go_of_screen()
+            gc.collect()  # an emulator is a cycle, and the host makes too few objects for a collection to come soon
         del self._keepers[started]
 
     async def _list(self, _: host.ListTerminals) -> list[host.TerminalInfo]:

@@ -1,5 +1,6 @@
 """The frame of every page: the rail, the banners, the keys, and the view that the address names."""
 
+import gc
 from functools import partial
 from typing import NamedTuple
 
@@ -101,8 +102,8 @@ class Shell:
 
     def _close(self) -> None:
         """NiceGUI would keep the page for a reconnection, and with it all that it watches."""
-        self._core.listeners.discard(self._redraw)
-        self._client.content.clear()
+        self._client.delete()
+        gc.collect()  # pages are cycles; left alone, those of many reloads would pile up
 
     def _arrive(self, address: str) -> None:
         self._window.address = address

@@ -32,7 +32,6 @@ async def test_an_ended_terminal_frees_its_screen_and_a_forgotten_one_all(sandbo
     assert [screen.columns for screen in held(Screen)].count(123) == 1
 
     await call(Kill("s", 1))
-    gc.collect()
     assert [screen.columns for screen in held(Screen)].count(123) == 0
     assert "Hello" in (await call(ReadScreen("s"))).text
 

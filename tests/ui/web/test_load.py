@@ -43,5 +43,6 @@ def test_a_change_restyles_little_around_it_and_a_page_that_goes_is_dropped_at_o
 
     room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))")
     room.go("Tasks")
-    room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
-    expect(room.page.get_by_role("navigation", name="Views")).to_have_count(0)
+    with room.page.expect_event("load"):  # NiceGUI reloads a page that the server no longer has
+        room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
+        room.page.evaluate("setInterval(() => socket.connected && socket.disconnect().connect(), 1000)")

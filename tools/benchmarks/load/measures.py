@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -105,12 +106,14 @@ def memory(scene: Scene) -> Iterator[Figure]:
 
 def levelling(scene: Scene) -> Iterator[Figure]:
     """Sessions come and go while the page is reloaded. It is looked at before, halfway and after."""
-    size = scene.load.size
+    size, of_parts = scene.load.size, defaultdict[str, list[float]](list)
 
     def look() -> tuple[float, int, int]:
         time.sleep(SETTLING_SECONDS)
         ours = scene.processes()
         descriptors, count = sum(each.num_fds() for each in ours), processes.count_at_home(scene.load.home)
+        for name, part in scene.parts().items():
+            of_parts[name].append(processes.memory(part).rss)
         return processes.memory(ours).rss, descriptors, count
 
     looks = [look()]
@@ -126,6 +129,8 @@ def levelling(scene: Scene) -> Iterator[Figure]:
     yield Figure("Sessions made and removed; reloads", "", f"{size.passing_sessions}; {size.reloads}")
     target = f"second half ≤ +{LEVEL:.0%}"
     yield Figure("… MiB of RSS before, halfway, after", target, _course(rss), holds=rss[2] <= rss[1] * (1 + LEVEL))
+    for name, course in of_parts.items():
+        yield Figure(f"… of the {name}", "", _course(course))
     for name, found in (("descriptors", descriptors), ("processes, with agents", count)):
         yield Figure(f"… {name}", "second half ≤ +0", _course(found), holds=found[2] <= found[1])
 
@@ -166,5 +171,5 @@ def _next_count(scene: Scene) -> str:
     return pages.shows(".counter", str(int(scene.empty_page.inner_text(".counter")) + 1))
 
 
-def _course(values: tuple[float, ...]) -> str:
+def _course(values: Sequence[float]) -> str:
     return ", ".join(f"{value:.0f}" for value in values)
