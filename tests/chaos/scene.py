@@ -74,11 +74,11 @@ class Scene:
         (self._clock / "next").write_text(str(self._offset))
         (self._clock / "next").replace(self._clock / "offset")
 
-    def empty_the_log(self):
-        """SQLite reuses its write-ahead log, so only an empty one needs room for every write."""
+    def empty_the_log(self, how="TRUNCATE"):
+        """SQLite reuses its write-ahead log. After TRUNCATE every write needs room, and after RESTART none does."""
         with closing(apsw.Connection(str(self.sandbox.profile.database))) as db, suppress(apsw.BusyError):
             db.set_busy_timeout(200)
-            db.pragma("wal_checkpoint", "TRUNCATE")
+            db.pragma("wal_checkpoint", how)
 
     def fill_disk(self, leave=0):
         with open(self.disk / "filler", "ab", buffering=0) as filler:

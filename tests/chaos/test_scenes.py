@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from protocol.attention import GetOverview, ListEvents
-from protocol.sessions import NewSession, SendMessage, StopSession
+from protocol.sessions import ListSessions, NewSession, SendMessage, StopSession
 from protocol.source_control import CommitSession
 from protocol.system import ListCrashes
+from protocol.undo import RemoveSession, RestoreSession
 from tests.support.sandbox import eventually
 from tests.support.tasks import Desk
 
@@ -53,28 +54,46 @@ def on_a_full_disk(scene):
     eventually(lambda: made.commit in [event.details.get("commit") for event in bench.call(ListEvents())])
 
     fill_from_hook(scene, "post-checkout")
-    task = desk.new("write b.txt hello", project=REPO)
+    task = desk.new("run head -c 6000000 /dev/zero > large", project=REPO)
     eventually(lambda: bench.call(GetOverview()).warnings)
     eventually(lambda: len(list(Path(session.worktree).parent.glob("*/.git"))) == 2)
     scene.free_disk()
     desk.wait(task, stage="review", tries=1)
 
+    (lock := Path(scene.project().path, ".git/refs/heads/main.lock")).touch()
+    landing = desk.land(task, until=["waiting"])
+    scene.fill_disk(leave=4_000_000)
+    lock.unlink()
+    eventually(lambda: "too full" in desk.landing(landing, "waiting").detail)
+    assert scene.sandbox.git(scene.project().path, "--no-optional-locks", "status", "--short") == ""
     fill_from_hook(scene, "post-merge")
-    landing = desk.land(task, until=["moving"])
+    scene.free_disk()
     eventually(lambda: bench.call(GetOverview()).warnings)
     scene.free_disk()
     assert desk.landing(landing, "landed", "failed").landed == [task.id]
     assert bench.call(ListCrashes()) == []
 
-    fill(scene)
+    bench.call(RemoveSession(runaway.id, discard=True))
+    scene.empty_the_log("RESTART")
+    scene.fill_disk()
+    assert bench.refusal(RestoreSession(runaway.id)).remedy == "It is restored once there is room."
     bench.kill_core()
     assert bench.refusal(GetOverview()).code == "DISK_FULL"
     scene.free_disk()
+    bench.wait(runaway, state="asleep", worktree_state="ok")
     bench.wait(session, state="live", pid=session.pid)
 
 
 def test_a_full_disk_is_named_costs_nothing_and_is_got_over(play):
     play(on_a_full_disk)
+
+
+def test_a_trains_checkout_goes_once_the_lock_that_kept_it_has(desk):
+    task = desk.reviewed()
+    (lock := Path(desk.bench.project().path, ".git/packed-refs.lock")).touch()  # no branch can be deleted
+    desk.land(task, until=["landed"])
+    lock.unlink()
+    eventually(lambda: [each.task for each in desk.call(ListSessions())] == [task.id])
 
 
 def after_the_clock_was_set(scene):

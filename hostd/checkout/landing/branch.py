@@ -58,8 +58,8 @@ async def move_branch(git: Git, folders: Folders, request: MoveBranch) -> Moved:
     there = git.at(Path(path))
     if why := await _obstacle(there, request.branch, old, new):
         return Moved("waits", f"{request.branch} is checked out in {path}, where {why}.")
-    if is_full(there.folder):  # git would leave files half written
-        return Moved("waits", f"{request.branch} is checked out in {path}, whose disk is full.")
+    if await _lacks_room(there, old, new):
+        return Moved("waits", f"{request.branch} is checked out in {path}, whose disk is too full for these files.")
     return Moved("ready") if request.dry else await _move_with_files(there, ref, old, new, back=request.back)
 
 
@@ -78,6 +78,15 @@ async def _move_with_files(git: Git, ref: str, old: str, new: str, *, back: bool
     if moved.result == "waits" and await _pending(git, new) < pending and await resolve_commit(git, "HEAD") == old:
         await git.run_with_hooks(*_BACK, new, old)
     return moved
+
+
+async def _lacks_room(git: Git, old: str, new: str) -> bool:
+    """Git would leave the files half written, and they would then pass for the person's uncommitted work."""
+    touched = await changed_paths(git, old, new)
+    entries = (entry.partition("\t") for entry in await git.listing("ls-tree", "-r", "-l", "-z", new))
+    sizes = (facts.split()[-1] for facts, _, path in entries if path in touched)
+    needed = sum(int(size) for size in sizes if size.isdigit())  # a submodule has none
+    return await trio.to_thread.run_sync(is_full, git.folder, needed)
 
 
 async def _pending(git: Git, commit: str) -> set[str]:
