@@ -38,9 +38,11 @@ def on_a_full_disk(scene):
 
     fill(scene)
     for request in SendMessage(session.id, "more"), CommitSession(session.id, "A", "everything"), NewSession("repo"):
+        scene.fill_disk()
         refusal = bench.refusal(request)
         assert (refusal.code, "is full" in refusal.message) == ("DISK_FULL", True), refusal
     assert "is full" in bench.call(GetOverview()).warnings[0]
+    scene.fill_disk()
     assert "has ended" in bench.refusal(StopSession(runaway.id)).message
     assert runaway.pid not in [process.pid for process in scene.sandbox.processes()]
     scene.free_disk()
@@ -78,6 +80,7 @@ def on_a_full_disk(scene):
     scene.fill_disk()
     assert bench.refusal(RestoreSession(runaway.id)).remedy == "It is restored once there is room."
     bench.kill_core()
+    scene.fill_disk()  # again and again, since a process that ends may free a page
     assert bench.refusal(GetOverview()).code == "DISK_FULL"
     scene.free_disk()
     bench.wait(runaway, state="asleep", worktree_state="ok")
