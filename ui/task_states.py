@@ -189,11 +189,6 @@ def usage_in_words(usage: Usage | None) -> str:
     return tokens if usage.cost is None else f"${usage.cost:,.2f} · {tokens}"
 
 
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes}m {rest:02}s" if minutes else f"{rest}s"
-
-
 def entrant(attempt: Attempt) -> str:
     return " · ".join(filter(None, [attempt.harness, attempt.model]))
 

@@ -6,8 +6,9 @@ from functools import partial
 from protocol.changes import FileDiff
 from protocol.gates import CompareAttempts, Contender, DiffAttempts, PickAttempt
 from protocol.tasks import Task, TaskDetail
+from ui.metric_states import duration
 from ui.states import count
-from ui.task_states import CHECKS, attempt_look, duration, usage_in_words
+from ui.task_states import CHECKS, attempt_look, usage_in_words
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, empty
 from ui.web.components.diff import Diff
