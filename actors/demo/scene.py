@@ -20,7 +20,7 @@ from protocol.mira import Tell
 from protocol.projects import Project, SetProject
 from protocol.schedules import Cadence, NewSchedule
 from protocol.sessions import NewSession
-from protocol.tasks import NewTask, Workflow
+from protocol.tasks import ListTasks, NewTask, Selection, Workflow
 
 TO_MIRA = "Propose a task in billing: rotate the webhook signing secret"
 
@@ -56,7 +56,8 @@ def _begin(core: Client, project: str, work: dict[str, Any]) -> None:
         core.call(NewSession(project, prompt=instruction, branch=work["branch"]))
     else:
         workflow: Workflow = "planned" if "plan" in work else "quick"
-        core.call(NewTask(project, instruction, title, workflow=workflow, backlog=work.get("backlog", False)))
+        after = [core.call(ListTasks(Selection(search=each))).tasks[0].id for each in work.get("after", [])]
+        core.call(NewTask(project, instruction, title, workflow=workflow, backlog="backlog" in work, after=after))
 
 
 def _make_repository(path: Path, commits: list[dict[str, Any]], at: datetime) -> None:

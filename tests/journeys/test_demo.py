@@ -6,6 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import ControlRoom
@@ -34,6 +35,7 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.timeout(300)  # two demos, each with seven agents
 def test_a_newcomer_tries_everything_and_nothing_of_theirs_is_touched_or_left(sandbox, page):
     for name in ("claude", "codex", "opencode", "gh", "wsl.exe"):
         sandbox.script(name, f"touch {sandbox.home}/{name}-ran")
@@ -60,6 +62,7 @@ def test_a_newcomer_tries_everything_and_nothing_of_theirs_is_touched_or_left(sa
         assert sandbox.refusal("harness", "list", "--target", "wsl:none", env=inside)["code"] == "DEMO_ONLY"
 
         room.go("Projects")
+        room.needs.filter(has_text="This failure is scripted").get_by_role("button", name="Continue").click()
         room.needs.filter(has_text="python migrate.py").get_by_role("link").click()
         room.expect_terminal("May I run this command?")
         room.press("1")
@@ -74,6 +77,10 @@ def test_a_newcomer_tries_everything_and_nothing_of_theirs_is_touched_or_left(sa
         sandbox.json("land", task["id"], env=inside)
         assert (running.profile.parent / "code/billing/notes/greet-the-reader.md").exists()
         assert "Scripted answer" in sandbox.icode("mira", "What needs me?", env=inside).stdout
+        tasks = {each["title"]: each for each in sandbox.json("task", "list", env=inside)}
+        assert tasks["Add a dark theme"]["group"] == "queued"
+        continued = sandbox.json("task", "wait", tasks["Move to the new image service"]["id"], env=inside)
+        assert "src/images.js" in continued["summary"]
         assert "Traceback" not in "".join(log.read_text() for log in (running.profile / "logs").iterdir())
 
     assert not processes_of(sandbox, running)

@@ -33,6 +33,7 @@ from ui.web.workflow.badges import badge_spans
 FIRST_NEEDS = 8  # so that the projects stay in view
 NEXT_STEPS = {"review": "Review", "proposal": "Decide"}
 GONE = "There is no repository at {path}. Bring it back, or run: icode project set {id} path PATH"
+NO_AGENT = "Install one with its command, sign in to it once, and check again. To look around first, run: icode demo"
 WELCOME = (
     "Add a git repository, then start an agent on it. Each session gets a worktree and a branch of its own, and "
     "keeps running when you close this window."
@@ -57,7 +58,7 @@ class ProjectsView(View):
                 self._welcome = Region()
                 with Box("setup", tag="section") as self._setup:
                     Box("", "No agent is installed yet", tag="h2")
-                    Box("dim", "Install one with its command, sign in to it once, and check again.", tag="p")
+                    Box("dim", NO_AGENT, tag="p")
                     HarnessList(self.core, "Agents", on_load=self._take_harnesses)
                 self._setup.set_visibility(False)
                 with Box() as self._wall:
