@@ -175,7 +175,7 @@ class ControlRoom:
         return self.page.get_by_role("list", name="Sessions").locator(f"a[href='/sessions/{session}']")
 
     def open_session(self, session):
-        if "/sessions" not in self.page.url:
+        if not urlsplit(self.page.url).path.startswith("/sessions"):
             self.go("Sessions")
         self.session(session).click()
         self._shown(session)
