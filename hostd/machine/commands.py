@@ -80,7 +80,8 @@ async def run_command(
 def _file_for_errors() -> IO[bytes]:
     """In memory where that can be, or a program could not say that the disk is full."""
     if sys.platform == "linux":
-        return open(os.memfd_create("errors"), "w+b")
+        with suppress(AttributeError, OSError):  # a Python built against an old glibc lacks it, and so does WSL 1
+            return open(os.memfd_create("errors"), "w+b")
     return tempfile.TemporaryFile()
 
 

@@ -34,3 +34,8 @@ async def test_a_background_job_neither_holds_up_the_result_nor_dies_of_printing
     assert finished.output == b"early\n"
     (sandbox.home / "go").write_text("")
     eventually((sandbox.home / "survived").exists)
+
+
+async def test_it_runs_where_python_has_no_files_in_memory(monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    assert (await sh("echo oh >&2")).errors == "oh"
