@@ -1,8 +1,8 @@
 """Opens the database file, or refuses it untouched."""
 
 import os
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import apsw
@@ -26,6 +26,17 @@ def explained(error: apsw.Error, path: Path) -> IcodeError:
     if isinstance(error, apsw.FullError) or is_full(path.parent):
         return disk_full(f"The disk that holds {path.parent} is full, so the database cannot be written.")
     return _unusable(path, str(error))
+
+
+@contextmanager
+def in_transaction(db: apsw.Connection) -> Iterator[None]:
+    try:
+        with db:
+            yield
+    except apsw.SQLError as error:  # SQLite may have rolled back by itself, and apsw's failure to would hide why
+        if isinstance(cause := error.__context__, apsw.FullError | apsw.IOError):
+            raise cause from None
+        raise
 
 
 def open_for_writing(path: Path, migrations: Sequence[str] = MIGRATIONS) -> apsw.Connection:
@@ -125,7 +136,7 @@ def _back_up(db: apsw.Connection, path: Path) -> None:
 def _migrate(db: apsw.Connection, migrations: Sequence[str]) -> None:
     done = db.pragma("user_version")
     for version, script in enumerate(migrations[done:], start=done + 1):
-        with db:
+        with in_transaction(db):
             db.execute(script).fetchall()
             db.execute(f"PRAGMA user_version = {version}")
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, TypeVarTuple
 import apsw
 import trio
 
-from actors.store.opening import explained, open_for_writing
+from actors.store.opening import explained, in_transaction, open_for_writing
 from actors.toolkit.pulse import Pulse
 from protocol.errors import DiskFull, IcodeError
 
@@ -33,7 +33,7 @@ class Store:
 
     async def read(self, query: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
         def transaction() -> T:
-            with self._db:
+            with in_transaction(self._db):
                 result = query(self._db, *arguments)
             return result  # noqa: RET504 (to mypy, the block might swallow an exception)
 
@@ -77,7 +77,10 @@ class Store:
             with trio.CancelScope(shield=True):
                 try:
                     await self.read(self._owed[0])
-                except apsw.ConstraintError:  # it must not hold up every later write
+                except Exception as error:
+                    if isinstance(error, IcodeError) and error.code in ("DISK_FULL", "DB_UNUSABLE"):
+                        raise
+                    # The fault is its own, so it would hold up every later write for ever.
                     log.exception("a write that had waited for room was dropped")
                 self._owed.popleft()
 

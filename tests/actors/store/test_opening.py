@@ -7,7 +7,7 @@ import pytest
 from actors.store.opening import open_for_writing
 from actors.store.schema import MIGRATIONS
 from actors.store.store import open_store, rows
-from protocol.errors import IcodeError
+from protocol.errors import DiskFull, IcodeError
 
 INSERT = "INSERT INTO events (at, kind, details) VALUES ('now', ?, '{}')"
 
@@ -112,3 +112,20 @@ async def test_a_failed_change_leaves_no_event_and_a_clean_stop_empties_the_log(
             {"kind": "kept"}
         ]
     assert [each.name for each in path.parent.iterdir()] == [path.name]
+
+
+async def test_what_waited_for_room_is_written_in_order_and_one_that_is_faulty_holds_up_nothing(path):
+    def note(db, kind):
+        db.execute(INSERT, (kind,))
+
+    large = "first" * 10_000
+    async with open_store(path) as store:
+        await store.read(lambda db: db.pragma("max_page_count", db.pragma("page_count")))
+        for kind in (large, "not UTF-8: \udce9", "second"):
+            await store.conclude(note, kind)
+        with pytest.raises(DiskFull):
+            await store.write(note, "refused")
+        await store.read(lambda db: db.pragma("max_page_count", 10_000))
+        await store.write(note, "third")
+        written = await store.read(lambda db: list(rows(db, "SELECT kind FROM events ORDER BY rowid")))
+    assert [row["kind"] for row in written[500:]] == [large, "second", "third"]
