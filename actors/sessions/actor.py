@@ -246,7 +246,9 @@ class SessionActor:
             await self._checkpoint()
 
     async def _checkpoint(self) -> None:
-        await self._save(await self._checkpointer.settle(self.record))
+        """One that is taken counts even on a full disk, or each retry would take another and push out an older one."""
+        settled = await self._checkpointer.settle(self.record)
+        await self._save(settled, happened=not settled.turn.problem)
 
     async def _read_journal(self) -> bool:
         """True if there was news."""
@@ -314,6 +316,8 @@ class SessionActor:
         """After a refused launch, or a crash between the intent and its result."""
         if await self._catch_up():
             return None
+        if self.record.turn.due:
+            await self._checkpoint()
         try:
             return await self._start(self.record)
         except (Unreachable, DiskFull):

@@ -12,6 +12,7 @@ from actors.settings.toml import Rule, list_from_text, read_values, unknown_key,
 from actors.toolkit.slips import has_spoilt_path
 from protocol.errors import IcodeError
 from protocol.settings import Setting
+from protocol.supervisors import SCRIPTED
 from protocol.targets import is_target
 
 HARNESS_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
@@ -259,6 +260,8 @@ def find_key(name: str) -> Key:
     parts = name.split(".")
     harness = parts[1] if len(parts) > 2 and HARNESS_NAME.fullmatch(parts[1]) else "NAME"
     command = f"harness.{harness}.command"
+    if harness == SCRIPTED:  # it would be taken to report and to obey as that does
+        raise IcodeError("BAD_VALUE", f"{SCRIPTED} is the name of the demo's harness.", "Choose another.")
     if name == command:
         return COMMAND
     raise unknown_key(name, [*KEYS, command])

@@ -4,18 +4,22 @@ from collections import Counter
 from contextlib import asynccontextmanager
 
 import trio
+from attrs import evolve
 
 from actors.core.parts import Parts
 from actors.core.routes import routes_of
+from actors.sessions import table
+from actors.sessions.commands import Conclude, Sync
 from actors.store.store import open_store
 from actors.targets.host_link import HostLink
 from actors.toolkit.supervisor import Supervisor
 from protocol.endpoint import make_private_folder
+from protocol.errors import disk_full
 from protocol.needs import ListNeeds
 from protocol.projects import AddProject
 from protocol.sessions import NewSession, ShowSession
 from protocol.terminal import ReadScreen, WriteInput
-from protocol.undo import RemoveSession, RestoreSession
+from protocol.undo import ListCheckpoints, RemoveSession, RestoreSession
 
 AGENT = r"""printf 'Hello\033]7501;state=idle\033\\'; read -r _; printf '\033]7501;state=blocked\033\\'; exec cat"""
 
@@ -28,7 +32,7 @@ class Core:
         return await self._routes[type(request)].handler(request)
 
     async def idle_session(self, project):
-        session = await self.call(NewSession(project.id, "scripted"))
+        session = await self.call(NewSession(project.id, "plain"))
         await self.parts.roster.find(session.id).until(lambda record: record.agent.activity == "idle")
         return session
 
@@ -39,7 +43,7 @@ class Core:
 @asynccontextmanager
 async def running_core(sandbox):
     make_private_folder(sandbox.profile.home)
-    sandbox.config(f'[harness.scripted]\ncommand = ["{sandbox.script("scripted", AGENT)}"]')
+    sandbox.config(f'[harness.plain]\ncommand = ["{sandbox.script("plain", AGENT)}"]')
     with trio.fail_after(120):
         async with open_store(sandbox.profile.database) as store, trio.open_nursery() as nursery:
             parts = Parts(sandbox.profile, store, Supervisor(nursery))
@@ -76,3 +80,17 @@ async def test_a_removed_session_keeps_no_task_and_no_terminal_but_comes_back_wi
         await core.call(RestoreSession(leaving.id))
         assert (await core.call(ShowSession(leaving.id))).state == "asleep"
         assert "Hello" in (await core.call(ReadScreen(leaving.id))).text
+
+
+async def test_a_database_without_room_does_not_have_a_checkpoint_taken_again_and_again(sandbox, monkeypatch):
+    def full(*_):
+        raise disk_full("No room.")
+
+    async with running_core(sandbox) as (core, project):
+        actor = core.parts.roster.find((await core.idle_session(project)).id)
+        before = await core.call(ListCheckpoints(actor.record.id))
+        monkeypatch.setattr(table, "save", full)
+        await actor.mailbox.ask(Conclude(lambda record: evolve(record, turn=evolve(record.turn, due="turn"))))
+        for _ in range(2):
+            await actor.mailbox.ask(Sync())
+        assert len(await core.call(ListCheckpoints(actor.record.id))) == len(before) + 1

@@ -75,6 +75,7 @@ async def test_a_command_is_typed_as_a_shell_would_take_it_or_as_a_list(settings
         (CLEAN, "ui.port", "70000", "BAD_VALUE"),
         (CLEAN, "ui.prot", "1", "UNKNOWN_SETTING"),
         (CLEAN, "harness.x.command", "'open", "BAD_VALUE"),
+        (CLEAN, "harness.scripted.command", "true", "BAD_VALUE"),
         ("[ui\n", "ui.port", "1", "BAD_CONFIG"),
         pytest.param(CLEAN, "gates.instruction", "😀" * 20_000, "BAD_CONFIG", id="too large to be read again"),
         ("ui = 3\n", "ui.port", "1", "BAD_CONFIG"),
