@@ -48,7 +48,10 @@ class Recovery:
     def settle_interrupted(self, actors: list[SessionActor]) -> None:
         """A worktree that is half written would pass for one whose files were deleted."""
         for actor in [actor for actor in actors if actor.record.restoring]:
-            self._go_on_later(actor, removal.RestoreCheckout, "restored")
+            if actor.record.state == "removed":
+                self._go_on_later(actor, removal.RestoreCheckout, "restored")
+            else:  # a repair also takes back a removal that got half way
+                self._go_on_later(actor, removal.RepairCheckout, "repaired")
 
     async def _bring_back(self, actor: SessionActor, how: How, done: str) -> Session:
         was_connected = actor.target.connected
@@ -66,7 +69,7 @@ class Recovery:
 
     def _go_on_later(self, actor: SessionActor, how: How, done: str) -> None:
         async def go_on() -> None:
-            if actor.record.restoring:  # unless the person has been faster
+            if actor.record.restoring and not actor.mailbox.closed:  # unless the person was faster, or forgot it
                 await self._carry_out(actor, how, done)
                 await self._roster.look_for_worktrees([actor])
 

@@ -165,7 +165,7 @@ class Removals:
         pids = [holder.pid for holder in found.facts.holders]
         strangers = pids and await actor.target.call(FindStrangers(pids, ours, actor.record.port))
         if holders := [holder for holder in found.facts.holders if holder.pid in strangers]:
-            names = ", ".join(f"{holder.name} (pid {holder.pid})" for holder in holders[:5])
+            names = first_few([f"{holder.name} (pid {holder.pid})" for holder in holders])
             message = f"The checkout is the working directory of {names}."
             raise IcodeError(
                 "WORKTREE_HELD", message, "End that, or have it leave the folder.", holders=to_json(holders)
@@ -231,7 +231,7 @@ def _require_unowned(record: Record) -> None:
 def _claimed(record: Record) -> Record:
     require_usable(record)
     _require_unowned(record)
-    return evolve(record, removing=True)
+    return evolve(record, removing=True, restoring=False)
 
 
 def _live(actors: list[SessionActor]) -> IcodeError:

@@ -4,9 +4,12 @@ import os
 import shutil
 import signal
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
-from protocol.attention import GetOverview
+import apsw
+
+from protocol.attention import GetOverview, ListEvents
 from protocol.changes import ListChanges
 from protocol.projects import RemoveProject
 from protocol.recipes import ApproveRecipe, ShowRecipe
@@ -218,3 +221,13 @@ def test_a_teardown_script_that_changes_as_the_agent_ends_does_not_run(sandbox, 
     workbench.shows(session, "waiting")
     assert workbench.refusal(RemoveSession(session.id, stop=True)).code == "NOT_APPROVED"
     assert not Path(session.worktree, "../ran").exists()
+
+
+def test_a_repair_that_the_core_did_not_outlive_is_finished(sandbox, workbench):
+    session = stopped(workbench, "write notes.txt mine")
+    workbench.kill_core()
+    shutil.rmtree(session.worktree)
+    with closing(apsw.Connection(str(sandbox.profile.database))) as db:
+        db.execute("UPDATE sessions SET facts = json_set(facts, '$.restoring', json('true'))")
+    eventually(lambda: "session.repaired" in [event.kind for event in workbench.call(ListEvents())])
+    assert Path(session.worktree, "notes.txt").read_text().strip() == "mine"
