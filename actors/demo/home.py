@@ -55,7 +55,8 @@ class Home:
         os.environ.update(
             kept,
             **dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(self.path)),
-            **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.path / "tmp")),
+            # Or tmux in a demo's shell could start the person's own server, which would end with the demo.
+            **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "TMUX_TMPDIR"), str(self.path / "tmp")),
             PATH=os.pathsep.join([str(self._bin), *os.get_exec_path(kept)]),
             ICODE_HOME=str(self.profile.home),
             GIT_CONFIG_NOSYSTEM="1",
