@@ -18,6 +18,7 @@ from protocol.sessions import ListSessions, ShowSession
 from protocol.system import ListCrashes
 from protocol.tasks import ListTasks, Selection
 from tests.chaos.checks import World
+from tests.chaos.stories import HOURLY
 
 HELPER = re.compile(r"hostd\.terminal\.spawner|multiprocessing\.resource_tracker")
 STORED = """
@@ -40,7 +41,8 @@ def look(person, projects):
         damage = damage_in(db)
         found = set(db.execute(STORED))
         messages = [SimpleNamespace(**row) for row in rows(db, "SELECT * FROM messages")]
-        runs = Counter(prompt for (prompt,) in db.execute(RUNS))
+        # Every other schedule is for once, so a second run on record must not excuse a second prompt.
+        runs = Counter(prompt for (prompt,) in db.execute(RUNS) if prompt == HOURLY)
 
     found |= {("session", session.id) for session in sessions} | {("task", task.id) for task in tasks}
     found |= {("accepted", task.id) for task in tasks if task.outcome in ("accepted", "merged")}
