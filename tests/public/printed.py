@@ -78,7 +78,7 @@ class RemovedLauncher(Launcher):
     removed: bool
 
 
-class Status(attention.Overview):
+class WorkbenchStatus(attention.Overview):
     core: messages.Welcome
 
 
@@ -113,7 +113,7 @@ class FileText:
     text: str
 
 
-class Editor:
+class StartedEditor:
     editor: str
 
 
@@ -183,7 +183,7 @@ PRINTED = {
     "demo": Serving,
     "desktop install": Launcher,
     "desktop uninstall": RemovedLauncher,
-    "status": Status,
+    "status": WorkbenchStatus,
     "needs": list[needs.Need],
     "notifications": list[notifications.Notification],
     "events": list[attention.Event] | attention.Event,
@@ -224,7 +224,7 @@ PRINTED = {
     "session checkpoints": list[checkpoints.Checkpoint],
     "session rewind": checkpoints.Rewound,
     "session ports": list[int],
-    "session edit": Editor,
+    "session edit": StartedEditor,
     "git status": source_control.Status,
     "git log": source_control.History,
     "git draft": source_control.Draft,

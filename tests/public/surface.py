@@ -15,6 +15,7 @@ from actors.agent_tools.caller import AgentRole
 from actors.projects import recipe
 from actors.projects.rules import OWN_KEYS
 from actors.settings import rules
+from protocol import files, radar
 from protocol.errors import unreachable
 from tests.public import printed
 from tests.support.requirements import PROJECT
@@ -24,6 +25,9 @@ from ui.cli.root import icode
 RECORDED = Path(__file__).with_name("surface.txt")
 PLAIN = {str: "text", bytes: "text", int: "integer", float: "number", bool: "boolean", datetime: "time"}
 PLAIN |= {NoneType: "null", Any: "anything"}
+# A record goes by the name of its class, which is no more public than its module. These have another: they share
+# theirs, or were renamed after they were recorded.
+ALIASES = {files.Entry: "FolderEntry", radar.Entry: "RadarEntry"}
 CODE = re.compile(r"[A-Z][A-Z0-9_]+")
 TAKE_A_CODE = ("IcodeError", "Unreachable", "DiskFull", "Refusal", "refusal")
 
@@ -91,7 +95,7 @@ def named(kind):
         return f"map of {named(inner[1])}"
     if origin in (list, tuple):
         return f"list of {named(inner[0])}"
-    return PLAIN.get(kind) or f"{kind.__module__.rpartition('.')[2]}.{kind.__name__}"
+    return PLAIN.get(kind) or ALIASES.get(kind, kind.__name__)
 
 
 def _leaves(kind):
@@ -109,6 +113,7 @@ def records():
     while waiting:
         if (record := waiting.pop()) in done:
             continue
+        assert named(record) not in map(named, done), f"Give {record} a name of its own in ALIASES."
         done.add(record)
         for name, kind in get_type_hints(record).items():
             head = f"record {named(record)}: {name}"
