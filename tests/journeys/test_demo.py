@@ -74,6 +74,7 @@ def test_a_newcomer_tries_everything_and_nothing_of_theirs_is_touched_or_left(sa
         assert task["harness"] == "scripted"
         task = sandbox.json("task", "wait", task["id"], env=inside)
         assert sandbox.json("git", "draft", task["session"], env=inside)["message"].startswith("Change notes/")
+        assert sandbox.refusal("session", "edit", task["session"], env=inside)["code"] == "DEMO_ONLY"
         sandbox.json("land", task["id"], env=inside)
         assert (running.profile.parent / "code/billing/notes/greet-the-reader.md").exists()
         assert "Scripted answer" in sandbox.icode("mira", "What needs me?", env=inside).stdout
