@@ -28,6 +28,11 @@ def ensure_running(endpoint: Endpoint) -> None:
             time.sleep(0.1)
 
 
+def profile_unusable(error: OSError) -> IcodeError:
+    remedy = "Set ICODE_HOME to a folder that you can write."
+    return IcodeError("PROFILE_UNUSABLE", f"{error.filename}: {error.strerror}.", remedy)
+
+
 def _listens(endpoint: Endpoint) -> bool:
     card = endpoint.read_card()
     return card is not None and listens(card.socket)
@@ -36,6 +41,7 @@ def _listens(endpoint: Endpoint) -> bool:
 def _start(endpoint: Endpoint) -> str:
     """Runs the daemon, which reports on its first line of output whether it got the lock and could start."""
     environment = {**os.environ, "ICODE_HOME": str(endpoint.profile.home)}
+    environment.pop("NICEGUI_STORAGE_PATH", None)  # the interface's own, which every agent's app would inherit
     for name in ("ICODE_HOST_DIR", "ICODE_HOST_SOCKET"):
         if environment.get(name):
             environment[name] = os.path.abspath(os.path.expanduser(environment[name]))
@@ -44,9 +50,7 @@ def _start(endpoint: Endpoint) -> str:
         with endpoint.log.open("ab") as log:
             starter = start_detached(endpoint.module, environment, log)
     except OSError as error:
-        raise IcodeError(
-            "PROFILE_UNUSABLE", f"{error.filename}: {error.strerror}.", "Set ICODE_HOME to a folder that you can write."
-        ) from None
+        raise profile_unusable(error) from None
     if (line := _first_line(starter)) is None:
         raise unreachable(endpoint.name, f"did not start in {START_SECONDS:.0f} s; its log is {endpoint.log}")
     report = json.loads(line or "null")

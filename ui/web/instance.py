@@ -15,7 +15,7 @@ from attrs import asdict, field, frozen
 
 from protocol.endpoint import make_private_folder, write_private
 from protocol.errors import IcodeError
-from protocol.launch import START_SECONDS
+from protocol.launch import START_SECONDS, profile_unusable
 from protocol.profile import Profile
 from ui.web.tickets import Tickets
 
@@ -36,7 +36,10 @@ class Instance:
 @contextmanager
 def claim(profile: Profile) -> Iterator[Instance | None]:
     """Gives the interface that is running already, or else None and the sole right to be it."""
-    make_private_folder(profile.run)
+    try:
+        make_private_folder(profile.run)
+    except OSError as error:
+        raise profile_unusable(error) from None
     lock = filelock.FileLock(profile.run / "ui.lock", mode=0o600)
     deadline = time.monotonic() + START_SECONDS
     while not _acquire(lock):
@@ -99,4 +102,6 @@ def _acquire(lock: filelock.BaseFileLock) -> bool:
         lock.acquire(timeout=0.1)
     except filelock.Timeout:
         return False
+    except OSError as error:
+        raise profile_unusable(error) from None
     return True

@@ -4,6 +4,7 @@ import json
 import socket
 
 import psutil
+import pytest
 
 from tests.support.pages import COMMAND, ControlRoom
 from tests.support.sandbox import eventually
@@ -31,7 +32,8 @@ def test_a_second_one_opens_the_first_with_a_fresh_link(sandbox, interface, page
     ControlRoom(page, interface).sign_in()
 
 
-def test_a_taken_port_from_the_settings_is_explained(sandbox):
+@pytest.mark.cold  # a fork shows the environment of its origin
+def test_a_taken_port_is_explained_and_the_core_has_no_variable_of_the_interface(sandbox):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
         sandbox.config(f"[ui]\nport = {port}\n")
@@ -39,6 +41,7 @@ def test_a_taken_port_from_the_settings_is_explained(sandbox):
     assert result.returncode == 1
     assert f"listens on port {port}" in result.stderr
     assert "--port" in result.stderr
+    assert "NICEGUI_STORAGE_PATH" not in psutil.Process(sandbox.pid("core")).environ()
 
 
 def test_a_damaged_database_is_reported_without_a_traceback(sandbox):
@@ -46,6 +49,12 @@ def test_a_damaged_database_is_reported_without_a_traceback(sandbox):
     sandbox.profile.database.write_text("not a database")
     result = sandbox.run(*COMMAND, "--no-open", "--json")
     assert (result.returncode, json.loads(result.stdout)["error"]["code"], result.stderr) == (1, "DB_CORRUPT", "")
+
+
+def test_so_is_a_profile_that_cannot_be_made(sandbox):
+    (sandbox.root / "file").touch()
+    result = sandbox.run(*COMMAND, "--no-open", "--json", env={"ICODE_HOME": str(sandbox.root / "file/profile")})
+    assert (json.loads(result.stdout)["error"]["code"], result.stderr) == ("PROFILE_UNUSABLE", "")
 
 
 def test_an_agent_gets_no_link(sandbox, interface):
