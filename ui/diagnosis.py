@@ -13,7 +13,7 @@ from protocol.harnesses import HarnessInfo
 from protocol.messages import converter
 from ui.cli.spawning import own_environment, own_module
 from ui.cli.wording import clock
-from ui.states import Look, harness_details, harness_look
+from ui.states import HARNESS_COLUMNS, Look, harness_cells
 from ui.target_states import LOOKS
 
 Json = dict[str, Any]
@@ -112,15 +112,7 @@ def _guest(about: Json) -> Facts:
 
 
 def _harnesses(title: str, found: list[Json]) -> Table:
-    rows: list[list[Finding]] = [
-        [
-            f"{harness.name} (default)" if harness.default else harness.name,
-            harness_look(harness),
-            harness_details(harness),
-        ]
-        for harness in converter.structure(found, list[HarnessInfo])
-    ]
-    return Table(title, ["Harness", "Status", "Details"], rows)
+    return Table(title, HARNESS_COLUMNS, list(map(harness_cells, converter.structure(found, list[HarnessInfo]))))
 
 
 def _running(about: Json) -> Look:

@@ -57,9 +57,13 @@ def harness_look(harness: "HarnessInfo") -> Look:
             return Look("✕", "Probe failed", "bad")
 
 
-def harness_details(harness: "HarnessInfo") -> str:
+HARNESS_COLUMNS = ("Harness", "Status", "Details")
+
+
+def harness_cells(harness: "HarnessInfo") -> tuple[str, Look, str]:
+    name = f"{harness.name} (default)" if harness.default else harness.name
     advice = harness.status == "missing" and harness.install and f"Install it with `{harness.install}`"
-    return advice or harness.problem or harness.path or ""
+    return name, harness_look(harness), advice or harness.problem or harness.path or ""
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -7,7 +7,7 @@ from protocol.projects import Project
 from protocol.sessions import Session
 from ui.cli import output
 from ui.cli.wording import looked, session_state
-from ui.states import harness_details, harness_look
+from ui.states import HARNESS_COLUMNS, harness_cells
 
 
 def session_table(sessions: Iterable[Session], projects: Iterable[Project]) -> None:
@@ -27,8 +27,5 @@ def session_table(sessions: Iterable[Session], projects: Iterable[Project]) -> N
 
 
 def harness_table(harnesses: Iterable[HarnessInfo]) -> None:
-    def row(harness: HarnessInfo) -> list[output.Text]:
-        name = f"{harness.name} (default)" if harness.default else harness.name
-        return [name, looked(harness_look(harness)), harness_details(harness)]
-
-    output.table(["Harness", "Status", "Details"], map(row, harnesses))
+    rows = map(harness_cells, harnesses)
+    output.table(HARNESS_COLUMNS, [[name, looked(look), details] for name, look, details in rows])
