@@ -1,5 +1,6 @@
 """A project's recipe in words. Pure functions."""
 
+import json
 import shlex
 from itertools import groupby
 from typing import NamedTuple
@@ -35,6 +36,8 @@ def as_typed(value: object) -> str:
     match value:
         case bool():
             return str(value).lower()
+        case list() if any("," in each for each in value):  # which could be taken to part two items
+            return json.dumps(value, ensure_ascii=False)
         case list():
             return shlex.join(value)
     return "" if value is None else str(value)

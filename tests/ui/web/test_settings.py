@@ -3,11 +3,13 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from actors.settings.rules import KEYS
 from protocol.settings import GetSetting
 from tests.support.sandbox import eventually
+from ui.web.recipe_wording import as_typed
 from ui.web.settings.keys import SECTIONS
 
 
@@ -17,6 +19,12 @@ def test_every_setting_is_in_one_section_and_offers_only_values_that_it_takes():
     for name, key in shown:
         if key.choices:
             assert KEYS[name].default in [KEYS[name].rule.typed(name, choice) for choice in key.choices]
+
+
+@pytest.mark.parametrize("name", ["mira.protected_paths", "editor.command"])
+@pytest.mark.parametrize("value", [["a,b", "c"], ["it's, “so”"], ["two words", "[x]"], [r"C:\tools\x", "'"]])
+def test_a_list_that_is_saved_as_it_is_shown_stays_the_same(name, value):
+    assert KEYS[name].rule.typed(name, as_typed(value)) == value
 
 
 def test_settings_are_found_saved_and_reset(sandbox, bench, room):
@@ -40,8 +48,11 @@ def test_settings_are_found_saved_and_reset(sandbox, bench, room):
 
     room.open_settings("Harnesses")
     room.button("Add harness").click()
-    room.dialog.get_by_label("Name").fill("parrot")
+    room.dialog.get_by_label("Name").fill("puppet")
     room.dialog.get_by_label("Command").fill("echo {prompt}")
+    room.page.keyboard.press("Control+Enter")
+    expect(room.dialog.get_by_role("alert")).to_contain_text("You have a harness named puppet")
+    room.dialog.get_by_label("Name").fill("parrot")
     room.answer("Save")
     expect(room.setting("Default harness")).to_contain_text("parrot")
     room.run_command("Default harness: parrot")

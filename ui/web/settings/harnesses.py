@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from protocol.errors import IcodeError
 from protocol.settings import SetSetting, Setting, UnsetSetting
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Toast
@@ -21,6 +22,7 @@ class OwnHarnesses(Box):
         super().__init__("section")
         self._core = core
         self._on_change = on_change
+        self._commands: dict[str, str] = {}  # by name
         with self:
             with Box("line"):
                 Box("caption grow", "Your own")
@@ -30,7 +32,8 @@ class OwnHarnesses(Box):
 
     def show(self, settings: list[Setting]) -> None:
         own = (each for each in settings if each.key.startswith("harness."))
-        self._rows.show([self._row(each.key.split(".")[1], as_typed(each.value)) for each in own])
+        self._commands = {each.key.split(".")[1]: as_typed(each.value) for each in own}
+        self._rows.show([self._row(name, command) for name, command in self._commands.items()])
 
     def _row(self, name: str, command: str) -> Row:
         actions = [
@@ -41,6 +44,8 @@ class OwnHarnesses(Box):
 
     def _ask(self, name: str = "", command: str = "") -> None:
         async def save(values: Values) -> None:
+            if (new := values.get("name")) in self._commands:
+                raise IcodeError("BAD_VALUE", f"You have a harness named {new}.", "Edit it, or choose another name.")
             await self._save(name or values["name"], values["command"])
 
         with FormDialog(f"Edit {name}" if name else "Add harness", save).body("Save"):
