@@ -1,5 +1,6 @@
 """Addresses, keys, themes and settings."""
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -43,6 +44,22 @@ def test_the_palette_opens_from_the_terminal_and_gives_the_focus_back(bench, roo
     expect(room.terminal.get_by_role("textbox")).to_be_focused()
     room.run_command("commit message")
     expect(room.page.get_by_role("textbox", name="Commit message")).to_be_focused()
+
+
+def test_no_key_reaches_the_terminal_while_the_palette_is_on_its_way(bench, room, interface):
+    room.open_session(bench.session().id)
+    room.expect_terminal("ready>")
+    room.terminal.get_by_role("textbox").focus()
+    room.page.evaluate("window.heard = []; document.addEventListener('keydown', ({ key }) => heard.push(key), true)")
+    server = psutil.Process(interface.pid)
+    server.suspend()
+    try:
+        for key in ("Control+Shift+K", "a", "ArrowDown", "Tab", "Enter", "Escape"):
+            room.page.keyboard.press(key)
+        assert room.page.evaluate("heard") == ["Control", "Shift"]
+    finally:
+        server.resume()
+    expect(room.page.get_by_role("combobox", name="Command")).to_have_value("")
 
 
 def test_single_keys(bench, room):

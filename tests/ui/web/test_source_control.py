@@ -355,6 +355,11 @@ def test_history_is_paged_and_its_steps_can_be_undone(sandbox, bench, project, s
     commits, of = room.rows("Commits"), room.page.get_by_role("combobox", name="Commits to show")
     expect(commits).to_have_count(50)
     expect(room.open_diff("mine")).to_contain_text("mine")
+    room.page.keyboard.press("Control+Shift+K")
+    room.page.keyboard.type("keep unstaged")  # of a reset's explanation
+    expect(room.dialog.get_by_role("combobox")).to_have_value("keep unstaged")
+    expect(room.dialog.get_by_role("option")).to_have_count(0)
+    room.page.keyboard.press("Escape")
     room.button("Older commits").click()
     expect(commits).to_have_count(7)
     of.select_option("main")

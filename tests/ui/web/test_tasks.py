@@ -4,7 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from protocol.queue import PauseQueue
-from protocol.tasks import AcceptTask, RejectTask
+from protocol.tasks import AcceptTask, CancelTask, RejectTask
 from tests.support.sandbox import eventually
 
 MARKUP = "<img src=x onerror=alert(1)> {{ 6 * 7 }}"
@@ -108,6 +108,37 @@ def test_history_is_searched_archived_and_restored(desk, room):
     room.open_tab("Archived")
     room.button("Restore: Rename the cart").click()
     eventually(lambda: len(desk.ids("history")) == 2)
+
+
+def test_the_palette_presses_the_button_that_was_chosen_or_none(desk, room):
+    desk.call(PauseQueue())
+    first, second, third = (desk.new("Nightly") for _ in range(3))
+    room.go("Tasks")
+    expect(room.rows("Queued")).to_have_count(3)
+    options = room.dialog.get_by_role("option")
+
+    def look_for(text):
+        room.page.keyboard.press("Control+k")
+        room.page.get_by_role("combobox", name="Command").fill(text)
+
+    look_for("nightly")
+    expect(options).to_have_text(["Nightlyrepo · Task · Queued"] * 3)
+    room.page.keyboard.press("Escape")
+    expect(room.dialog).to_be_hidden()
+
+    look_for("cancel nightly")
+    expect(options).to_have_text([f"Cancel task: NightlyOn this page, {place} of 3" for place in (1, 2, 3)])
+    options.nth(1).click()
+    eventually(lambda: desk.ids("history") == [second.id])
+    expect(room.rows("Queued")).to_have_count(2)
+
+    look_for("cancel nightly")
+    expect(options).to_have_text([f"Cancel task: NightlyOn this page, {place} of 2" for place in (1, 2)])
+    desk.call(CancelTask(first.id))
+    expect(room.page.locator(".entry").filter(has_text="Nightly")).to_have_count(1)
+    room.page.keyboard.press("Enter")
+    expect(room.toast).to_contain_text("no longer on this page")
+    assert desk.ids("open") == [third.id]
 
 
 def test_a_long_queue_comes_in_pages_and_the_palette_finds_any_task(desk, room):

@@ -1,4 +1,4 @@
-import { controls } from "controls";
+import { findControls, pressControl } from "controls";
 import { guideFocus } from "focus";
 import { flush, resume } from "outbox";
 import { holdKeys, releaseKeys } from "type_ahead";
@@ -17,7 +17,7 @@ function shortcutOf(event) {
   // A dialog that has closed keeps the focus until the next frame, if it has nothing to give it back to.
   const gone = event.target.closest("dialog:not([open])");
   // Nothing can be typed into a diff, which keeps only the keys that it acts on.
-  const reading = event.target.matches(".diff .monaco-editor :not(.find-widget *)") && !"[]cv".includes(event.key);
+  const reading = event.target.matches(".diff .monaco-editor :not(.find-widget *, dialog *)") && !"[]cv".includes(event.key);
   const typing = !gone && !reading && event.target.closest("input, textarea, select, dialog, [role=menu], .monaco-editor");
   return typing || event.ctrlKey || event.metaKey || event.altKey ? null : event.key;
 }
@@ -50,7 +50,9 @@ export default {
     resume();
   },
   methods: {
+    findControls,
     flush,
+    pressControl,
     releaseKeys,
     click(event) {
       const link = event.target.closest("a[href^='/']");
@@ -84,14 +86,6 @@ export default {
     spendDraft(draft, text) {
       if (this.recall(draft) === text) this.remember(draft, null);
       dispatchEvent(new CustomEvent("icode-spent", { detail: { draft, text } }));
-    },
-    findControls(words, most) {
-      const found = controls().filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
-      return found.slice(0, most).map(({ name, obstacle }) => [name, obstacle]);
-    },
-    /** By name, since the page may have changed under the palette. */
-    pressControl(wanted) {
-      controls().find(({ name }) => name === wanted)?.press();
     },
     focusIsLoose() {
       return document.activeElement.matches("body, .xterm *");

@@ -1,9 +1,18 @@
 """The browser's side of a page: its address, keys, focus, title and storage."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from protocol.errors import IcodeError
 from ui.web.components.basics import Box
+
+
+class Control(NamedTuple):
+    """Something on the page that can be clicked."""
+
+    element: int
+    name: str
+    obstacle: str  # why it is disabled, if it is
 
 
 class Browser(Box, component="browser.js", dependencies=["controls.js", "focus.js", "outbox.js", "type_ahead.js"]):
@@ -40,12 +49,14 @@ class Browser(Box, component="browser.js", dependencies=["controls.js", "focus.j
         if problem := await self.run_method("flush", timeout=60):
             raise IcodeError("NOT_KEPT", problem)
 
-    async def find_controls(self, text: str, most: int) -> dict[str, str]:
-        """The names on the page that can be clicked and hold every word, each with why it is disabled, if it is."""
-        return dict(await self.run_method("findControls", text.lower().split(), most, timeout=60))
+    async def find_controls(self, text: str, most: int) -> list[Control]:
+        """Those whose names hold every word, from the top of the page down."""
+        found = await self.run_method("findControls", text.lower().split(), most, timeout=60)
+        return [Control(*each) for each in found]
 
-    def press(self, control: str) -> None:
-        self.tell("pressControl", control)
+    async def press(self, control: Control) -> bool:
+        """False if it is no longer there."""
+        return bool(await self.run_method("pressControl", control.element, control.name, timeout=60))
 
     async def focus_is_loose(self) -> bool:
         """Whether nothing has the focus, or only a terminal."""

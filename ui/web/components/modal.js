@@ -10,9 +10,9 @@ export default {
   methods: {
     submit(event) {
       const form = this.$el.querySelector("form");
-      if (!form || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+      if (!form || !(event.ctrlKey || event.metaKey) || event.defaultPrevented || event.isComposing) return;
       event.preventDefault();
-      form.requestSubmit();
+      if (!event.repeat) form.requestSubmit(); // a key that is held must not answer the next question too
     },
   },
   template: `<dialog @keydown.enter="submit" @close="$emit('closed')" @mousedown.self="casual && $el.close()"><slot /></dialog>`,

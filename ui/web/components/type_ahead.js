@@ -6,11 +6,13 @@ let held = null;
 let timer;
 
 function hold(event) {
-  if (event.key === "Escape") return stop();
-  if (event.ctrlKey || event.metaKey || !(event.key.length === 1 || ["Enter", "Backspace"].includes(event.key))) return;
+  if (event.ctrlKey || event.metaKey) return;
+  const typed = event.key.length === 1 || ["Enter", "Backspace"].includes(event.key);
+  if (typed) held.push(event.key);
+  if (event.key === "Escape") stop();
+  if (!typed && !event.target.closest(".xterm")) return; // there Escape would interrupt the agent, and ↓ change its answer
   event.preventDefault();
   event.stopImmediatePropagation();
-  held.push(event.key);
 }
 
 function stop() {

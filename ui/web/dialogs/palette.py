@@ -8,7 +8,7 @@ from functools import partial
 from protocol.errors import IcodeError
 from ui.web.commands import Command, search
 from ui.web.components.basics import Toast, act
-from ui.web.components.browser import Browser
+from ui.web.components.browser import Browser, Control
 from ui.web.components.forms import Picker
 from ui.web.components.modal import Modal
 
@@ -55,12 +55,21 @@ class Palette(Modal):
 
     async def _on_page(self, text: str) -> list[Command]:
         listed = {command.title for command in self._commands}
-        found = [
-            Command(name, partial(Toast, why) if why else partial(self._browser.press, name), why or "On this page")
-            for name, why in (await self._browser.find_controls(text, MOST_SHOWN)).items()
-            if name not in listed
-        ]
+        controls = [each for each in await self._browser.find_controls(text, MOST_SHOWN) if each.name not in listed]
+        found = []
+        for control in controls:
+            alike = [each for each in controls if each.name == control.name]
+            place = f", {alike.index(control) + 1} of {len(alike)}" if len(alike) > 1 else ""
+            found.append(
+                Command(control.name, partial(self._press, control), control.obstacle or f"On this page{place}")
+            )
         return search(found, text)
+
+    async def _press(self, control: Control) -> None:
+        if control.obstacle:
+            Toast(control.obstacle)
+        elif not await self._browser.press(control):
+            Toast(f"“{control.name}” is no longer on this page, so nothing was done.")
 
     def _show(self, found: list[Command]) -> None:
         self._picker.show([(command.title, command.hint) for command in found])

@@ -57,9 +57,10 @@ class HistoryPane(Box):
         self._list.focus()
 
     def commands(self) -> list[Command]:
-        return [
-            Command(action.name, action.run) for action in (self._actions(self._open_one) if self._open_one else ())
-        ]
+        """Without their explanations, in which "unstage" would find a reset."""
+        if not (commit := self._open_one):
+            return []
+        return [Command(f"{it.label.partition(':')[0]} ({commit.id[:7]})", it.run) for it in self._actions(commit)]
 
     async def _list_branches(self) -> None:
         with suppress(IcodeError):  # the branch's own history still shows

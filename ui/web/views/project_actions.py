@@ -23,7 +23,7 @@ BYPASS_WARNING = (
 
 
 def project_actions(window: Window, project: Project) -> list[Action]:
-    core, name = window.core, project.name
+    core, name = window.core, project.label
 
     async def change(key: str, value: str) -> None:
         await core.call(SetProject(project.id, key, value))
@@ -59,7 +59,7 @@ def project_actions(window: Window, project: Project) -> list[Action]:
         Action("Project settings", f"Project settings of {name}", partial(window.go, settings), "menu"),
         Action("Clean up landed", f"Clean up landed in {name}", partial(clean_up_landed, core, project), "menu"),
         Action(LEFTOVERS, f"{LEFTOVERS} of {name}", partial(window.go, cleanup), "menu"),
-        Action("Rename", f"Rename {name}", partial(rename, "project", name, partial(change, "name")), "menu"),
+        Action("Rename", f"Rename {name}", partial(rename, "project", project.name, partial(change, "name")), "menu"),
         bypass,
         Action("Remove", f"Remove {name}", remove, "menu"),
     ]
