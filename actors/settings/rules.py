@@ -125,7 +125,7 @@ KEYS = {
         "What the reviewer is told, as typed: prose, or a slash command.",
         Rule("a text of up to 20,000 characters", lambda it: isinstance(it, str) and 0 < len(it.strip()) <= 20_000),
     ),
-    "gates.model": Key("", "The reviewer's model. Empty means the agent's own default.", MODEL),
+    "gates.model": Key("", "The reviewer's model. Empty means the task's, if its agent reviews.", MODEL),
     "github.issue_pattern": Key(
         r"^(\d+)(?:[-_/]|$)",
         "Finds an issue's number in a branch's name, as its first group. Empty links none.",
