@@ -13,8 +13,9 @@ from protocol.harnesses import HarnessInfo
 from protocol.messages import converter
 from ui.cli.spawning import own_environment, own_module
 from ui.cli.wording import clock
-from ui.states import HARNESS_COLUMNS, Look, harness_cells
-from ui.target_states import LOOKS
+from ui.words.basics import Look
+from ui.words.sessions import HARNESS_COLUMNS, harness_cells
+from ui.words.targets import LOOKS
 
 Json = dict[str, Any]
 Finding = str | Look

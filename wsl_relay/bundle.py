@@ -32,7 +32,7 @@ OWN = {
     "protocol": ["**/*.py"],
     "hostd": ["**/*.py", "*.js"],
     "wsl_relay": ["__*.py", "guest.py", "hosting.py", "calls.py", "mux.py"],
-    "ui": ["*.py", "cli/**/*.py"],
+    "ui": ["*.py", "cli/**/*.py", "words/*.py"],
 }
 DOWNLOAD_SECONDS = 600
 

@@ -8,6 +8,10 @@ from attrs import asdict, frozen
 from actors.mira.means import Means
 from protocol import mira, tasks
 from protocol.errors import IcodeError
+from protocol.pages import (
+    session_address,
+    task_address,
+)
 from protocol.supervisors import Supervise
 from protocol.tasks import NewTask, Recommendation, Task, Workflow
 
@@ -21,7 +25,7 @@ class Result(NamedTuple):
 
     @classmethod
     def of(cls, task: Task, text: str) -> "Result":
-        return cls(f"“{task.title}” {text}", f"/tasks/{task.id}", task)
+        return cls(f"“{task.title}” {text}", task_address(task.id), task)
 
 
 class Write:
@@ -149,7 +153,7 @@ class Supervisor(Write):
     async def run(self, means: Means) -> Result:
         session = await means.call(Supervise(self.project, prompt=self.text))
         told = ", and gets the message once it is free" if self.text else ""
-        return Result(f"The supervisor is {session.state.replace('_', ' ')}{told}.", f"/sessions/{session.id}")
+        return Result(f"The supervisor is {session.state.replace('_', ' ')}{told}.", session_address(session.id))
 
 
 @frozen

@@ -10,6 +10,11 @@ from actors.tasks.record import TaskRecord
 from actors.toolkit.text import one_line
 from protocol.attention import Event
 from protocol.needs import MAX_NEEDS, Need
+from protocol.pages import (
+    need_address,
+    session_address,
+    task_address,
+)
 from protocol.sessions import Session
 
 EVENTS = ("task.review", "attempt.failed", "session.activity", "schedule.failed")
@@ -85,8 +90,7 @@ def of_need(need: Need) -> News | None:
     if need.kind in ("review", "failed") or (need.task and need.kind == "setup_failed"):
         return None
     task = None if need.harness else need.task  # a limit outlasts the task that met it
-    address = f"/tasks/{task}" if task else f"/sessions/{need.session}" if need.session else "/tasks"
-    address = "/tasks/landings" if need.kind == "landing" else address
+    address = need_address(evolve(need, task=task))
     key, text = f"{need.kind} {need.harness or address} {_occasion(need)}", one_line(need.summary, MAX_TEXT)
     return News(key, need.kind, need.project, need.session, task, need.title, text, address, need.since)
 
@@ -101,13 +105,13 @@ def of_event(event: Event, session: Session | None, task: TaskRecord | None) -> 
         return evolve(news, kind="schedule", title=event.details["title"], address=address)
     if task and event.kind in ("task.review", "attempt.failed"):
         whose = FINISHED.get(task.origin, "") if event.kind == "task.review" else ""
-        news = evolve(news, text=one_line(f"{whose} {text}", MAX_TEXT), address=f"/tasks/{event.task}")
+        news = evolve(news, text=one_line(f"{whose} {text}", MAX_TEXT), address=task_address(task.id))
         return evolve(news, kind=event.kind.partition(".")[2], title=task.title)
     if session and not session.task and activity in ("done", "failed"):
         if activity == "failed" and session.activity == "limited":  # a hook has since given the real cause
             return None
         text = text or one_line(session.detail if session.activity == activity else "", MAX_TEXT)
-        return evolve(news, kind=activity, title=session.title, text=text, address=f"/sessions/{session.id}")
+        return evolve(news, kind=activity, title=session.title, text=text, address=session_address(session.id))
     return None
 
 

@@ -179,14 +179,15 @@ def mcp_tools():
 
 
 def addresses():
-    from ui.web import shell, window
+    from protocol import pages
+    from ui.web import shell
     from ui.web.views.project import PARTS
 
     found = [
         *(place.address for place in (*shell.RAIL, shell.MIRA)),
-        *(*window.SHELF_ADDRESSES.values(), window.BOARD, window.INBOX, window.LANDINGS),
-        *(window.task_address("ID"), window.session_address("ID")),
-        *(window.project_address("ID", part) for part in PARTS),
+        *(*pages.SHELF_ADDRESSES.values(), pages.BOARD, pages.INBOX, pages.LANDINGS),
+        *(pages.task_address("ID"), pages.session_address("ID")),
+        *(pages.project_address("ID", part) for part in PARTS),
     ]
     # Views read the rest of their address themselves, and the guide lists those.
     guide = (PROJECT / "docs/guide.md").read_text(encoding="utf-8")

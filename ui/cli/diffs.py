@@ -7,7 +7,8 @@ from protocol.steps import Outcome, Step, TakeStep
 from ui.cli import output
 from ui.cli.core import ask
 from ui.cli.output import DIM, Coloured
-from ui.states import count, operation_title
+from ui.words.basics import count
+from ui.words.sessions import operation_title
 
 _STATUS_COLOURS = {"added": "green", "deleted": "red", "conflicted": "red"}
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan", " ": None}

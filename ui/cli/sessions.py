@@ -12,7 +12,7 @@ from ui.cli import output
 from ui.cli.arguments import completer
 from ui.cli.output import Coloured
 from ui.cli.wording import clock, session_state
-from ui.states import base_name, terminal_look
+from ui.words.sessions import base_name, terminal_look
 
 complete_session = completer(ListSessions(removed_too=True), lambda found: [(each.id, each.title) for each in found])
 session_argument = click.argument("name", metavar="SESSION", shell_complete=complete_session)

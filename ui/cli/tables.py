@@ -7,7 +7,7 @@ from protocol.projects import Project
 from protocol.sessions import Session
 from ui.cli import output
 from ui.cli.wording import looked, session_state
-from ui.states import HARNESS_COLUMNS, harness_cells
+from ui.words.sessions import HARNESS_COLUMNS, harness_cells
 
 
 def session_table(sessions: Iterable[Session], projects: Iterable[Project]) -> None:

@@ -10,7 +10,7 @@ from ui.cli import output
 from ui.cli.arguments import completer
 from ui.cli.core import connection
 from ui.cli.wording import looked
-from ui.target_states import LOOKS
+from ui.words.targets import LOOKS
 
 PAUSE_SECONDS = 1.0  # between two lines about the same step
 

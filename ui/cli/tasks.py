@@ -13,8 +13,8 @@ from ui.cli.arguments import ask_about_project, completer
 from ui.cli.core import ask
 from ui.cli.output import DIM, Coloured
 from ui.cli.wording import aged, clock
-from ui.states import Look
-from ui.task_states import (
+from ui.words.basics import Look
+from ui.words.tasks import (
     CAUSES,
     CHECKS,
     ORIGINS,

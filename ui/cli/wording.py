@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from ui.cli.output import DIM, Coloured
-from ui.states import Look, session_look
+from ui.words.basics import Look
+from ui.words.sessions import session_look
 
 if TYPE_CHECKING:  # a command loads only its own subject
     from protocol.sessions import Session

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo, ListHarnesses
 from protocol.targets import LOCAL
-from ui.states import harness_look
-from ui.web import wording
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.phrase import Phrase
 from ui.web.core_link import CoreLink
+from ui.web.wording import general as wording
+from ui.words.sessions import harness_look
 
 
 def takes_tasks(harness: HarnessInfo) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from protocol.recipes import RECIPE_FILE
 from protocol.sessions import Session
 from protocol.targets import LOCAL
-from ui.web.wording import RUNNING
+from ui.web.wording.general import RUNNING
 
 LEFT_TO_ITS_TASK = {"Remove", "Discard", "Forget", "Retry", "Start anyway"}
 

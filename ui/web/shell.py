@@ -7,8 +7,8 @@ from typing import NamedTuple
 from attrs import evolve
 from nicegui import ui
 
-from ui import states
-from ui.web import commands, wording
+from protocol.pages import need_address
+from ui.web import commands
 from ui.web.commands import Command, on_key
 from ui.web.components.basics import Badge, Box, Toast, act, empty
 from ui.web.components.browser import Browser
@@ -35,7 +35,9 @@ from ui.web.views.task import TaskView
 from ui.web.views.task_commands import find_tasks, task_commands
 from ui.web.views.tasks import TasksView
 from ui.web.views.workspace import WorkspaceView
-from ui.web.window import DIAGNOSTICS, View, Window, need_address
+from ui.web.window import DIAGNOSTICS, View, Window
+from ui.web.wording import general as wording
+from ui.words.sessions import session_look
 
 
 class Place(NamedTuple):
@@ -185,7 +187,7 @@ class Shell:
                 Command(
                     session.title,
                     partial(window.open_session, session.id),
-                    f"{names.get(session.project)} · {session.harness_title} · {states.session_look(session).word}",
+                    f"{names.get(session.project)} · {session.harness_title} · {session_look(session).word}",
                 )
                 for session in reversed(overview.sessions)
                 if not session.task  # the palette finds its task

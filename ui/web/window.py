@@ -5,15 +5,18 @@ from collections.abc import Callable
 from attrs import Factory, define
 
 from protocol.mira import Presence
-from protocol.needs import Need
-from protocol.tasks import Shelf
+from protocol.pages import (
+    BOARD,
+    INBOX,
+    LANDINGS,
+    SHELF_ADDRESSES,
+    session_address,
+)
 from ui.web.commands import Command
 from ui.web.components.basics import Box
 from ui.web.components.browser import Browser
 from ui.web.core_link import CoreLink
 
-SHELF_ADDRESSES: dict[Shelf, str] = {"open": "/tasks", "history": "/tasks/history", "archived": "/tasks/archived"}
-BOARD, INBOX, LANDINGS = "/tasks/board", "/tasks/inbox", "/tasks/landings"
 DIAGNOSTICS = "/diagnostics"
 
 
@@ -73,23 +76,3 @@ class View(Box):
 
     def commands(self) -> list[Command]:
         return []
-
-
-def project_address(project: str, part: str = "settings") -> str:
-    return f"/projects/{project}/{part}"
-
-
-def session_address(session: str) -> str:
-    return f"/sessions/{session}"
-
-
-def task_address(task: str) -> str:
-    return f"/tasks/{task}"
-
-
-def need_address(need: Need) -> str:
-    if need.kind == "landing":
-        return LANDINGS
-    if need.task:
-        return task_address(need.task)
-    return session_address(need.session) if need.session else "/tasks"

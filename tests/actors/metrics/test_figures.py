@@ -15,7 +15,7 @@ from actors.tasks import moves, table
 from protocol.metrics import CycleTime, Range, Spend
 from tests.support.database import backlog_task, database
 from tests.support.history import History, days_ago
-from ui import metric_states as words
+from ui.words import metrics as words
 
 NOW = datetime(2026, 11, 3, 12, tzinfo=UTC)
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from actors.settings.rules import KEYS
 from protocol.settings import GetSetting
 from tests.support.sandbox import eventually
-from ui.web.recipe_wording import as_typed
 from ui.web.settings.keys import SECTIONS
+from ui.web.wording.recipes import as_typed
 
 
 def test_every_setting_is_in_one_section_and_offers_only_values_that_it_takes():

@@ -9,9 +9,11 @@ from protocol.attention import ProjectSummary
 from protocol.needs import Need
 from protocol.sessions import Session, SideTerminal
 from protocol.source_control import Status
-from ui import states
-from ui.web import notices, recipe_wording, wording
+from ui.web import notices
 from ui.web.commands import Command, search
+from ui.web.wording import general as wording
+from ui.web.wording import recipes as recipe_wording
+from ui.words.sessions import session_look
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 SESSION = evolve(
@@ -57,7 +59,7 @@ def text(spans):
     ],
 )
 def test_a_state_is_a_shape_and_a_word(fields, shape, word):
-    assert states.session_look(evolve(SESSION, **fields))[:2] == (shape, word)
+    assert session_look(evolve(SESSION, **fields))[:2] == (shape, word)
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.tables import session_table
 from ui.cli.wording import clock
-from ui.states import count
-from ui.target_states import cut_off
+from ui.words.basics import count
+from ui.words.targets import cut_off
 
 
 @click.command(cls=Command)

@@ -9,7 +9,7 @@ from ui.cli.arguments import ask_about_project, complete_project
 from ui.cli.command import Group
 from ui.cli.output import Coloured
 from ui.cli.wording import age, clock
-from ui.states import count
+from ui.words.basics import count
 
 _project = click.argument("project", shell_complete=complete_project)
 

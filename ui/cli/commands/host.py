@@ -6,7 +6,7 @@ from ui.cli import output
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.targets import target_option
-from ui.states import count
+from ui.words.basics import count
 
 
 @click.group(cls=Group)

@@ -10,7 +10,7 @@ from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.tasks import show_briefly
 from ui.cli.wording import age
-from ui.task_states import pull_badges
+from ui.words.tasks import pull_badges
 
 KINDS = {"direct": "Asks you", "team": "Asks your team", "mine": "Yours, no task"}
 

@@ -11,7 +11,7 @@ from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.tasks import complete_task
 from ui.cli.wording import aged, looked
-from ui.landing_states import STATES, car_look, outcome, route
+from ui.words.landings import STATES, car_look, outcome, route
 
 _landing = click.argument("name", metavar="[LANDING]", required=False)
 

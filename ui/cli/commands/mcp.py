@@ -17,7 +17,7 @@ from protocol.mcp_servers import (
 from ui.cli import output
 from ui.cli.arguments import ask_about_project, project_argument
 from ui.cli.command import Group
-from ui.states import server_address
+from ui.words.sessions import server_address
 
 _replace = click.option("--replace", is_flag=True, help="Replace a server of the same name.")
 

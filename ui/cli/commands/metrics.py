@@ -3,12 +3,12 @@
 import click
 
 from protocol.metrics import MAX_DAYS, GetMetrics, Metrics, Range, Spend
-from ui import metric_states as words
 from ui.cli import output
 from ui.cli.command import Command
 from ui.cli.core import ask
 from ui.cli.wording import age
-from ui.states import count
+from ui.words import metrics as words
+from ui.words.basics import count
 
 
 @click.command(cls=Command)

@@ -14,7 +14,7 @@ from ui.cli.command import Command
 from ui.cli.core import ask, connection
 from ui.cli.output import DIM, Coloured
 from ui.cli.wording import clock
-from ui.mira_states import DEEDS, STAGES, thinking
+from ui.words.mira import DEEDS, STAGES, thinking
 
 TONES = {"ok": "green", "bad": "red", "need": "yellow"}
 

@@ -7,7 +7,7 @@ from ui.cli import output
 from ui.cli.command import Command
 from ui.cli.core import ask
 from ui.cli.wording import aged
-from ui.states import NEEDS
+from ui.words.sessions import NEEDS
 
 
 @click.command(cls=Command)

@@ -8,7 +8,7 @@ from ui.cli.arguments import line_numbers, text_or_stdin
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.sessions import session_argument
-from ui.states import note_place
+from ui.words.sessions import note_place
 
 
 @click.group(cls=Group)

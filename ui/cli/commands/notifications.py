@@ -5,7 +5,7 @@ from ui.cli import output
 from ui.cli.command import Command
 from ui.cli.core import ask
 from ui.cli.wording import aged
-from ui.states import NEWS
+from ui.words.sessions import NEWS
 
 
 @click.command(cls=Command)

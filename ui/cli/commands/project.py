@@ -35,7 +35,7 @@ from ui.cli.core import ask
 from ui.cli.output import Coloured
 from ui.cli.targets import connect_to, target_option
 from ui.cli.wording import age, clock
-from ui.states import count
+from ui.words.basics import count
 
 OPT_IN = "An unmanaged repository runs nothing. Opt it in, and trust it, with `icode project set PROJECT managed true`."
 GONE = "There is no repository at its path. Bring it back, or run `icode project set PROJECT path PATH`."

@@ -8,7 +8,7 @@ from ui.cli.arguments import complete_harness
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.tasks import all_tasks, show_briefly, task_argument, task_table
-from ui.task_states import limit_outlook
+from ui.words.tasks import limit_outlook
 
 
 @click.group(cls=Group)

@@ -3,14 +3,15 @@ import click
 from protocol.errors import IcodeError
 from protocol.radar import ReadRadar, Report
 from protocol.sessions import ShowSession
-from ui import conflicts
 from ui.cli import output
 from ui.cli.arguments import ask_about_project, complete_project
 from ui.cli.command import Command
 from ui.cli.core import ask
 from ui.cli.output import DIM, Coloured
 from ui.cli.sessions import complete_session, message_state
-from ui.states import count, is_agent
+from ui.words import conflicts
+from ui.words.basics import count
+from ui.words.sessions import is_agent
 
 LOOKING = "Trying the merges"
 

@@ -20,7 +20,7 @@ from ui.cli.arguments import (
 from ui.cli.command import Group
 from ui.cli.core import ask
 from ui.cli.wording import clock, looked
-from ui.schedule_states import OVERLAPS, TRIGGERS, cadence_words, moment, next_words, run_look
+from ui.words.schedules import OVERLAPS, TRIGGERS, cadence_words, moment, next_words, run_look
 
 _complete = completer(schedules.ListSchedules(), lambda found: [(each.id, each.title) for each in found])
 _schedule = click.argument("name", metavar="ID", shell_complete=_complete)

@@ -46,8 +46,8 @@ from ui.cli.tasks import (
     task_table,
     with_landings,
 )
-from ui.states import count
-from ui.task_states import parts_of
+from ui.words.basics import count
+from ui.words.tasks import parts_of
 
 RECONNECT_SECONDS = 0.5
 

@@ -18,9 +18,9 @@ from ui.cli.core import ask
 from ui.cli.diffs import show_patch
 from ui.cli.tasks import show_briefly, show_outcome, task_argument
 from ui.cli.wording import looked
-from ui.metric_states import duration
-from ui.states import count
-from ui.task_states import CHECKS, attempt_look, entrant, usage_in_words
+from ui.words.basics import count
+from ui.words.metrics import duration
+from ui.words.tasks import CHECKS, attempt_look, entrant, usage_in_words
 
 COMMANDS: list[click.Command] = []
 

@@ -11,7 +11,7 @@ from ui.cli.core import ask
 from ui.cli.output import DIM, Coloured
 from ui.cli.sessions import session_argument, show_briefly
 from ui.cli.wording import clock
-from ui.states import checkpoint_title
+from ui.words.sessions import checkpoint_title
 
 trash_option = click.option(
     "--trash", "seen", multiple=True, metavar="FILE", help="A file too large for a checkpoint may go to the trash."

@@ -12,8 +12,8 @@ from typing import Any, Self, TypeVar
 from nicegui import background_tasks, ui
 
 from protocol.errors import IcodeError
-from ui.states import count
 from ui.web.spans import in_order
+from ui.words.basics import count
 
 T = TypeVar("T")
 Handler = Callable[[], object]  # it may be async

@@ -8,7 +8,7 @@ from typing import Literal
 from attrs import frozen
 
 from protocol.metrics import Metrics, Period
-from ui import metric_states as words
+from ui.words import metrics as words
 
 MAX_STEPS = 4
 TIME_STEPS = (1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)

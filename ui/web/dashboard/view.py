@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from protocol.metrics import Metrics, Range, Spend, StuckTask, WatchMetrics
-from ui import metric_states as words
+from protocol.pages import task_address
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.rows import Row, Rows
@@ -12,8 +12,9 @@ from ui.web.dashboard.chart import Chart
 from ui.web.dashboard.plots import day, plots
 from ui.web.feed import Feed
 from ui.web.spans import Span
-from ui.web.task_wording import harness_title
-from ui.web.window import View, Window, task_address
+from ui.web.window import View, Window
+from ui.web.wording.tasks import harness_title
+from ui.words import metrics as words
 
 ADDRESS = "/dashboard"
 STEPS = {7: 1, 30: 1, 90: 7, 365: 7}  # the ranges, and the days in each of their bars

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from protocol.errors import IcodeError
 from protocol.recipes import RECIPE_FILE, ApproveRecipe, ShowRecipe, Unapproved
 from protocol.sessions import Session
-from ui.web import recipe_wording
 from ui.web.components.basics import Box, Handler, Region, Toast, act
 from ui.web.components.forms import Values
 from ui.web.components.modal import FormDialog
 from ui.web.components.phrase import Phrase
 from ui.web.core_link import CoreLink
+from ui.web.wording import recipes as recipe_wording
 
 RIGHTS = (
     "They run with all of your rights, setup and teardown without asking again. You are asked anew when they change, "

@@ -6,12 +6,13 @@ from protocol.errors import IcodeError
 from protocol.projects import Project
 from protocol.sessions import Session
 from protocol.undo import CleanProject, DeleteBranch, ListLanded, RestoreSession
-from ui import states
-from ui.web import undo_wording, wording
 from ui.web.components.basics import Box, Handler, Toast
 from ui.web.components.forms import Field, labelled
 from ui.web.components.modal import FormDialog, ask
 from ui.web.core_link import CoreLink
+from ui.web.wording import general as wording
+from ui.web.wording import undo as undo_wording
+from ui.words.basics import count
 
 LANDED = "The work of each is all committed and merged. Its worktree is deleted, and its branch stays."
 
@@ -20,7 +21,7 @@ async def clean_up_landed(core: CoreLink, project: Project) -> None:
     if not (landed := await core.call(ListLanded(project.id))):
         Toast(f"Nothing to clean up: no session of {project.name} has all its work committed and merged.")
         return
-    verb = f"Remove {states.count(len(landed), 'session')}"
+    verb = f"Remove {count(len(landed), 'session')}"
     with ask(f"Clean up what has landed in {project.name}?", verb, partial(_clean, core, project, landed)):
         Box("", LANDED, tag="p")
         with Box("reasons", tag="ul"):
@@ -38,7 +39,7 @@ async def _clean(core: CoreLink, project: Project, landed: list[Session]) -> Non
         for session in cleaned.removed:
             await core.call(RestoreSession(session.id))
 
-    lines = [f"Removed {states.count(len(cleaned.removed), 'session')}."]
+    lines = [f"Removed {count(len(cleaned.removed), 'session')}."]
     lines += (f"“{titles[each.session]}” was kept. {wording.gist(each.message)}" for each in cleaned.failed)
     Toast("\n".join(lines), tone="bad" if cleaned.failed else "", undo=restore if cleaned.removed else None)
 

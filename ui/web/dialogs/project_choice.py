@@ -7,11 +7,11 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.projects import ListBranches
 from protocol.recipes import ShowRecipe, Unapproved
-from ui.web import recipe_wording
 from ui.web.components.basics import Box, Button, Region
 from ui.web.components.forms import Field, Select, labelled
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.approval import review
+from ui.web.wording import recipes as recipe_wording
 
 MOST_BRANCHES = 50
 

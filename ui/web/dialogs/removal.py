@@ -6,15 +6,17 @@ from functools import partial
 from attrs import evolve
 
 from protocol.errors import IcodeError
+from protocol.pages import session_address
 from protocol.recipes import ShowRecipe
 from protocol.removal import RemovalFacts
 from protocol.sessions import Session
 from protocol.undo import ForgetSession, InspectSession, RemoveSession, RepairSession, RestoreSession
-from ui.web import undo_wording, wording
 from ui.web.components.basics import Box, Handler, Toast, failure, listing
 from ui.web.components.modal import ask, confirm
 from ui.web.dialogs.approval import review
-from ui.web.window import Window, session_address
+from ui.web.window import Window
+from ui.web.wording import general as wording
+from ui.web.wording import undo as undo_wording
 
 TOO_LARGE = "Too large for a checkpoint, so these go to the trash"
 

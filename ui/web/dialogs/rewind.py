@@ -5,10 +5,10 @@ from functools import partial
 
 from protocol.errors import IcodeError
 from protocol.undo import RewindSession
-from ui.web import undo_wording
 from ui.web.components.basics import Box, Toast, listing
 from ui.web.components.modal import ask
 from ui.web.core_link import CoreLink
+from ui.web.wording import undo as undo_wording
 
 IN_THE_WAY = "The rewind would take these files away. They go to the trash, and undoing the rewind brings them back."
 

@@ -8,13 +8,13 @@ from protocol.errors import IcodeError
 from protocol.messages import converter, to_json
 from protocol.schedules import DAYS, Cadence, EditSchedule, NewSchedule, PreviewCadence, Schedule, ShowSchedule
 from protocol.settings import GetSetting
-from ui.schedule_states import OVERLAPS, moment
 from ui.web.components.basics import Box
 from ui.web.components.forms import Field, Select, Values, filled_in, labelled, on_values
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.project_choice import ProjectChoice
 from ui.web.dialogs.task_forms import AgentForm
 from ui.web.window import Window
+from ui.words.schedules import OVERLAPS, moment
 
 DRAFT = "scheduled"
 REPEATS = {"daily": "Daily", "weekdays": "Weekdays", "weekly": "Weekly", "every": "Every N hours", "once": "Once"}

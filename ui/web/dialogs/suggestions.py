@@ -4,16 +4,17 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from protocol.errors import IcodeError
+from protocol.pages import project_address
 from protocol.projects import Project, SetProject
 from protocol.recipes import ShowRecipe, Suggestion, SuggestRecipe
 from protocol.sessions import Session
-from ui.web import recipe_wording
 from ui.web.components.basics import Box, act
 from ui.web.components.forms import Field, Values, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.approval import ApprovalDialog, once_approved
-from ui.web.window import Window, project_address
+from ui.web.window import Window
+from ui.web.wording import recipes as recipe_wording
 
 
 async def offer_recipe(core: CoreLink, project: Project) -> Callable[[], object] | None:

@@ -4,12 +4,12 @@ from protocol.errors import IcodeError
 from protocol.sessions import Session, ShowSession
 from protocol.tasks import CleanTask, Task
 from protocol.undo import RestoreSession
-from ui.states import count
-from ui.task_states import parts_of
 from ui.web.components.basics import Toast
 from ui.web.core_link import CoreLink
 from ui.web.dialogs.removal import Removal
 from ui.web.window import Window
+from ui.words.basics import count
+from ui.words.tasks import parts_of
 
 
 async def clean_task(window: Window, task: Task, *, others: bool = False) -> None:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from protocol.editor import ENCODINGS, CloseTabs, Editor, OpenTab, SettleText, Tab, Verb, WatchEditor
 from protocol.errors import IcodeError
-from ui.states import count
 from ui.web.components.basics import Box, Toast, listing
 from ui.web.components.forms import Select, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.feed import Feed
 from ui.web.review.live import Live
+from ui.words.basics import count
 
 
 class Wish(NamedTuple):

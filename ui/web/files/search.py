@@ -5,7 +5,6 @@ from functools import partial
 
 from protocol.errors import IcodeError
 from protocol.files import MAX_HITS, Hit, Hits, Query, SearchFiles
-from ui.states import count
 from ui.web.components.basics import Box, Button, Region, act, failure
 from ui.web.components.chore import Chore
 from ui.web.components.forms import Field, Values, on_values
@@ -13,6 +12,7 @@ from ui.web.components.tree import Tree
 from ui.web.files.opened import OpenFiles, Wish
 from ui.web.files.outline import hit_nodes
 from ui.web.files.transfer import path_of
+from ui.words.basics import count
 
 TYPING_SECONDS = 0.2
 DRAWING_SECONDS = 0.15

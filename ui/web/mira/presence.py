@@ -5,10 +5,10 @@ from functools import partial
 from attrs import evolve
 
 from protocol.mira import Presence, WatchPresence
-from ui.mira_states import status
 from ui.web.components.basics import Badge, Box
 from ui.web.feed import Feed
 from ui.web.window import Window
+from ui.words.mira import status
 
 
 class Face(Box):

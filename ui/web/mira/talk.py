@@ -7,7 +7,6 @@ from protocol import mira
 from protocol.mira import Readiness, Transcript
 from protocol.needs import Need
 from protocol.removal import Refusal
-from ui.mira_states import STAGES, status, thinking
 from ui.web import prose
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, empty, failure
@@ -17,6 +16,7 @@ from ui.web.components.stopwatch import Stopwatch
 from ui.web.feed import Feed
 from ui.web.mira.turns import draw_needs, draw_turn
 from ui.web.window import Window
+from ui.words.mira import STAGES, status, thinking
 
 DRAFT = "message.mira"
 ABOUT = "She sees every project, and can queue, retry and cancel tasks. Approving, accepting and merging stay with you."

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from protocol.mira import Deed, Turn
 from protocol.needs import Need
-from ui.mira_states import DEEDS
-from ui.web import prose, wording
+from protocol.pages import need_address
+from ui.web import prose
 from ui.web.components.basics import Box, failure
 from ui.web.components.prose import Prose
 from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
-from ui.web.window import need_address
+from ui.web.wording import general as wording
+from ui.words.mira import DEEDS
 
 WITHOUT_A_MODEL = "What needs you · made without a model"
 

@@ -4,16 +4,17 @@ from functools import partial
 
 from attrs import frozen
 
+from protocol.pages import project_address, session_address
 from protocol.radar import Entry
 from protocol.sessions import Session
-from ui.conflicts import base_of, more_files, other_side, place
-from ui.states import count
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region
 from ui.web.radar.marks import SHAPE
 from ui.web.radar.telling import against, tell_action
-from ui.web.window import Window, project_address, session_address
+from ui.web.window import Window
+from ui.words.basics import count
+from ui.words.conflicts import base_of, more_files, other_side, place
 
 MOST = 2  # the terminal needs the room
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from protocol.attention import Overview
-from ui.conflicts import base_of, other_side
 from ui.web.spans import Span
+from ui.words.conflicts import base_of, other_side
 
 SHAPE = "⇄"
 

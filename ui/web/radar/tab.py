@@ -3,10 +3,9 @@
 from collections import Counter
 from functools import partial
 
+from protocol.pages import session_address, task_address
 from protocol.projects import Project
 from protocol.radar import Entry, ReadRadar, Report, WatchRadar
-from ui import conflicts
-from ui.states import count
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Toast
@@ -15,7 +14,9 @@ from ui.web.feed import Feed
 from ui.web.radar.marks import SHAPE
 from ui.web.radar.telling import tell_action
 from ui.web.spans import Span
-from ui.web.window import Window, session_address, task_address
+from ui.web.window import Window
+from ui.words import conflicts
+from ui.words.basics import count
 
 FILES_IN_A_ROW = 10
 

@@ -4,11 +4,11 @@ from functools import partial
 
 from protocol.radar import Entry, ReadRadar
 from protocol.sessions import Session
-from ui import conflicts
-from ui.states import is_agent
 from ui.web.components.actions import Action
 from ui.web.components.basics import Toast
 from ui.web.core_link import CoreLink
+from ui.words import conflicts
+from ui.words.sessions import is_agent
 
 
 def title_of(core: CoreLink, session: str) -> str:

@@ -5,11 +5,12 @@ from functools import partial
 from protocol.sessions import Session
 from protocol.source_control import Operation, Status
 from protocol.steps import Fetch, Proceed, Pull, Push, PutBack, Step, Update
-from ui.states import base_name, count, operation_title
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Handler, Region
 from ui.web.review.live import Live
 from ui.web.review.runner import Runner
+from ui.words.basics import count
+from ui.words.sessions import base_name, operation_title
 
 
 def is_published(status: Status) -> bool:

@@ -10,7 +10,6 @@ from protocol.errors import IcodeError
 from protocol.notes import MarkReviewed, Note
 from protocol.steps import OnFiles
 from protocol.undo import ListCheckpoints
-from ui.web import undo_wording, wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Toast
 from ui.web.components.chore import Chore
@@ -23,6 +22,8 @@ from ui.web.review.live import Live
 from ui.web.review.note_box import NoteSender
 from ui.web.review.outline import CONFLICTS, Group
 from ui.web.review.runner import Runner
+from ui.web.wording import general as wording
+from ui.web.wording import undo as undo_wording
 from ui.web.workflow.flags import Flags
 
 AREAS = "areas"

@@ -6,8 +6,6 @@ from protocol.changes import Scope
 from protocol.checkpoints import Checkpoint
 from protocol.errors import IcodeError
 from protocol.undo import ListCheckpoints, SaveCheckpoint
-from ui import states
-from ui.web import undo_wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, Toast, empty, failure_to_retry, listing
@@ -18,6 +16,8 @@ from ui.web.review.browser import FixedFiles
 from ui.web.review.live import Live
 from ui.web.review.runner import Runner
 from ui.web.spans import Span
+from ui.web.wording import undo as undo_wording
+from ui.words.basics import count
 
 
 async def take_checkpoint(core: CoreLink, session: str) -> None:
@@ -71,7 +71,7 @@ class CheckpointsPane(Box):
         except IcodeError as error:
             self._remark.show(error, partial(failure_to_retry, retry=self._read_again))
             return
-        self._count.set_text(states.count(len(self._checkpoints), "checkpoint"))
+        self._count.set_text(count(len(self._checkpoints), "checkpoint"))
         self._remark.show(not self._checkpoints, _vacant)
         self._open(self._open_one if self._open_one in self._checkpoints else next(iter(self._checkpoints), None))
         if self._focus_wanted:

@@ -4,13 +4,13 @@ from functools import partial
 
 from protocol.source_control import CommitSession, DraftMessage, Taking
 from protocol.steps import Push, Reset
-from ui.states import count
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Handler, Toast
 from ui.web.components.forms import Field, Form
 from ui.web.review.live import Live
 from ui.web.review.runner import Runner, announce
+from ui.words.basics import count
 
 
 class CommitBox(Box):

@@ -3,10 +3,11 @@
 from functools import partial
 
 from protocol.notes import AddNote, Anchor, EditNote, Note, RemoveNotes, SendNotes
-from ui.states import count, note_place
 from ui.web.components.basics import Box, Button, Handler, Region, Toast
 from ui.web.components.forms import Field, Form, Values
 from ui.web.review.live import Live
+from ui.words.basics import count
+from ui.words.sessions import note_place
 
 
 class NoteBox(Region):

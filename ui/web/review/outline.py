@@ -9,9 +9,9 @@ from attrs import frozen
 from protocol.changes import STAGED, UNSTAGED, ChangedFile, Scope, Subject
 from protocol.notes import Note
 from protocol.source_control import Status
-from ui.states import note_place
 from ui.web.components.tree import Node
-from ui.web.wording import FILE_STATUSES
+from ui.web.wording.general import FILE_STATUSES
+from ui.words.sessions import note_place
 
 NOTES, COMMITS, CONFLICTS = "notes", "commits", "conflicts"
 _NOTE_TONES = {"delivered": "ok", "unconfirmed": "bad", "sent": "work"}

@@ -9,7 +9,6 @@ from protocol.errors import IcodeError
 from protocol.notes import AnchorLines
 from protocol.source_control import Conflict, ReadConflict
 from protocol.steps import OnFiles, OnLines, Resolve, Verb
-from ui.web import wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, act, failure
@@ -23,6 +22,7 @@ from ui.web.review.live import Live
 from ui.web.review.note_box import NoteBox
 from ui.web.review.outline import CONFLICTS, Place, note_state
 from ui.web.review.runner import Runner
+from ui.web.wording import general as wording
 
 LAYOUTS = {"auto": "Split when there is room", "split": "Split", "unified": "Unified"}
 

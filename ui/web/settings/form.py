@@ -9,8 +9,8 @@ from ui.web.components.basics import Box, Button, Toast
 from ui.web.components.setting import SettingRow
 from ui.web.core_link import CoreLink
 from ui.web.harness_list import takes_tasks
-from ui.web.recipe_wording import Key, as_typed
-from ui.web.task_wording import HARNESS_TITLES
+from ui.web.wording.recipes import Key, as_typed
+from ui.web.wording.tasks import HARNESS_TITLES
 
 
 def _is_built_in(harness: HarnessInfo) -> bool:

@@ -11,8 +11,8 @@ from ui.web.components.forms import Field, Values, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.components.rows import Row, Rows
 from ui.web.core_link import CoreLink
-from ui.web.recipe_wording import as_typed
 from ui.web.spans import Span
+from ui.web.wording.recipes import as_typed
 
 ABOUT = "Any program can be a harness. In its command, {prompt} stands for the prompt."
 

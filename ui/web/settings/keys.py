@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ui.web.recipe_wording import SWITCH, Key
+from ui.web.wording.recipes import SWITCH, Key
 
 THEMES = {"light": "Light", "system": "System", "dark": "Dark"}
 OF_WINDOW = {

@@ -1,12 +1,13 @@
 """What the address of a session shows when that is not in the work list."""
 
 from protocol.errors import IcodeError, Unreachable
+from protocol.pages import task_address
 from protocol.sessions import Session, ShowSession
-from ui.web import undo_wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, empty
 from ui.web.dialogs.removal import Removal
-from ui.web.window import Window, task_address
+from ui.web.window import Window
+from ui.web.wording import undo as undo_wording
 
 
 class AbsentSession(Box):

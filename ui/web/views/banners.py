@@ -5,16 +5,16 @@ from functools import partial
 
 from protocol.attention import HungHost
 from protocol.errors import IcodeError
+from protocol.pages import session_address
 from protocol.sessions import Failure, WakeAll
 from protocol.system import RestartHost
 from protocol.targets import ConnectTarget, TargetInfo
-from ui import states
-from ui.target_states import cut_off
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, Toast
 from ui.web.components.modal import confirm
 from ui.web.core_link import CoreLink, State
-from ui.web.window import session_address
+from ui.words.basics import count
+from ui.words.targets import cut_off
 
 DEMO = "Demo: scripted agents, made-up history. Nothing is kept."
 
@@ -50,7 +50,7 @@ class Banners(Box):
         self._of_interrupted.set_visibility(connected and not hung and not interrupted <= self._dismissed)
         verb = "was" if len(interrupted) == 1 else "were"
         self._how_many.set_text(
-            f"{states.count(len(interrupted), 'session')} {verb} interrupted when the terminal host or the machine "
+            f"{count(len(interrupted), 'session')} {verb} interrupted when the terminal host or the machine "
             "stopped. Worktrees and last screens are kept."
         )
         at_rest = {session.id for session in core.overview.sessions if session.state != "live"}
@@ -118,7 +118,7 @@ class Banners(Box):
         self._not_resumed = result.failed
         self.refresh()
         if result.woken:
-            Toast(f"Resumed {states.count(len(result.woken), 'session')}.")
+            Toast(f"Resumed {count(len(result.woken), 'session')}.")
 
     def _dismiss(self) -> None:
         self._dismissed = self._interrupted

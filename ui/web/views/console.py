@@ -3,7 +3,7 @@
 from functools import partial
 
 from protocol.sessions import Session
-from ui.web import notices, wording
+from ui.web import notices
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region
@@ -13,6 +13,7 @@ from ui.web.views.ports import PortLinks
 from ui.web.views.session_actions import SessionActions
 from ui.web.views.terminals import Terminals
 from ui.web.window import Window
+from ui.web.wording import general as wording
 
 OPEN_TERMINALS = ("New shell", "Run", "Check", "Run setup")
 IN_BANNERS = ("Retry", "Start anyway", "Skip setup")

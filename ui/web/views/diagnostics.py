@@ -11,7 +11,7 @@ from ui.web.components.phrase import Phrase
 from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
 from ui.web.window import View, Window
-from ui.web.wording import span_of
+from ui.web.wording.general import span_of
 
 
 class DiagnosticsView(View):

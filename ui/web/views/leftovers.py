@@ -7,7 +7,6 @@ from protocol.projects import Project
 from protocol.removal import KeptBranch
 from protocol.sessions import ListSessions, Session
 from protocol.undo import ListKeptBranches
-from ui.web import undo_wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, failure
@@ -16,6 +15,7 @@ from ui.web.dialogs.cleanup import clean_up_landed, delete_branch
 from ui.web.dialogs.removal import Removal
 from ui.web.spans import Span, dotted
 from ui.web.window import Window
+from ui.web.wording import undo as undo_wording
 
 
 class Leftovers(Box):

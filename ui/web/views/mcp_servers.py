@@ -5,7 +5,6 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.mcp_servers import AddMcpServer, ImportMcpServers, ListMcpServers, McpServer, RemoveMcpServer
 from protocol.typed_words import split_words
-from ui.states import count, server_address
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Toast
@@ -15,6 +14,8 @@ from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.window import Window
+from ui.words.basics import count
+from ui.words.sessions import server_address
 
 FILLED_IN = "${NAME} is filled in from your login shell's environment, which keeps a secret out of iCode's database."
 

@@ -7,14 +7,14 @@ from typing import Any
 from protocol.messages import Request
 from protocol.sessions import CancelMessage, Message, ReleaseMessage, Session
 from protocol.tasks import TaskDetail
-from ui import states
-from ui.web import wording
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box
 from ui.web.components.forms import Field, Form, Values
 from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
 from ui.web.window import Window
+from ui.web.wording import general as wording
+from ui.words.sessions import is_agent
 
 FOR_A_TASK = {"under_way": "Message, sent when the agent is free", "queued": "Message, sent when the task starts"}
 
@@ -40,7 +40,7 @@ class Composer(Box):
                 self._button = form.button("Send", "")
 
     def show_session(self, session: Session) -> None:
-        usual = "Message, sent when the agent is free" if states.is_agent(session) else "Command"
+        usual = "Message, sent when the agent is free" if is_agent(session) else "Command"
         obstacle = None if session.state in ("live", "asleep") else "The session is not running."
         self._show(session.messages, obstacle, "Message, which wakes it" if session.state == "asleep" else usual)
 

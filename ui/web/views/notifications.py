@@ -3,13 +3,13 @@
 from functools import partial
 
 from protocol.notifications import HoldFocus, MarkRead, Notification, Notifications, WatchNotifications
-from ui.states import NEWS
 from ui.web.components.basics import Badge, Box, Button, empty
 from ui.web.components.modal import Modal
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.window import Window
+from ui.words.sessions import NEWS
 
 ADVICE = "New needs, finished tasks and finished turns are listed here."
 

@@ -4,15 +4,15 @@ from functools import partial
 
 from protocol.projects import Project
 from protocol.tasks import MAX_PAGE, Group, Selection
-from ui.web import task_wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.phrase import Phrase
 from ui.web.dialogs.task_forms import new_task
-from ui.web.task_wording import waits
 from ui.web.views.queue_holds import QueueHolds
 from ui.web.views.task_list import TaskList
 from ui.web.window import Window
+from ui.web.wording import tasks as task_wording
+from ui.web.wording.tasks import waits
 
 NEEDS_PAGE, PAGE = 8, 25
 ADVICE = "A task waits in the queue, gets an agent and a worktree of its own, and comes back as work to review."

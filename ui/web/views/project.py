@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from protocol.pages import project_address
 from protocol.projects import Project
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, empty
@@ -13,7 +14,7 @@ from ui.web.spans import Span
 from ui.web.views.leftovers import Leftovers
 from ui.web.views.open_tasks import ProjectTasks
 from ui.web.views.project_settings import ProjectSettings
-from ui.web.window import View, Window, project_address
+from ui.web.window import View, Window
 
 Part = ProjectTasks | RadarTab | ProjectSettings | Leftovers
 PARTS: dict[str, tuple[str, type[Part]]] = {

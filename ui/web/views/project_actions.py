@@ -3,8 +3,8 @@
 from functools import partial
 
 from protocol.attention import ProjectSummary
+from protocol.pages import project_address
 from protocol.projects import AddProject, Project, RemoveProject, SetProject
-from ui.web import wording
 from ui.web.components.actions import Action
 from ui.web.components.basics import Toast
 from ui.web.components.modal import confirm
@@ -13,7 +13,8 @@ from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.rename import rename
 from ui.web.dialogs.supervisor import supervise, supervisor_label
 from ui.web.dialogs.task_forms import new_task
-from ui.web.window import Window, project_address
+from ui.web.window import Window
+from ui.web.wording import general as wording
 
 LEFTOVERS = "Removed sessions and branches"
 BYPASS_WARNING = (

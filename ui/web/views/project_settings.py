@@ -4,10 +4,10 @@ from protocol.projects import Project, SetProject
 from ui.web.commands import Command
 from ui.web.components.basics import Box
 from ui.web.components.setting import SettingRow
-from ui.web.recipe_wording import as_typed
 from ui.web.views.mcp_servers import McpServers
 from ui.web.views.recipe import RecipeForm
 from ui.web.window import Window
+from ui.web.wording.recipes import as_typed
 
 
 class ProjectSettings(Box):

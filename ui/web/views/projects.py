@@ -6,14 +6,13 @@ from pathlib import Path
 from protocol.attention import ProjectSummary
 from protocol.harnesses import HarnessInfo
 from protocol.needs import Need
+from protocol.pages import need_address
 from protocol.profile import Profile
 from protocol.projects import Project
 from protocol.sessions import Session
 from protocol.targets import LOCAL
 from protocol.tasks import RetryTask
-from ui import states
-from ui.task_states import CONFLICT
-from ui.web import commands, notices, wording
+from ui.web import commands, notices
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, empty
@@ -24,11 +23,15 @@ from ui.web.dialogs.new_session import new_session
 from ui.web.dialogs.task_forms import new_task
 from ui.web.harness_list import HarnessList
 from ui.web.spans import Span
-from ui.web.task_wording import queue_in_brief
 from ui.web.views.project_actions import open_project, project_actions
 from ui.web.views.session_actions import SessionActions
-from ui.web.window import View, Window, need_address
+from ui.web.window import View, Window
+from ui.web.wording import general as wording
+from ui.web.wording.tasks import queue_in_brief
 from ui.web.workflow.badges import badge_spans
+from ui.words.basics import count
+from ui.words.sessions import NEEDS
+from ui.words.tasks import CONFLICT
 
 FIRST_NEEDS = 8  # so that the projects stay in view
 NEXT_STEPS = {"review": "Review", "proposal": "Decide"}
@@ -81,7 +84,7 @@ class ProjectsView(View):
     def refresh(self) -> None:
         overview = self.core.overview
         live = sum(row.live for row in overview.projects)
-        sessions = [states.count(live, "live session")] if live else []
+        sessions = [count(live, "live session")] if live else []
         queue = [queue_in_brief(overview.queue)] if any(row.tasks for row in overview.projects) else []
         self._summary.set_text(" · ".join(sessions + queue))
         for button in (self._new, self._new_task):
@@ -143,7 +146,7 @@ class ProjectsView(View):
             address,
             [*self._remedies(need, session), opener],
             hint=need.summary,
-            style="urgent" if states.NEEDS[need.kind].tone == "need" else "",
+            style="urgent" if NEEDS[need.kind].tone == "need" else "",
         )
 
     def _remedies(self, need: Need, session: Session | None) -> list[Action]:

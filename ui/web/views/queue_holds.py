@@ -3,11 +3,11 @@
 from functools import partial
 
 from protocol.queue import Limit, ResumeQueue
-from ui.task_states import limit_outlook
 from ui.web.components.basics import Box, Button, Region
 from ui.web.core_link import CoreLink
-from ui.web.task_wording import harness_title
-from ui.web.wording import gist
+from ui.web.wording.general import gist
+from ui.web.wording.tasks import harness_title
+from ui.words.tasks import limit_outlook
 
 
 class QueueHolds(Region):

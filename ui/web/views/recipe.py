@@ -6,7 +6,6 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.projects import Project, SetProject, UnsetProject
 from protocol.recipes import RECIPE_FILE, Recipe, ShowRecipe, Suggestion, SuggestRecipe
-from ui.web import recipe_wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.phrase import Phrase
@@ -14,6 +13,7 @@ from ui.web.components.setting import SettingRow
 from ui.web.dialogs.approval import review
 from ui.web.spans import Span
 from ui.web.window import Window
+from ui.web.wording import recipes as recipe_wording
 
 ORDER = f"Your settings come before the repository's {RECIPE_FILE}. An empty one means none."
 

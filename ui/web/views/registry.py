@@ -3,6 +3,7 @@
 from functools import partial
 
 from protocol.errors import IcodeError
+from protocol.pages import project_address
 from protocol.projects import (
     AddBase,
     BaseFolder,
@@ -13,8 +14,6 @@ from protocol.projects import (
     SetProject,
     ShowRegistry,
 )
-from ui.states import count
-from ui.web import wording
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, Toast, failure
@@ -23,7 +22,9 @@ from ui.web.components.modal import FormDialog
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.folder_picker import FolderPicker
 from ui.web.spans import Span, dotted
-from ui.web.window import Window, project_address
+from ui.web.window import Window
+from ui.web.wording import general as wording
+from ui.words.basics import count
 
 FINDS = "iCode lists the repositories one level down. They stay unmanaged, and run nothing, until you opt them in."
 TRUSTS = "Opting a repository in trusts it for agents: they load its instructions, hooks and settings without asking."

@@ -5,9 +5,9 @@ from functools import partial
 from attrs import evolve
 
 from protocol import schedules
+from protocol.pages import task_address
 from protocol.schedules import Run, Schedule, ScheduleDetail, Schedules
 from protocol.tasks import Task
-from ui.schedule_states import OVERLAPS, TRIGGERS, cadence_words, moment, next_words, run_look
 from ui.web.commands import Command, search
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, Toast, empty
@@ -15,9 +15,10 @@ from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.schedule_form import edit_schedule, new_schedule
 from ui.web.feed import Feed
 from ui.web.spans import Span
-from ui.web.task_wording import harness_title, task_line
-from ui.web.window import View, Window, task_address
-from ui.web.wording import span_of
+from ui.web.window import View, Window
+from ui.web.wording.general import span_of
+from ui.web.wording.tasks import harness_title, task_line
+from ui.words.schedules import OVERLAPS, TRIGGERS, cadence_words, moment, next_words, run_look
 
 ADDRESS = "/schedules"
 RUNS = 50

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from protocol.pages import task_address
 from protocol.sessions import SendMessage, Session
 from ui.web.commands import Command
 from ui.web.components.actions import Menu
 from ui.web.components.basics import Box, Button
 from ui.web.views.console import Console
 from ui.web.views.messages import Composer
-from ui.web.window import Window, task_address
+from ui.web.window import Window
 
 
 class SessionPane(Box):

@@ -5,6 +5,7 @@ from functools import partial
 
 from protocol.errors import IcodeError
 from protocol.messages import Request
+from protocol.pages import project_address
 from protocol.sessions import (
     RenameSession,
     RestartSession,
@@ -15,7 +16,7 @@ from protocol.sessions import (
     WakeSession,
 )
 from protocol.workspace import OpenInEditor, OpenTerminal, RunSetup, SkipSetup
-from ui.web import notices, wording
+from ui.web import notices
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Toast
 from ui.web.components.modal import ask, confirm
@@ -23,7 +24,8 @@ from ui.web.dialogs.removal import Removal
 from ui.web.dialogs.rename import rename
 from ui.web.dialogs.suggestions import with_command
 from ui.web.views.terminals import AGENT, tab_of
-from ui.web.window import Window, project_address
+from ui.web.window import Window
+from ui.web.wording import general as wording
 from ui.web.workflow.land import choose_landing
 
 KEPT = "the worktree and its changes are kept."

@@ -4,8 +4,6 @@ from functools import partial
 
 from protocol.errors import IcodeError
 from protocol.targets import ConnectTarget, ListTargets, SetTargetSlots, TargetInfo
-from ui.states import count
-from ui.target_states import LOOKS
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, Toast, failure
@@ -15,7 +13,9 @@ from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.target_choice import TargetChoice
 from ui.web.spans import Span, dotted
 from ui.web.window import Window
-from ui.web.wording import span_of
+from ui.web.wording.general import span_of
+from ui.words.basics import count
+from ui.words.targets import LOOKS
 
 ABOUT = "A project can live in a WSL distro, or on a machine that your own ssh reaches without asking anything."
 INSTALLS = "iCode installs itself in your home folder there. It needs Python 3.11 and git, and opens no port."

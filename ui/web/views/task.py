@@ -4,8 +4,7 @@ from functools import partial
 
 from protocol.sessions import MarkSeen, Session
 from protocol.tasks import CheckLanded, SendToTask, Task, TaskDetail, WatchTask
-from ui.task_states import parts_of
-from ui.web import commands, undo_wording
+from ui.web import commands
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region, empty
@@ -20,8 +19,10 @@ from ui.web.views.task_brief import TaskBrief
 from ui.web.views.task_header import TaskHeader
 from ui.web.views.task_judgment import Judging
 from ui.web.window import View, Window
+from ui.web.wording import undo as undo_wording
 from ui.web.workflow.notices import TaskNotices
 from ui.web.workflow.race import Race
+from ui.words.tasks import parts_of
 
 NOT_YET = "Its agent's terminal and its changes will be here."
 WITHOUT_A_SESSION = {

@@ -6,7 +6,6 @@ from protocol import tasks
 from protocol.messages import Request
 from protocol.queue import MoveTask
 from protocol.tasks import Task
-from ui.task_states import open_pulls
 from ui.web.components.actions import Action
 from ui.web.components.basics import Handler, Toast
 from ui.web.components.modal import confirm
@@ -16,6 +15,7 @@ from ui.web.dialogs.task_forms import edit_task, retry_task
 from ui.web.window import Window
 from ui.web.workflow.actions import workflow_handlers
 from ui.web.workflow.dialogs import abandon_task
+from ui.words.tasks import open_pulls
 
 THE_BACK = 2**30
 STOPS = "Its agent and all that it runs are stopped. The worktree and its changes are kept."

@@ -5,8 +5,7 @@ from functools import partial
 
 from protocol.attention import Event, FollowEvents, ListEvents, ReadTaskLog
 from protocol.tasks import Attempt, Task
-from ui.task_states import ORIGINS, STAGES, task_remark
-from ui.web import prose, task_wording
+from ui.web import prose
 from ui.web.components.basics import Box, Region
 from ui.web.components.prose import Prose
 from ui.web.components.rows import Row, Rows
@@ -15,7 +14,9 @@ from ui.web.core_link import CoreLink
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.window import Window
+from ui.web.wording import tasks as task_wording
 from ui.web.workflow.evidence import Evidence
+from ui.words.tasks import ORIGINS, STAGES, task_remark
 
 MOST_EVENTS = 200
 REMARK_TITLES = {"under_way": "Now", "failed": "Why it failed"}

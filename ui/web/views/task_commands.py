@@ -2,18 +2,19 @@
 
 from functools import partial
 
+from protocol.pages import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES, task_address
 from protocol.queue import PauseQueue, ResumeQueue
 from protocol.tasks import ArchiveFinished, ListTasks, RestoreTasks, Selection, Shelf
-from ui.states import count
-from ui.task_states import task_look
 from ui.web import commands
 from ui.web.commands import Command, on_key, rank
 from ui.web.components.basics import Toast
 from ui.web.core_link import CoreLink
-from ui.web.task_wording import harness_title
-from ui.web.window import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES, Window, task_address
+from ui.web.window import Window
+from ui.web.wording.tasks import harness_title
 from ui.web.workflow.forms import new_planned_task, quick_start
 from ui.web.workflow.land import choose_landing
+from ui.words.basics import count
+from ui.words.tasks import task_look
 
 MOST_FOUND: dict[Shelf, int] = {"open": 15, "history": 8, "archived": 5}
 WHERE: dict[Shelf, str] = {"open": "open", "history": "finished", "archived": "archived"}

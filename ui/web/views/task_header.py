@@ -2,15 +2,17 @@
 
 from functools import partial
 
+from protocol.pages import SHELF_ADDRESSES
 from protocol.tasks import Situation, Task, TaskDetail
-from ui.web import commands, task_wording
+from ui.web import commands
 from ui.web.commands import Command, on_key
 from ui.web.components.actions import Action, Menu
 from ui.web.components.basics import Box, Button, Region
 from ui.web.components.phrase import Phrase
 from ui.web.views.task_actions import Offer, allowed, task_offers
 from ui.web.views.task_judgment import Judging
-from ui.web.window import SHELF_ADDRESSES, Window
+from ui.web.window import Window
+from ui.web.wording import tasks as task_wording
 
 # The actions that get a button, allowed or not. The others are in the menu while they are allowed.
 _UNDER_WAY = ("Cancel task", "Reject", "Accept")

@@ -5,18 +5,19 @@ from functools import partial
 
 from attrs import evolve
 
+from protocol.pages import task_address
 from protocol.queue import MoveTask
 from protocol.tasks import CheckLanded, Selection, Situation, Task, TaskPage, WatchTasks
-from ui.states import count
-from ui.web import task_wording
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Handler
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.views.task_actions import allowed, task_offers
-from ui.web.window import Window, task_address
+from ui.web.window import Window
+from ui.web.wording import tasks as task_wording
 from ui.web.workflow.badges import Badges
+from ui.words.basics import count
 
 # The actions that get a button, where they are allowed. The others are in the row's menu.
 BUTTONS: dict[Situation, tuple[str, ...]] = {

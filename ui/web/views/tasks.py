@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from protocol.pages import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES
 from protocol.tasks import Selection, Shelf
-from ui.web import commands, task_wording
+from ui.web import commands
 from ui.web.commands import Command, on_key
 from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.forms import Field
@@ -14,7 +15,8 @@ from ui.web.views.open_tasks import OpenTasks
 from ui.web.views.queue_holds import QueueHolds
 from ui.web.views.task_commands import archive_finished, toggle_pause
 from ui.web.views.task_list import TaskList
-from ui.web.window import BOARD, INBOX, LANDINGS, SHELF_ADDRESSES, View, Window
+from ui.web.window import View, Window
+from ui.web.wording import tasks as task_wording
 from ui.web.workflow.board import Board
 from ui.web.workflow.forms import new_planned_task, quick_start
 from ui.web.workflow.inbox import InboxList

@@ -7,8 +7,6 @@ from functools import partial
 from protocol.sessions import RestartSession, Session, SideKind, SideTerminal
 from protocol.terminal import OpenViewer
 from protocol.workspace import CloseTerminal
-from ui import states
-from ui.web import wording
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.phrase import Phrase
@@ -16,6 +14,8 @@ from ui.web.components.tabs import Tabs
 from ui.web.components.terminal import Terminal
 from ui.web.dialogs.approval import once_approved
 from ui.web.window import Window
+from ui.web.wording import general as wording
+from ui.words.sessions import is_agent, terminal_look
 
 AGENT = "agent"
 HAS_A_SCREEN = ("live", "exited", "asleep")
@@ -54,7 +54,7 @@ class Terminals(Box):
             self._tabs = Tabs("Terminals", self.choose)
             self._split_button = Button("Split", self._toggle_split, icon="split")
         with self:
-            self._agent = self._terminal(session.id, session.harness_title, agent=states.is_agent(session))
+            self._agent = self._terminal(session.id, session.harness_title, agent=is_agent(session))
             self._unstarted = empty(f"{session.harness_title} has not started", "Its terminal will be here.")
             with Box("fill side") as self._side_panel:
                 with Box("bar"):
@@ -134,7 +134,7 @@ class Terminals(Box):
         if side and self._beside:
             title = titles[side.id]
             self._side_title.set_text(title)
-            self._side_state.show([wording.span_of(states.terminal_look(side))])
+            self._side_state.show([wording.span_of(terminal_look(side))])
             self._restart_button.set(aria_label=f"Restart terminal: {title}")
             self._close_button.set(aria_label=f"Close terminal: {title}")
             self._follow(self._beside.set(aria_label=title), side)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from protocol.pages import session_address
 from protocol.sessions import MarkSeen, Session
-from ui.web import commands, wording
+from ui.web import commands
 from ui.web.commands import Command
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, empty
@@ -16,7 +17,8 @@ from ui.web.review.pane import ReviewPane
 from ui.web.spans import Span
 from ui.web.views.absent import AbsentSession
 from ui.web.views.session import SessionPane
-from ui.web.window import View, Window, session_address
+from ui.web.window import View, Window
+from ui.web.wording import general as wording
 
 
 class WorkspaceView(View):

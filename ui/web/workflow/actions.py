@@ -6,12 +6,12 @@ from protocol import gates
 from protocol.messages import Request
 from protocol.sessions import ShowSession
 from protocol.tasks import Action, EditTask, Stage, Task
-from ui.task_states import STAGES, open_pulls
 from ui.web.components.basics import Handler
 from ui.web.dialogs.suggestions import with_command
 from ui.web.window import Window
 from ui.web.workflow.dialogs import edit_plan, merge_task, submit_review
 from ui.web.workflow.land import choose_landing
+from ui.words.tasks import STAGES, open_pulls
 
 EARLIER: tuple[Stage, ...] = ("backlog", "planning", "implementing", "review")
 

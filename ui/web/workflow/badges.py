@@ -5,11 +5,11 @@ from functools import partial
 
 from protocol.gates import Drift, ReadDrift
 from protocol.tasks import MAX_PAGE, Task
-from ui.states import Look
-from ui.task_states import CONFLICT, badges
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.window import Window
+from ui.words.basics import Look
+from ui.words.tasks import CONFLICT, badges
 
 
 class Badges(Feed):

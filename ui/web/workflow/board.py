@@ -5,18 +5,19 @@ from functools import partial
 from attrs import evolve
 
 from protocol.gates import MoveToStage
+from protocol.pages import task_address
 from protocol.tasks import Selection, Stage, Task, TaskPage, WatchTasks
-from ui.task_states import STAGES
-from ui.web import task_wording
 from ui.web.components.basics import Box, Button, act
 from ui.web.components.modal import confirm
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
 from ui.web.views.task_actions import allowed, task_offers
-from ui.web.window import Window, task_address
+from ui.web.window import Window
+from ui.web.wording import tasks as task_wording
 from ui.web.workflow.badges import Badges
 from ui.web.workflow.dialogs import merge_task
+from ui.words.tasks import STAGES
 
 COLUMNS: tuple[Stage, ...] = ("backlog", "planning", "implementing", "review", "merge_queue", "done")
 MOST = 40  # in a column; a search finds the others

@@ -6,13 +6,13 @@ from protocol.forge import Method
 from protocol.gates import MergeTask, SetPlan, SubmitReview
 from protocol.settings import GetSetting
 from protocol.tasks import CancelTask, ShowTask, Task
-from ui.task_states import open_pulls
 from ui.web.components.basics import Box, Toast
 from ui.web.components.forms import Field, Select, Values, checkbox, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.core_link import CoreLink
 from ui.web.window import Window
 from ui.web.workflow.land import METHODS
+from ui.words.tasks import open_pulls
 
 WATCH = "watch"
 

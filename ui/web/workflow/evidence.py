@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from protocol.tasks import Task
-from ui.task_states import CHECKS, comment_in_words, finding_in_words, parts_of, pull_badges
 from ui.web.components.basics import Box
 from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
 from ui.web.window import Window
-from ui.web.wording import span_of
+from ui.web.wording.general import span_of
 from ui.web.workflow.badges import badge_spans
+from ui.words.tasks import CHECKS, comment_in_words, finding_in_words, parts_of, pull_badges
 
 
 class Section(Box):

@@ -1,6 +1,7 @@
 """Starting a planned task: by its full form, or at once."""
 
 from protocol.harnesses import HarnessInfo
+from protocol.pages import task_address
 from protocol.settings import GetSetting
 from protocol.supervisors import SUPERVISING_HARNESSES
 from protocol.tasks import NewTask
@@ -10,7 +11,7 @@ from ui.web.components.modal import FormDialog
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.project_choice import ProjectChoice
 from ui.web.dialogs.task_forms import AgentForm
-from ui.web.window import Window, task_address
+from ui.web.window import Window
 
 DRAFT = "description"
 CONSENT = "Let its review gate push the branch and open a pull request, if the project is on GitHub"

@@ -4,8 +4,8 @@ from functools import partial
 
 from protocol.inbox import ClosePull, Inbox, Item, ReadInbox, ReviewPull, Source, WatchInbox
 from protocol.messages import Request
+from protocol.pages import task_address
 from protocol.tasks import NewTask, Task
-from ui.task_states import pull_badges
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, empty
 from ui.web.components.modal import confirm
@@ -13,8 +13,9 @@ from ui.web.components.phrase import Phrase
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
-from ui.web.window import Window, task_address
+from ui.web.window import Window
 from ui.web.workflow.badges import badge_spans
+from ui.words.tasks import pull_badges
 
 TITLES = {"direct": "Ask you", "team": "Ask your team", "mine": "Yours, with no task"}
 MOST = 200  # in a list

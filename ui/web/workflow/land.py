@@ -6,18 +6,19 @@ from typing import cast
 from protocol.errors import IcodeError
 from protocol.forge import Method
 from protocol.landing import Land, Order, Preview, PreviewLanding
+from protocol.pages import LANDINGS
 from protocol.settings import GetSetting
 from protocol.tasks import MAX_PAGE, ListTasks, Selection
-from ui.landing_states import route
-from ui.task_states import badges
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, failure
 from ui.web.components.forms import Field, Select, Values, labelled, on_values
 from ui.web.components.modal import FormDialog
 from ui.web.components.rows import Row, Rows
 from ui.web.spans import Span
-from ui.web.window import LANDINGS, Window
+from ui.web.window import Window
 from ui.web.workflow.badges import badge_spans
+from ui.words.landings import route
+from ui.words.tasks import badges
 
 METHODS = {
     "squash": "Squash: one commit each",

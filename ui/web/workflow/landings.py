@@ -5,18 +5,19 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.gates import SendBack
 from protocol.landing import CancelLanding, Car, Landing, Landings, UndoLanding, WatchLandings
+from protocol.pages import session_address, task_address
 from protocol.tasks import CleanTask
-from ui.landing_states import STATES, car_look, outcome, route
-from ui.states import count
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region, Toast, empty
 from ui.web.components.phrase import Phrase
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
-from ui.web.window import Window, session_address, task_address
-from ui.web.wording import span_of, span_since
+from ui.web.window import Window
+from ui.web.wording.general import span_of, span_since
 from ui.web.workflow.land import choose_landing
+from ui.words.basics import count
+from ui.words.landings import STATES, car_look, outcome, route
 
 ADVICE = "A train applies finished work in order, checks the combined result, and only then moves your branch."
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from protocol.evidence import FROM_A_FORK
 from protocol.gates import SendBack
+from protocol.pages import LANDINGS
 from protocol.tasks import Task
-from ui.task_states import STEPS, advice, awaited, flag
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Button, Region
 from ui.web.components.phrase import Phrase
 from ui.web.spans import Span
-from ui.web.window import LANDINGS, Window
+from ui.web.window import Window
+from ui.words.tasks import STEPS, advice, awaited, flag
 
 REVIEW_STEPS = {"commit": "Diff", "check": "Check", "publish": "Pull request", "ci": "CI", "review": "Review"}
 

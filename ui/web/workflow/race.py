@@ -6,9 +6,6 @@ from functools import partial
 from protocol.changes import FileDiff
 from protocol.gates import CompareAttempts, Contender, DiffAttempts, PickAttempt
 from protocol.tasks import Task, TaskDetail
-from ui.metric_states import duration
-from ui.states import count
-from ui.task_states import CHECKS, attempt_look, usage_in_words
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, empty
 from ui.web.components.diff import Diff
@@ -16,9 +13,12 @@ from ui.web.components.modal import showing
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.spans import Span
-from ui.web.task_wording import harness_title
 from ui.web.window import Window
-from ui.web.wording import span_of
+from ui.web.wording.general import span_of
+from ui.web.wording.tasks import harness_title
+from ui.words.basics import count
+from ui.words.metrics import duration
+from ui.words.tasks import CHECKS, attempt_look, usage_in_words
 
 COLUMNS = ["Attempt", "State", "Check", "Diff", "Time", "Cost", "Actions"]
 

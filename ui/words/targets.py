@@ -1,7 +1,7 @@
 """A target in words, for the command line and the control room."""
 
 from protocol.targets import TargetInfo
-from ui.states import Look
+from ui.words.basics import Look
 
 LOOKS = {
     "idle": Look("○", "Not connected", "dim"),

@@ -8,7 +8,7 @@ from protocol.messages import Request
 from protocol.radar import Clash, Entry, Kind, Range
 from protocol.sessions import SendMessage, Session
 from protocol.tasks import SendToTask
-from ui.states import count
+from ui.words.basics import count
 
 MOST_TOLD = 10  # entries in a message, and files of each
 

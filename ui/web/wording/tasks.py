@@ -4,10 +4,11 @@ from protocol.attention import Event
 from protocol.queue import Queue
 from protocol.supervisors import SCRIPTED
 from protocol.tasks import Attempt, Task
-from ui.states import NEEDS, Look
-from ui.task_states import CAUSES, ORIGINS, attempt_look, task_look, task_remark
 from ui.web.spans import Span, dotted
-from ui.web.wording import gist, span_of
+from ui.web.wording.general import gist, span_of
+from ui.words.basics import Look
+from ui.words.sessions import NEEDS
+from ui.words.tasks import CAUSES, ORIGINS, attempt_look, task_look, task_remark
 
 HARNESS_TITLES = {"claude": "Claude Code", "codex": "Codex", "opencode": "OpenCode", SCRIPTED: "Scripted agent"}
 ARCHIVED = Span(" · archived", "dim")

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from protocol.schedules import Run, Schedule
 from protocol.tasks import Task
-from ui.states import NEEDS, Look
-from ui.task_states import task_look
+from ui.words.basics import Look
+from ui.words.sessions import NEEDS
+from ui.words.tasks import task_look
 
 OVERLAPS = {"queue": "Queue behind a run that has not ended", "skip": "Skip while a run has not ended"}
 TRIGGERS = {"clock": "On time", "catch_up": "Catch-up", "person": "By hand"}

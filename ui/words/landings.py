@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from protocol.landing import Car, Landing, State
-from ui.states import NEEDS, Look, count
+from ui.words.basics import Look, count
+from ui.words.sessions import NEEDS
 
 STATES: dict[State, Look] = {
     "building": Look("●", "Building", "work"),

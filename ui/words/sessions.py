@@ -1,7 +1,9 @@
 """A session's state as a shape and a word, the same in the control room and on the command line."""
 
 import shlex
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from ui.words.basics import Look
 
 if TYPE_CHECKING:  # a command loads only its own subject
     from protocol.checkpoints import Checkpoint
@@ -9,12 +11,6 @@ if TYPE_CHECKING:  # a command loads only its own subject
     from protocol.mcp_servers import McpServer
     from protocol.sessions import Session, SideTerminal
     from protocol.source_control import Operation
-
-
-class Look(NamedTuple):
-    shape: str
-    word: str
-    tone: str  # dim, work, need, ok or bad
 
 
 ACTIVITIES = {
@@ -64,10 +60,6 @@ def harness_cells(harness: "HarnessInfo") -> tuple[str, Look, str]:
     name = f"{harness.name} (default)" if harness.default else harness.name
     advice = harness.status == "missing" and harness.install and f"Install it with `{harness.install}`"
     return name, harness_look(harness), advice or harness.problem or harness.path or ""
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def is_agent(session: "Session") -> bool:

@@ -9,8 +9,9 @@ from protocol.changes import ChangedFile, Side
 from protocol.needs import Need
 from protocol.sessions import Message, Session, SideTerminal
 from protocol.source_control import Status
-from ui.states import ACTIVITIES, NEEDS, Look, base_name, count, session_look, terminal_look
 from ui.web.spans import Span, dotted
+from ui.words.basics import Look, count
+from ui.words.sessions import ACTIVITIES, NEEDS, base_name, session_look, terminal_look
 
 NOTHING = Span("–", "dim")
 BYPASS = Span("Bypass", "mark", "△")

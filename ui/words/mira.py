@@ -1,7 +1,7 @@
 """Mira's states in words, the same in the control room and on the command line."""
 
 from protocol.mira import Presence, Run, Stage
-from ui.states import Look
+from ui.words.basics import Look
 
 STAGES: dict[Stage, str] = {
     "preparing": "Looking",

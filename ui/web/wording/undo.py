@@ -5,9 +5,10 @@ from datetime import datetime
 from protocol.checkpoints import Checkpoint, Rewound
 from protocol.removal import KEPT_DAYS, DeletedBranch, KeptBranch, RemovalFacts
 from protocol.sessions import Session
-from ui.states import checkpoint_title, count
 from ui.web.spans import Span
-from ui.web.wording import is_busy
+from ui.web.wording.general import is_busy
+from ui.words.basics import count
+from ui.words.sessions import checkpoint_title
 
 CONVERSATION_STAYS = "The agent's conversation is not rewound."
 ALL_IS_SAVED = f"Discarding saves all of its work first, and you can restore it for {KEPT_DAYS} days."

@@ -5,7 +5,8 @@ from protocol.forge import Comment, PullRequest
 from protocol.queue import Limit
 from protocol.sessions import Usage
 from protocol.tasks import Attempt, Cause, Origin, Situation, Stage, Task, Wait
-from ui.states import NEEDS, Look
+from ui.words.basics import Look
+from ui.words.sessions import NEEDS
 
 WAITS: dict[Wait, Look] = {
     "dialog": Look("◆", "Needs you", "need"),

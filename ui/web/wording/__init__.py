@@ -1,0 +1,1 @@
+"""Records as the pages say them. Pure functions: no page, no core."""
