@@ -41,6 +41,11 @@ def test_a_change_restyles_little_around_it_and_a_page_that_goes_is_dropped_at_o
     room.page.add_style_tag(content=".shell:has(.nothing) span { color: red }")
     assert restyled(measure_a_letter) > 20  # see the head of base.css
 
+    bench.write(sessions[0], "new.txt", "new\n")  # the rule for a wide diff, which sleeps until there is one
+    room.open_diff("new.txt")
+    room.button("Widen the diff").click()
+    expect(room.session(sessions[0].id)).to_be_hidden()
+
     room.page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }))")
     room.go("Tasks")
     with room.page.expect_event("load"):  # NiceGUI reloads a page that the server no longer has
