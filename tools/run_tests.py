@@ -9,6 +9,7 @@ docs/testing.md has more."""
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bootstrap import BIN, PROJECT, SetupFailed, become, ensure_environment, main, say
@@ -22,7 +23,7 @@ MYPY = [["mypy", "--platform=linux"]] + [
 ]
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], *MYPY, ["lint-imports", "--no-logo"]]
 QUICK = ["-m", "not agents and not browser and not slow"]
-WORKERS = ["--numprocesses=2", "--dist=worksteal"]
+WORKERS = ["--numprocesses=3", "--dist=worksteal"]  # one more than two cores, since tests also wait
 
 
 def run_tests(arguments: list[str]) -> int:
@@ -43,15 +44,22 @@ def run_tests(arguments: list[str]) -> int:
     if chosen:
         become(*pytest, *chosen)
 
-    checks: dict[str, list[str | Path]] = {" ".join(linter): [BIN / linter[0], *linter[1:]] for linter in LINTERS}
-    checks["pytest"] = [*pytest, *WORKERS, *(["@tests/portable.txt"] if sys.platform == "win32" else [])]
-    failed = []
-    for name, command in checks.items():  # all of them, so that one run shows everything to fix
-        say(f"\n── {name}")
-        if subprocess.run(command, cwd=PROJECT).returncode:
-            failed.append(name)
+    failed = []  # all checks run, so that one run shows everything to fix
+    with ThreadPoolExecutor(2) as pool:
+        for linter, result in zip(LINTERS, pool.map(_lint, LINTERS), strict=True):
+            say(f"\n── {' '.join(linter)}\n{result.stdout}{result.stderr}".rstrip())
+            failed += [" ".join(linter)] if result.returncode else []
+    say("\n── pytest")
+    portable = ["@tests/portable.txt"] if sys.platform == "win32" else []
+    if subprocess.run([*pytest, *WORKERS, *portable], cwd=PROJECT).returncode:
+        failed.append("pytest")
     say(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.")
     return 1 if failed else 0
+
+
+def _lint(linter: list[str]) -> "subprocess.CompletedProcess[str]":
+    command: list[str | Path] = [BIN / linter[0], *linter[1:]]
+    return subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, errors="replace")
 
 
 if __name__ == "__main__":
