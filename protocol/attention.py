@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 @frozen
 class ProjectSummary:
-    """A row of the wall. Its counts are of live sessions, and add up to `live`."""
+    """A row of the home page. Its counts are of live sessions, and add up to `live`."""
 
     project: Project
     live: int

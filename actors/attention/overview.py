@@ -1,4 +1,4 @@
-"""The state of the whole workbench, for the wall, the badges and `icode status`."""
+"""The state of the whole workbench, for the home page, the badges and `icode status`."""
 
 from collections import Counter
 
@@ -86,7 +86,7 @@ class Attention:
         if is_full(home := self._targets.local.home):
             problems.append(f"The disk that holds {home} is full. Agents keep running; all else waits for room.")
         found = needs(sessions, outlook)
-        rows = wall(projects, sessions, found, outlook.standing.open_by_project)
+        rows = summaries(projects, sessions, found, outlook.standing.open_by_project)
         more = found.by_project.total() - len(found.first)
         radar = self._radar.in_brief, self._radar.blind_spots
         troubled = [it for it in self._targets.troubled if any(project.target == it.name for project in projects)]
@@ -112,7 +112,9 @@ def _in_brief(session: Session) -> Session:
     return evolve(session, messages=messages) if messages else session
 
 
-def wall(projects: list[Project], sessions: list[Session], found: Needs, tasks: Counter[str]) -> list[ProjectSummary]:
+def summaries(
+    projects: list[Project], sessions: list[Session], found: Needs, tasks: Counter[str]
+) -> list[ProjectSummary]:
     ordered = sorted(projects, key=lambda each: (each.pinned, each.last_active or each.created_at), reverse=True)
     return [
         _summary(each, [one for one in sessions if one.project == each.id], found.by_project[each.id], tasks[each.id])

@@ -246,6 +246,6 @@ def _register(db: Db, repository: Repository, target: str) -> Project:
 def _opt_in(db: Db, project: Project) -> Project:
     if project.managed:
         return project
-    added = project.created_at if project.last_active else datetime.now(UTC)  # the wall goes by it
+    added = project.created_at if project.last_active else datetime.now(UTC)  # the home page goes by it
     project = evolve(project, managed=True, removed=False, created_at=added)
     return table.save(db, project, "project.added", path=project.path)

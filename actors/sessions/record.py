@@ -132,7 +132,7 @@ class Job:
     role: Literal["agent", "supervisor", "pr_reviewer", "companion", "landing"]
     task: str | None = None
     ticket: str | None = None  # names the last prompt that its task handed over
-    shelved: bool = False  # its task is done with it, so it is off the wall while it does not run
+    shelved: bool = False  # its task is done with it, so it is off the home page while it does not run
     unlanded: bool = False  # its work is accepted, and the radar still follows it
     briefing: str = ""  # in place of its role's
     reminder: str = ""  # comes with every prompt

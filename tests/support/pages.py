@@ -126,7 +126,7 @@ class ControlRoom:
         expect(self.page.get_by_role("table", name="Projects")).to_contain_text(path.name)
 
     def project(self, name):
-        """Its row on the wall."""
+        """Its row on the home page."""
         return self.page.get_by_role("row").filter(has=self.button(f"More for {name}"))
 
     def row_menu(self, name, item):

@@ -25,7 +25,7 @@ def test_removal_is_refused_while_a_session_may_be_live_and_deletes_nothing(sand
     assert [each.id for each in workbench.call(ListSessions())] == [session.id]
 
 
-def test_the_wall_goes_by_pins_then_by_real_work(workbench):
+def test_the_home_page_goes_by_pins_then_by_real_work(workbench):
     first, second, third = (workbench.project(name) for name in ("first", "second", "third"))
     session = workbench.wait(workbench.session("hello", project="first"), activity="done")
     worked = workbench.call(GetOverview()).projects[0].project.last_active
@@ -33,6 +33,6 @@ def test_the_wall_goes_by_pins_then_by_real_work(workbench):
     workbench.kill_core()
     workbench.screen(session)
 
-    wall = workbench.call(GetOverview()).projects
-    assert [row.project.id for row in wall] == [second.id, first.id, third.id]
-    assert [(row.live, row.done, row.project.last_active) for row in wall[1:]] == [(1, 1, worked), (0, 0, None)]
+    rows = workbench.call(GetOverview()).projects
+    assert [row.project.id for row in rows] == [second.id, first.id, third.id]
+    assert [(row.live, row.done, row.project.last_active) for row in rows[1:]] == [(1, 1, worked), (0, 0, None)]

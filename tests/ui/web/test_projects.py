@@ -1,4 +1,4 @@
-"""The wall, and its dialogs."""
+"""The home page, and its dialogs."""
 
 import re
 

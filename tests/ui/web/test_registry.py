@@ -25,7 +25,7 @@ def test_a_repository_is_found_opted_in_lost_regained_and_opted_out(sandbox, ben
     room.go("Projects")
     expect(room.project("shop")).to_contain_text("Unavailable")
     away.rename(base / "shop")
-    bench.call(ListProjects())  # spares the wait for the wall's own next look
+    bench.call(ListProjects())  # spares the wait for the home page's own next look
     expect(room.project("shop")).not_to_contain_text("Unavailable")
 
     room.open_settings("Projects")

@@ -64,10 +64,10 @@ class ProjectsView(View):
                     Box("dim", NO_AGENT, tag="p")
                     HarnessList(self.core, "Agents", on_load=self._take_harnesses)
                 self._setup.set_visibility(False)
-                with Box() as self._wall:
-                    self._build_wall()
+                with Box() as self._listed:
+                    self._build_projects()
 
-    def _build_wall(self) -> None:
+    def _build_projects(self) -> None:
         with Box("heading"):
             Box("", "Needs you", tag="h2")
             self._need_count = Box("dim grow")
@@ -78,7 +78,7 @@ class ProjectsView(View):
             with Box("tabs grow", role="group", aria_label="Filter projects"):
                 self._filters = {name: Button(name, partial(self._set_filter, name), "tab") for name in wording.FILTERS}
             Button("Add project", partial(AddProjectDialog, self.window))
-        self._projects = Rows("Projects", "wall", ["Project", "In flight", "Needs", "Last active", "Actions"])
+        self._projects = Rows("Projects", "tabled", ["Project", "In flight", "Needs", "Last active", "Actions"])
         self._no_match = Box("blank dim", "No project matches this filter.")
 
     def refresh(self) -> None:
@@ -90,7 +90,7 @@ class ProjectsView(View):
         for button in (self._new, self._new_task):
             button.block(None if overview.projects else "Add a project first.")
         self._welcome.show(not overview.projects, self._greet)
-        self._wall.set_visibility(bool(overview.projects))
+        self._listed.set_visibility(bool(overview.projects))
 
         needs = overview.needs if self._all_needs else overview.needs[:FIRST_NEEDS]
         self._need_count.set_text(str(len(overview.needs) + overview.more_needs or ""))

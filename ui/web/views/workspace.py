@@ -86,7 +86,7 @@ class WorkspaceView(View):
     def _rows(self) -> Iterator[Row]:
         overview = self.core.overview
         marks = conflict_marks(overview)
-        # Not by activity, as on the wall: rows would move under the pointer.
+        # Not by activity, as on the home page: rows would move under the pointer.
         for project in sorted((row.project for row in overview.projects), key=lambda p: (not p.pinned, p.name.lower())):
             if sessions := [session for session in overview.sessions if session.project == project.id]:
                 start = partial(new_session, self.window, project.id)

@@ -33,7 +33,7 @@ class Race(Box):
         self._show_session = show_session
         self._contenders: list[Contender] = []
         with self:
-            self._feed, self._table = Feed(window.core), Rows("Race", "wall contenders", COLUMNS)
+            self._feed, self._table = Feed(window.core), Rows("Race", "tabled contenders", COLUMNS)
 
     def refresh(self, detail: TaskDetail, shown: str | None) -> None:
         self._task, self._shown, task = detail.task, shown, detail.task
