@@ -49,7 +49,6 @@ class Scene:
             folder.mkdir()
         subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_BYTES},mode=700", "disk", self.disk], check=True)
         (self.disk / "tmp").mkdir()
-        box._earlier = {os.getpid()}  # in a long run, the ids of earlier processes come round again
         box.profile = Profile(self.disk / "profile")
         outer = os.environ["HOME"]  # by which the test's own sandbox finds our processes, should we be killed
         os.environ.clear()

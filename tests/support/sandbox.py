@@ -92,7 +92,6 @@ class Sandbox:
         if WINDOWS:
             self.env |= _needed_by_windows(self)
         self._clients = []
-        self._earlier = set(psutil.pids())
         for folder in (self.home, self.bin, self.root / "run", self.root / "tmp"):
             folder.mkdir(mode=0o700)
         (self.home / ".gitconfig").write_text(GITCONFIG)
@@ -182,7 +181,7 @@ class Sandbox:
     def processes(self, *, variable="", argument=""):
         """Those started from this sandbox. Its root is the marker: any variable that names it will do."""
         found = []
-        for pid in set(psutil.pids()) - self._earlier:
+        for pid in set(psutil.pids()) - {os.getpid()}:
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
                 variables = process.environ()
