@@ -45,7 +45,7 @@ CONSTANTS = {
     "Words of": "actors.tasks.listing:MAX_WORDS",
     "A page": "protocol.tasks:MAX_PAGE protocol.source_control:MAX_PAGE protocol.schedules:MAX_RUNS "
     "actors.store.events:MAX_LISTED",
-    "Needs; notifications": "protocol.attention:MAX_NEEDS protocol.notifications:MAX_NOTIFICATIONS",
+    "Needs; notifications": "protocol.needs:MAX_NEEDS protocol.notifications:MAX_NOTIFICATIONS",
     "Schedules": "actors.schedules.service:MAX_SCHEDULES",
     "Tasks and": "protocol.landing:MAX_CARS",
     "The wait": "actors.gates.reviewing:MAX_CI_HOURS",
