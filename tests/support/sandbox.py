@@ -39,7 +39,7 @@ GITCONFIG = """\
 
 
 def eventually(check, timeout=30, pause=0.005):
-    """Polls until `check()` is truthy and returns its value. A failed assertion or a missing file is "not yet"."""
+    """Gives `check()` once it is truthy. A failed assertion or a missing file or process is "not yet"."""
     __tracebackhide__ = True
     deadline = time.monotonic() + timeout
     longest = max(pause, 0.2)
@@ -47,7 +47,7 @@ def eventually(check, timeout=30, pause=0.005):
         try:
             if last := check():
                 return last
-        except (AssertionError, FileNotFoundError) as error:
+        except (AssertionError, FileNotFoundError, psutil.NoSuchProcess) as error:
             last = error
         if time.monotonic() > deadline:
             cause = last if isinstance(last, Exception) else None
