@@ -31,6 +31,7 @@ def test_nothing_but_a_port_on_loopback_is_a_tcp_address(address):
     assert (port_of(address), port_of(at_port(65535))) == (None, 65535)
 
 
+@pytest.mark.cold
 def test_many_clients_at_once_start_one_detached_host_on_loopback_alone(endpoint):
     def connect(_):
         with Client.connect(endpoint) as client:

@@ -183,7 +183,7 @@ def test_nor_among_tasks_schedules_and_notifications(desk, room, check):
 
 def test_a_key_pressed_as_a_dialog_closes_is_not_lost(room):
     room.page.keyboard.press("a")
-    expect(room.dialog.get_by_role("combobox")).to_be_focused()
+    expect(room.dialog.get_by_role("combobox", name="Folder")).to_be_focused()
     room.dialog.evaluate("""(dialog) => {
         dialog.close();
         document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "?", bubbles: true }));
