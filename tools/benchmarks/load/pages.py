@@ -25,7 +25,7 @@ def row_of(session: str) -> str:
 CONNECTED = "window.did_handshake"
 VIEWS = {
     "/tasks": shows(".rows[aria-label=Backlog] .entry"),
-    "/": shows(".wall .entry.opens"),
+    "/": shows(".tabled .entry.opens"),
     "/schedules": shows(".schedules .empty"),
     "/dashboard": shows(".totals > *"),
     "/settings": shows(".view input, .view select"),
