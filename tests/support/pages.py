@@ -114,6 +114,7 @@ class ControlRoom:
         self.page.get_by_role("combobox", name="Command").fill(text)
         self.page.keyboard.press("Enter")
         expect(self.page.get_by_role("dialog", name="Command palette")).to_be_hidden()
+        self._takes_keys()
 
     def add_project(self, path, target="local"):
         self.go("Projects")
@@ -320,6 +321,7 @@ class ControlRoom:
         self.page.get_by_role("combobox", name="File").fill(text)
         self.page.keyboard.press("Enter")
         expect(self.page.get_by_role("dialog", name="Open a file")).to_be_hidden()
+        self._takes_keys()
 
     def editor(self, path):
         """Once it shows that file."""
@@ -358,6 +360,9 @@ class ControlRoom:
         self.page.get_by_role("navigation").wait_for()
         self.page.wait_for_function("window.did_handshake")
         return self
+
+    def _takes_keys(self):
+        expect(self.page.locator("html[data-holding-keys]")).to_have_count(0)
 
     def _shown(self, session):
         expect(self.session(session)).to_have_attribute("aria-current", "true")

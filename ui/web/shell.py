@@ -91,9 +91,9 @@ class Shell:
                 self._bell = Bell(self._window).move(target_index=len(RAIL))
             with Box("stage", tag="main") as self._stage:
                 self._banners = Banners(core)
-        self._browser.on("address", lambda event: self._arrive(event.args))
+        self._browser.on("address", lambda event: self._window.arrive(event.args))
         self._browser.on("attention", lambda event: self._attend(event.args))
-        self._browser.on("shortcut", lambda event: self._press(event.args))
+        self._browser.on("shortcut", lambda event: self._press(*event.args))
         self._browser.on("gone", self._close)
         # A window that is closed may not get to say that it has lost the focus.
         self._client.on_disconnect(partial(self._attend, False))
@@ -107,25 +107,21 @@ class Shell:
         self._client.delete()
         gc.collect()  # pages are cycles; left alone, those of many reloads would pile up
 
-    def _arrive(self, address: str) -> None:
-        self._window.address = address
-        self._redraw()
-
     async def _attend(self, attended: bool) -> None:
         self._window.attended = attended
         self._redraw()
         if attended:
             await self._core.refresh_theme()
 
-    async def _press(self, shortcut: str) -> None:
+    async def _press(self, shortcut: str, hold: int | None) -> None:
         if shortcut == commands.PALETTE:
             self._open_palette()
         elif command := next((command for command in self._commands() if command.shortcut == shortcut), None):
             await act(command.run)
         elif shortcut == commands.QUICK_OPEN:
             Toast("Open a session or a task first. Its files are the ones to choose from.")
-        if shortcut in commands.BEFORE_TYPING:
-            self._browser.release_keys()
+        if hold:
+            self._browser.release_keys(hold)
 
     def _open_palette(self) -> None:
         Palette(self._browser, self._commands(), self._look_up)
@@ -164,6 +160,7 @@ class Shell:
 
         subject = self._view.subject or (here.title if here else "Not found")
         self._browser.set(theme=core.theme, page_title=f"{f'({needs}) ' if needs else ''}{subject} · iCode")
+        self._browser.set(address=self._window.address)
 
     def _commands(self) -> list[Command]:
         window, overview = self._window, self._core.overview

@@ -29,6 +29,7 @@ class Window:
     redraw: Callable[[], None]
     open_palette: Callable[[], None]
     attended: bool = False  # it is visible and has the focus
+    arrivals: int = 0  # it counts those at the address already on show too
     last_session: str | None = None
     project: str | None = None  # the one on show, in which new work begins by default
     search: str | None = None  # for the list of tasks to take up
@@ -54,8 +55,12 @@ class Window:
         return self.address.removeprefix("/tasks/") if is_task else None
 
     def go(self, address: str, *, replace: bool = False) -> None:
-        self.address = address
         self.browser.set_address(address, replace=replace)
+        self.arrive(address)
+
+    def arrive(self, address: str) -> None:
+        self.address = address
+        self.arrivals += 1
         self.redraw()
 
     def open_session(self, session: str) -> None:

@@ -60,8 +60,27 @@ def test_settings_are_found_saved_and_reset(sandbox, bench, room):
     room.button("Remove the harness puppet").click()
     expect(room.rows("Your own harnesses")).to_have_text(["parrotecho '{prompt}'EditRemove"])
 
-    sandbox.config("[ui]\ncolour = 1\n")
-    expect(room.visit().page.get_by_role("status")).to_contain_text("ui.colour")
+    slots, stagger = (room.setting(title).get_by_role("textbox") for title in ("Slots", "Stagger"))
+    room.open_settings("Tasks")
+    expect(slots).to_have_value("4")
+    slots.fill("07")
+    room.open_settings("Files")
+    room.open_settings("Tasks")
+    expect(stagger).to_have_value("20")
+    expect(slots).to_have_value("07")
+    sandbox.config("[tasks]\nslots = 2\nresume_stagger = 5\n[ui]\ncolour = 1\n")
+    room.page.evaluate("dispatchEvent(new Event('focus'))")  # back from the editor
+    expect(room.page.get_by_role("status").filter(has_text="ui.colour")).to_be_visible()
+    expect(stagger).to_have_value("5")
+    expect(slots).to_have_value("07")
+    room.button("Save Slots").click()
+    expect(slots).to_have_value("7")
+    stagger.fill("9")
+    room.button("Undo the edit of Stagger").click()
+    expect(stagger).to_have_value("5")
+    room.visit("/settings/tasks")
+    expect(slots).to_have_value("7")
+    expect(stagger).to_have_value("5")
 
 
 def test_diagnostics_work_with_the_core_stopped_and_can_be_copied(sandbox, bench, room):

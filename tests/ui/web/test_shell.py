@@ -1,5 +1,7 @@
 """Addresses, keys, themes and settings."""
 
+from contextlib import contextmanager
+
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +10,16 @@ from protocol.sessions import RenameSession
 from protocol.settings import SetSetting
 
 WHITE, DARK = "rgb(255, 255, 255)", "rgb(24, 25, 29)"
+
+
+@contextmanager
+def suspended(pid):
+    server = psutil.Process(pid)
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()
 
 
 def test_views_have_addresses_and_moving_between_them_keeps_the_page(bench, room, interface):
@@ -22,6 +34,8 @@ def test_views_have_addresses_and_moving_between_them_keeps_the_page(bench, room
     room.page.go_back()
     expect(room.project("repo")).to_be_visible()
     assert room.page.evaluate("window.sameDocument")
+    room.row_menu("repo", "Project settings")
+    expect(room.page.get_by_role("heading", name="repo", exact=True)).to_be_focused()
 
     expect(room.visit("/sessions/ses_none").page.get_by_text("There is no such session")).to_be_visible()
     expect(room.visit("//nowhere").page.get_by_text("There is nothing at this address")).to_be_visible()
@@ -44,22 +58,47 @@ def test_the_palette_opens_from_the_terminal_and_gives_the_focus_back(bench, roo
     expect(room.terminal.get_by_role("textbox")).to_be_focused()
     room.run_command("commit message")
     expect(room.page.get_by_role("textbox", name="Commit message")).to_be_focused()
+    room.session(second.id).click()
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
 
 
-def test_no_key_reaches_the_terminal_while_the_palette_is_on_its_way(bench, room, interface):
-    room.open_session(bench.session().id)
+def test_no_key_reaches_the_terminal_while_the_palette_or_its_choice_is_on_its_way(sandbox, bench, room, interface):
+    session = bench.session()
+    room.open_session(session.id)
     room.expect_terminal("ready>")
     room.terminal.get_by_role("textbox").focus()
     room.page.evaluate("window.heard = []; document.addEventListener('keydown', ({ key }) => heard.push(key), true)")
-    server = psutil.Process(interface.pid)
-    server.suspend()
-    try:
-        for key in ("Control+Shift+K", "a", "ArrowDown", "Tab", "Enter", "Escape"):
-            room.page.keyboard.press(key)
+    keys, command = room.page.keyboard, room.page.get_by_role("combobox", name="Command")
+    with suspended(interface.pid):
+        for key in ("Control+Shift+K", "a", "ArrowDown", "Tab", "Enter", "Control+Enter", "Escape"):
+            keys.press(key)
         assert room.page.evaluate("heard") == ["Control", "Shift"]
-    finally:
-        server.resume()
-    expect(room.page.get_by_role("combobox", name="Command")).to_have_value("")
+    expect(command).to_have_value("")
+
+    command.fill("remove this session")
+    expect(room.dialog.get_by_role("option").first).to_contain_text("Remove")
+    bench.write(session, "unsaved.txt", "so that it asks")
+    with suspended(sandbox.pid("core")):  # the question needs its answer
+        keys.press("Enter")
+        expect(room.terminal.get_by_role("textbox")).to_be_focused()
+        keys.type("y\n")
+        assert room.page.evaluate("heard") == ["Control", "Shift", "Enter"]
+    room.answer("Cancel")
+
+    room.run_command("go to the terminal")
+    keys.press("Control+Shift+K")
+    other = room.dialog.get_by_role("option", name="Go to Settings")
+    command.fill("go to")
+    expect(room.dialog.get_by_role("option").first).to_contain_text("Go to")
+    with suspended(interface.pid):
+        keys.type(" the board")
+        other.click()
+    room.page.wait_for_url("**/settings")
+
+    with suspended(interface.pid):
+        keys.press("Control+k")
+        keys.type("new task\nTidy")
+    expect(room.dialog.get_by_role("textbox", name="Instruction")).to_have_value("Tidy")
 
 
 def test_single_keys(bench, room):

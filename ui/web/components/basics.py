@@ -160,13 +160,17 @@ def legible(value: Any) -> Any:
     return value
 
 
+async def finish(handler: Handler) -> None:
+    if inspect.isawaitable(result := handler()):
+        await result
+
+
 def act(handler: Handler) -> asyncio.Task[None]:
     """Runs what the person asked for, and shows a refusal."""
 
     async def run() -> None:
         try:
-            if inspect.isawaitable(result := handler()):
-                await result
+            await finish(handler)
         except IcodeError as error:
             Toast(str(error), tone="bad")
 

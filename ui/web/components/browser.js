@@ -1,5 +1,5 @@
 import { findControls, pressControl } from "controls";
-import { guideFocus } from "focus";
+import { catchFocus, guideFocus } from "focus";
 import { flush, resume } from "outbox";
 import { holdKeys, releaseKeys } from "type_ahead";
 
@@ -29,11 +29,14 @@ function applyTheme(theme) {
 }
 
 export default {
-  props: { signInKey: String, shortcuts: Array, beforeTyping: Array, pageTitle: String, theme: String },
+  props: { signInKey: String, shortcuts: Array, beforeTyping: Array, pageTitle: String, address: String, theme: String },
   emits: ["address", "shortcut", "attention", "gone"],
   render: () => null,
   watch: {
     pageTitle: { immediate: true, handler: (title) => (document.title = title) },
+    address() {
+      this.$nextTick(catchFocus);
+    },
     theme: { immediate: true, handler: applyTheme },
   },
   mounted() {
@@ -67,8 +70,7 @@ export default {
       event.preventDefault();
       event.stopPropagation();
       if (document.querySelector("dialog[open] form")) return; // it would lose what was typed
-      if (this.beforeTyping.includes(shortcut)) holdKeys();
-      this.$emit("shortcut", shortcut);
+      this.$emit("shortcut", shortcut, this.beforeTyping.includes(shortcut) ? holdKeys() : null);
     },
     reportAttention() {
       this.$emit("attention", document.hasFocus() && !document.hidden);
@@ -88,7 +90,7 @@ export default {
       dispatchEvent(new CustomEvent("icode-spent", { detail: { draft, text } }));
     },
     focusIsLoose() {
-      return document.activeElement.matches("body, .xterm *");
+      return document.activeElement.matches("body, h1, .xterm *");
     },
     open(url) {
       window.open(url, "_blank", "noreferrer");

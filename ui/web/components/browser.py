@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from nicegui import ui
+
 from protocol.errors import IcodeError
 from ui.web.components.basics import Box
 
@@ -24,8 +26,13 @@ class Browser(Box, component="browser.js", dependencies=["controls.js", "focus.j
         """After a shortcut of `before_typing` it keeps what is typed, until a field has the focus or `release_keys`."""
         super().__init__(sign_in_key=key, shortcuts=list(shortcuts), before_typing=list(before_typing))
 
-    def release_keys(self) -> None:
-        self.tell("releaseKeys")
+    @staticmethod
+    def of_page() -> "Browser":
+        return next(child for child in ui.context.client.content if isinstance(child, Browser))
+
+    def release_keys(self, hold: int) -> None:
+        """`hold` came with the shortcut or the choice."""
+        self.tell("releaseKeys", hold)
 
     def set_address(self, address: str, *, replace: bool) -> None:
         self.tell("setAddress", address, replace)
@@ -41,7 +48,7 @@ class Browser(Box, component="browser.js", dependencies=["controls.js", "focus.j
         return value
 
     def spend_draft(self, draft: str, text: str) -> None:
-        """Empties a Field's draft, on show or not, unless the person has typed on since submitting `text`."""
+        """Drops a Field's draft, on show or not, unless the person has typed on since submitting `text`."""
         self.tell("spendDraft", draft, text)
 
     async def flush(self) -> None:

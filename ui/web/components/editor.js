@@ -135,7 +135,7 @@ export default {
     },
     /** Takes the focus back if it was on something here that has gone: elsewhere, typing would run shortcuts. */
     reclaim() {
-      const lost = () => document.activeElement === document.body || !document.activeElement.checkVisibility();
+      const lost = () => document.activeElement.matches("body, h1") || !document.activeElement.checkVisibility();
       requestAnimationFrame(() => this.wasHere && lost() && this.focus());
     },
     run(action) {

@@ -4,8 +4,9 @@ export default {
     return { text: (this.draft && localStorage.getItem(`icode.${this.draft}`)) || this.initial };
   },
   watch: {
-    initial(text) {
-      this.text = text;
+    initial(text, before) {
+      if (!this.draft || this.text === before) this.text = text;
+      else if (this.text === text) this.revert();
     },
   },
   mounted() {
@@ -26,14 +27,17 @@ export default {
     fill(value) {
       this.type({ target: { value } });
     },
+    revert() {
+      this.fill(this.initial);
+    },
     type({ target }) {
       this.text = target.value;
       if (!this.draft) return;
-      if (this.text) localStorage.setItem(`icode.${this.draft}`, this.text);
+      if (this.text && this.text !== this.initial) localStorage.setItem(`icode.${this.draft}`, this.text);
       else localStorage.removeItem(`icode.${this.draft}`);
     },
     spend({ detail }) {
-      if (detail.draft === this.draft && detail.text === this.text) this.text = "";
+      if (detail.draft === this.draft && detail.text === this.text) this.text = this.initial;
     },
     enter(event) {
       const submits = event.ctrlKey || event.metaKey || (this.enterSubmits && !event.shiftKey);

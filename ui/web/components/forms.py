@@ -1,10 +1,12 @@
 """Forms. What the person types stays in the browser until it is submitted, so no update can disturb it."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from protocol.errors import IcodeError
-from ui.web.components.basics import Box, Button, Region, act, failure
+from ui.web.components.basics import Box, Button, Handler, Region, act, failure, finish
+from ui.web.components.browser import Browser
 
 Values = dict[str, str]
 
@@ -50,8 +52,8 @@ class Form(Box):
 class Field(Box, component="field.js"):
     """A text field. With `lines` it grows, and Ctrl/Cmd+Enter submits, or Enter too with `enter_submits`.
 
-    With a `draft` name the browser keeps the text across views and reloads. With `stem`, a path's name is selected
-    without its extension.
+    With a `draft` name the browser keeps the text across views and reloads, and a new `initial` does not replace
+    it. With `stem`, a path's name is selected without its extension.
     """
 
     def __init__(self, name: str, **attributes: Any) -> None:
@@ -66,25 +68,50 @@ class Field(Box, component="field.js"):
     def fill(self, text: str) -> None:
         self.tell("fill", text)
 
+    def revert(self) -> None:
+        self.tell("revert")
+
+
+class Option(NamedTuple):
+    text: str
+    hint: str
+    choose: Handler = lambda: None
+
 
 class Picker(Box, component="picker.js"):
-    """A field above a list of suggestions. Without `pick`, choosing one completes the text."""
+    """A field above a list of suggestions. Without `enter`, choosing one completes the text.
+
+    A click chooses the option that was under the pointer. Enter may come before the list has caught up, so `enter` gets
+    the text and a place. Either way, keys are held until the choice has been carried out.
+    """
 
     def __init__(
         self,
         label: str,
         suggest: Callable[[str], object],
-        pick: Callable[[str, int], object] | None = None,
+        enter: Callable[[str, int], object] | None = None,
         **attributes: Any,
     ) -> None:
-        super().__init__("picker", label=label, completes=pick is None, **attributes)
+        super().__init__("picker", label=label, completes=enter is None, **attributes)
+        self._listings: list[Sequence[Option]] = []
         self.on("typed", lambda event: self.start(lambda: suggest(event.args)))
-        if pick:
-            self.on("picked", lambda event: act(lambda: pick(*event.args)))
+        if enter:
+            self.on("entered", lambda event: act(partial(self._choose, enter, *event.args)))
+            self.on("clicked", lambda event: act(partial(self._choose, self._click, *event.args)))
 
-    def show(self, options: Sequence[tuple[str, str]]) -> None:
-        """Each is a text and a hint."""
-        self.set(options=[{"text": text, "hint": hint} for text, hint in options])
+    def show(self, options: Sequence[Option]) -> None:
+        self.set(options=[{"text": each.text, "hint": each.hint} for each in options], listing=len(self._listings))
+        self._listings.append(options)
+
+    def _click(self, listing: int, index: int) -> object:
+        return self._listings[listing][index].choose()
+
+    async def _choose(self, how: Callable[..., object], hold: int, *arguments: object) -> None:
+        browser = Browser.of_page()
+        try:
+            await finish(partial(how, *arguments))
+        finally:
+            browser.release_keys(hold)
 
 
 class Select(Region):

@@ -1,8 +1,13 @@
+import { holdKeys } from "type_ahead";
+
 const SEPARATOR = /[\\/]/;
 
 export default {
-  props: { label: String, name: String, placeholder: String, completes: Boolean, initial: { default: "" }, options: { default: () => [] } },
-  emits: ["typed", "picked"],
+  props: {
+    label: String, name: String, placeholder: String, completes: Boolean, initial: { default: "" },
+    options: { default: () => [] }, listing: Number,
+  },
+  emits: ["typed", "entered", "clicked"],
   data() {
     return { text: this.initial, active: this.completes ? -1 : 0 };
   },
@@ -15,7 +20,18 @@ export default {
     choose(index) {
       // With the text, since the options on show may be those of an earlier keystroke.
       if (this.completes) this.type(this.options[index].text);
-      else this.$emit("picked", this.text, index);
+      else this.$emit("entered", holdKeys(), this.text, index);
+    },
+    /** The list may change before the button comes up. */
+    aim(index) {
+      this.aimed = { index, listing: this.listing, text: this.options[index].text };
+    },
+    click(place) {
+      if (!this.aimed) this.aim(place);
+      const { index, listing, text } = this.aimed;
+      this.aimed = null;
+      if (this.completes) this.type(text);
+      else this.$emit("clicked", holdKeys(), listing, index);
     },
     move(by) {
       if (!this.options.length) return;
@@ -42,7 +58,7 @@ export default {
           @input="type($event.target.value)" @keydown="press" />
       <div ref="list" class="options" role="listbox" tabindex="-1" :id="$attrs.id + '-list'" :aria-label="label + ' suggestions'">
         <div v-for="(option, index) in options" role="option" :id="$attrs.id + '-' + index" :aria-selected="index === active"
-            @mousedown.prevent @click="choose(index)">
+            @mousedown.prevent="aim(index)" @click="click(index)">
           <span class="cut grow"><bdi>{{ option.text }}</bdi></span><span class="dim cut">{{ option.hint }}</span>
         </div>
       </div>

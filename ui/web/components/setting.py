@@ -2,14 +2,18 @@
 
 from collections.abc import Awaitable, Callable
 
-from ui.web.components.basics import Box, Region, Toast
+from ui.web.components.basics import Box, Button, Region, Toast
+from ui.web.components.browser import Browser
 from ui.web.components.forms import Field, Form, Select
 
 Save = Callable[[str], Awaitable[object]]
 
 
 class SettingRow(Form):
-    """A text, with a Save button once it is edited; or with `choices` a list, which saves at once."""
+    """A text, with a Save button once it is edited; or with `choices` a list, which saves at once.
+
+    The browser keeps an unsaved text under the name `draft`.
+    """
 
     def __init__(
         self,
@@ -17,12 +21,14 @@ class SettingRow(Form):
         meaning: str,
         save: Save,
         *,
+        draft: str,
         choices: dict[str, str] | None = None,
         placeholder: str = "",
         lines: int | None = None,
     ) -> None:
         async def save_and_say(text: str) -> None:
             await save(text)
+            Browser.of_page().spend_draft(draft, text)
             Toast(f"Saved: {title}")
 
         super().__init__(lambda values: save_and_say(values["value"]), "setting-row", aria_label=title)
@@ -38,14 +44,22 @@ class SettingRow(Form):
                         self._control = Select("value", save_and_say)
                     else:
                         self._control = Field("value", lines=lines, enter_submits=True, placeholder=placeholder)
-                        self._control.set(spellcheck="false").classes("code")
+                        self._control.set(spellcheck="false", draft=draft).classes("code")
                         self.button("Save", "primary save").set(aria_label=f"Save {title}")
+                        Button(f"Undo the edit of {title}", self.revert, "save", icon="close")
                     self._control.set(aria_label=title)
                 self.failures()
                 self.remarks = Region("remarks small")
 
     def focus(self) -> None:
         self._control.tell("focus")
+
+    def revert(self) -> None:
+        """Drops what is unsaved."""
+        if isinstance(self._control, Field):
+            self._control.revert()
+        self.clear_failure()
+        self.focus()
 
     def show(self, value: str) -> None:
         if isinstance(self._control, Select):

@@ -40,7 +40,7 @@ export default {
     });
     this.observer.observe(this.$el);
     for (const type of [CHANGED, "storage"]) addEventListener(type, this.applyPreferences);
-    const focusIsFree = [focusedAtFirst, document.body].includes(document.activeElement);
+    const focusIsFree = document.activeElement === focusedAtFirst || document.activeElement.matches("body, h1");
     if ((focusIsFree && !this.shy) || this.focusWanted) this.focus();
     this.$watch("incarnation", () => {
       this.claimed = null;

@@ -7,7 +7,7 @@ from protocol.errors import IcodeError
 from protocol.projects import CompleteFolder
 from protocol.targets import LOCAL
 from ui.web.components.basics import Box
-from ui.web.components.forms import Picker
+from ui.web.components.forms import Option, Picker
 from ui.web.core_link import CoreLink
 
 
@@ -34,7 +34,7 @@ class FolderPicker(Box):
         with suppress(IcodeError):  # submitting will say what is wrong
             folders = await self._core.call(CompleteFolder(text or "~/", target))
         if (text, target) == (self._typed, self._target):
-            self._picker.show([(_opened(f.path), "repository" if f.repository else "") for f in folders])
+            self._picker.show([Option(_opened(f.path), "repository" if f.repository else "") for f in folders])
 
 
 def _opened(path: str) -> str:

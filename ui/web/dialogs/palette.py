@@ -7,9 +7,9 @@ from functools import partial
 
 from protocol.errors import IcodeError
 from ui.web.commands import Command, search
-from ui.web.components.basics import Toast, act
+from ui.web.components.basics import Toast, finish
 from ui.web.components.browser import Browser, Control
-from ui.web.components.forms import Picker
+from ui.web.components.forms import Option, Picker
 from ui.web.components.modal import Modal
 
 MOST_SHOWN = 50
@@ -30,7 +30,7 @@ class Palette(Modal):
         self._look_up = look_up
         self._looked_up: tuple[str, list[Command]] | None = None
         with self:
-            self._picker = Picker("Command", self._suggest, self._pick, placeholder="Search or run a command")
+            self._picker = Picker("Command", self._suggest, self._enter, placeholder="Search or run a command")
         self._suggest("")
 
     def _suggest(self, text: str) -> None:
@@ -72,12 +72,16 @@ class Palette(Modal):
             Toast(f"“{control.name}” is no longer on this page, so nothing was done.")
 
     def _show(self, found: list[Command]) -> None:
-        self._picker.show([(command.title, command.hint) for command in found])
+        self._picker.show([Option(each.title, each.hint, partial(self._run, each)) for each in found])
 
-    async def _pick(self, text: str, index: int) -> None:
+    async def _enter(self, text: str, index: int) -> None:
         found = self._listed(text)
         if index >= len(found):
             found += await self._more(text)
-        if index < len(found) and not self.is_deleted:  # by an Escape or an earlier Enter
-            act(found[index].run)
+        if index < len(found):
+            await self._run(found[index])
+
+    async def _run(self, command: Command) -> None:
+        if not self.is_deleted:  # by an Escape or an earlier choice
             self.close()
+            await finish(command.run)

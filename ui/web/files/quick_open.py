@@ -7,7 +7,7 @@ from protocol.errors import IcodeError
 from protocol.files import FindFiles, Found
 from ui.web.components.basics import Region, failure
 from ui.web.components.chore import Chore
-from ui.web.components.forms import Picker
+from ui.web.components.forms import Option, Picker
 from ui.web.components.modal import Modal
 from ui.web.files.opened import OpenFiles, Wish
 
@@ -20,7 +20,7 @@ class QuickOpen(Modal):
         self._shown: tuple[str, Found] | None = None
         with self:
             placeholder = "Some letters of a path, and :12 for a line"
-            self._picker = Picker("File", self._type, self._pick, placeholder=placeholder, initial=text)
+            self._picker = Picker("File", self._type, self._enter, placeholder=placeholder, initial=text)
             self._failure = Region("failures")
         self._finding = Chore(self, self._suggest)
         self._finding.ask()
@@ -47,16 +47,23 @@ class QuickOpen(Modal):
             found, error = Found([]), refusal
         self._shown = text, found
         self._failure.show(error, failure)
-        self._picker.show([(name, folder) for folder, _, name in (path.rpartition("/") for path in found.paths)])
+        self._picker.show([self._option(found, index) for index in range(len(found.paths))])
         self._picker.set(data_answers=text)
 
-    async def _pick(self, text: str, index: int) -> None:
+    def _option(self, found: Found, index: int) -> Option:
+        folder, _, name = found.paths[index].rpartition("/")
+        return Option(name, folder, partial(self._open, found, index))
+
+    async def _enter(self, text: str, index: int) -> None:
         found = self._shown[1] if self._shown and self._shown[0] == text else await self._find(text)
         if not found.paths:  # the list may have been too old
             found = await self._find(text, afresh=True)
         if index < len(found.paths):
-            await self._opened.open(_wish(found, index))  # first, or the next keys would go to the old place
-            self.close()
+            await self._open(found, index)
+
+    async def _open(self, found: Found, index: int) -> None:
+        await self._opened.open(_wish(found, index))  # first, or the next keys would go to the old place
+        self.close()
 
 
 async def open_path(opened: OpenFiles, text: str) -> None:

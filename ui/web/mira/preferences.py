@@ -5,11 +5,14 @@ from functools import partial
 from protocol.mira import MAX_PREFERENCE, Forget, ListPreferences, Preference, Remember
 from ui.web.components.actions import Action
 from ui.web.components.basics import Box, Toast
+from ui.web.components.browser import Browser
 from ui.web.components.forms import Field, Form, Values
 from ui.web.components.rows import Row, Rows
 from ui.web.core_link import CoreLink
 from ui.web.feed import Feed
 from ui.web.spans import Span
+
+DRAFT = "preference"
 
 
 class Preferences(Box):
@@ -21,8 +24,8 @@ class Preferences(Box):
             self._list = Rows("Remembered preferences", "leftovers wrapping-rows")
             with Form(self._add, "stack", aria_label="New preference") as form:
                 with Box("line"):
-                    self._field = Field("text", required=True, maxlength=MAX_PREFERENCE, aria_label="Preference")
-                    self._field.set(placeholder="Such as: use Codex for the billing project")
+                    field = Field("text", required=True, maxlength=MAX_PREFERENCE, aria_label="Preference")
+                    field.set(placeholder="Such as: use Codex for the billing project", draft=DRAFT)
                     form.button("Remember", "")
                 form.failures()
 
@@ -44,7 +47,7 @@ class Preferences(Box):
 
     async def _add(self, values: Values) -> None:
         await self._remember(values["text"])
-        self._field.fill("")
+        Browser.of_page().spend_draft(DRAFT, values["text"])
 
     async def _forget(self, preference: Preference) -> None:
         await self._core.call(Forget(preference.id))

@@ -39,6 +39,7 @@ class SettingsForm(Box):
                     key.title,
                     key.meaning,
                     partial(self._set, name),
+                    draft=f"setting.{name}",
                     choices={"": key.placeholder} if name in FITTING else key.choices,
                     placeholder=key.placeholder,
                     lines=key.lines,
@@ -72,6 +73,6 @@ class SettingsForm(Box):
     async def _reset(self, name: str) -> None:
         before = await self._core.call(GetSetting(name))
         self._show(await self._core.call(UnsetSetting(name)))
-        self.rows[name].focus()
+        self.rows[name].revert()
         Toast(f"Reset: {self._keys[name].title}", undo=partial(self._set, name, as_typed(before.value)))
         await self._core.refresh_theme()

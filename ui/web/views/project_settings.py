@@ -22,6 +22,7 @@ class ProjectSettings(Box):
                 "Slots",
                 "The most that its tasks hold at once. Other projects' tasks then pass them",
                 lambda value: self._core.call(SetProject(project.id, "slots", value.strip())),
+                draft=f"setting.{project.id}.slots",
                 placeholder="No limit of its own",
             )
             Box("", "MCP servers", tag="h2")

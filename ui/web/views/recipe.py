@@ -37,6 +37,7 @@ class RecipeForm(Box):
                         key.title,
                         key.meaning,
                         partial(self._set, name),
+                        draft=f"setting.{project.id}.{name}",
                         choices=key.choices,
                         placeholder=key.placeholder,
                         lines=key.lines,
@@ -87,7 +88,7 @@ class RecipeForm(Box):
         if suggestion:
             Box("dim", f"· Suggested from {suggestion.reason}:", tag="span")
             Box("", suggestion.value, tag="code")
-            accept = Button("Accept", partial(self._set, key, suggestion.value), "link")
+            accept = Button("Accept", partial(self._accept, key, suggestion.value), "link")
             accept.set(aria_label=f"Accept the suggestion for {title}")
 
     async def _review(self) -> None:
@@ -97,6 +98,11 @@ class RecipeForm(Box):
         await self._core.call(SetProject(self._project, key, value))
         await self._read()
 
+    async def _accept(self, key: str, value: str) -> None:
+        await self._set(key, value)
+        self._rows[key].revert()
+
     async def _unset(self, key: str) -> None:
         await self._core.call(UnsetProject(self._project, key))
         await self._read()
+        self._rows[key].revert()

@@ -26,6 +26,7 @@ class WorkspaceView(View):
         super().__init__(window)
         self._panes: tuple[SessionPane, ReviewPane] | None = None
         self._absent: AbsentSession | None = None
+        self._arrivals = window.arrivals
         with self, Columns("Work", "Terminal", "Changes", memory="columns", usual=(19, 33)) as self._columns:
             with self._columns.left:
                 with Box("bar"):
@@ -48,6 +49,10 @@ class WorkspaceView(View):
         self.subject, window.project = (session.title, session.project) if session else (None, None)
         self._list.show(list(self._rows()))
         self._columns.set(data_vacant=None if session else "")
+        if window.arrivals != self._arrivals and self._panes and window.session == window.last_session:
+            self._columns.reveal("middle")
+            self._panes[0].console.terminals.focus()
+        self._arrivals = window.arrivals
         self._middle.show((window.session, session is not None or self.core.state), lambda _: self._open(session))
         if session and self._panes:
             for pane in self._panes:
