@@ -5,13 +5,13 @@ from typing import Literal
 
 from attrs import Factory, frozen
 
+from protocol.checks import CheckState
 from protocol.forge import Comment, PullRequest
 
-CheckState = Literal["none", "running", "passed", "failed", "stale"]
 GateStep = Literal["commit", "check", "publish", "ci", "review", "fetch", "rebase", "resolve", "verify"]
 TroubleKind = Literal["check", "landing", "gate", "ci", "conflict", "comments"]
 
-FROM_A_FORK = "It is from a fork: approving runs your setup and an agent on a stranger's code."
+FROM_A_FORK = "It is from a fork: its review runs your setup and an agent on a stranger's code."
 
 
 @frozen

@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from protocol.checks import CheckState
 from protocol.messages import Request
 
 MAX_NEEDS = 500
@@ -50,6 +51,7 @@ class Need:
     harness: str | None = (
         None  # whose usage limit holds up the queue; `task` is then one that waits for it, if any does
     )
+    check: CheckState = "none"  # of the work to review
 
 
 @frozen

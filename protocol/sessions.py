@@ -134,6 +134,13 @@ class ListSessions(Request[list[Session]]):
 
 
 @frozen
+class FindRemovedSessions(Request[list[Session]]):
+    """The last few to be removed whose title or branch has every word. Not a task's, which comes back with its task."""
+
+    search: str
+
+
+@frozen
 class ShowSession(Request[Session]):
     session: str
 

@@ -8,7 +8,8 @@ from typing import Literal, Self
 
 from attrs import Factory, frozen
 
-from protocol.evidence import CheckResult, CheckState, Gate, Predecessor, Pull, ReviewDraft, Trouble, Verdict
+from protocol.checks import CheckState
+from protocol.evidence import CheckResult, Gate, Predecessor, Pull, ReviewDraft, Trouble, Verdict
 from protocol.forge import Issue, PullRequest
 from protocol.messages import Request, Subscription
 from protocol.sessions import Session

@@ -158,6 +158,7 @@ def routes_of(parts: Parts) -> Routes:
         schedules.RestoreSchedule: Route(parts.schedules.restore),
         sessions.NewSession: Route(parts.creator.create),
         sessions.ListSessions: Route(parts.sessions.all),
+        sessions.FindRemovedSessions: Route(parts.sessions.find_removed),
         sessions.ShowSession: Route(parts.sessions.show, OWN),
         sessions.RenameSession: Route(parts.sessions.rename, OWN),
         sessions.StopSession: Route(parts.lifetime.stop),

@@ -25,6 +25,8 @@ from protocol.errors import IcodeError
 from protocol.projects import AddProject, Project, RemoveProject, SetProject, ShowProject
 from protocol.sessions import Message, Session
 
+MOST_FOUND = 8
+
 
 class Sessions:
     on_return: Callable[[list[SessionActor]], Awaitable[None]]  # settles what was under way when they were abandoned
@@ -42,6 +44,13 @@ class Sessions:
         return await self._roster.look_afresh(
             [actor for actor in actors if request.removed_too or actor.record.state != "removed"]
         )
+
+    async def find_removed(self, request: sessions.FindRemovedSessions) -> list[Session]:
+        words = set(request.search.casefold().split())
+        removed = (actor.view() for actor in self._roster.owners if actor.record.state == "removed")
+        direct = (each for each in removed if not (each.task or each.scratch))
+        found = (each for each in direct if all(word in f"{each.title} {each.branch}".casefold() for word in words))
+        return sorted(found, key=lambda session: session.since, reverse=True)[:MOST_FOUND]
 
     async def show(self, request: sessions.ShowSession) -> Session:
         return (await self._roster.look_afresh([self._roster.find(request.session)]))[0]

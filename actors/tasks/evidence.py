@@ -8,7 +8,7 @@ from attrs import evolve
 
 from actors.tasks.record import Evidence, TaskRecord
 from actors.toolkit.ids import new_id
-from protocol.evidence import CheckState
+from protocol.checks import CheckState
 
 _WORST_FIRST: tuple[CheckState, ...] = ("failed", "running", "stale", "passed", "none")
 

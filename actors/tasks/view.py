@@ -66,13 +66,14 @@ def need_of(task: TaskRecord) -> Need | None:
     ]
     wrong.append(_news_of_reviewed(task))
     wrong += [task.gate.detail] if task.gate and task.gate.status == "failed" else []
+    review = evolve(need, kind="review", check=evidence.overall(task))
     match situation:
         case "plan_ready":
             return _saying(evolve(need, kind="plan"), task.plan or "")
         case "raced":
-            return _saying(evolve(need, kind="review"), "All its attempts have ended. Compare them, and pick one.")
+            return _saying(review, "All its attempts have ended. Compare them, and pick one.")
         case "review" | "drafted":
-            return _saying(evolve(need, kind="review"), *wrong, attempt.summary or "Its agent has finished.")
+            return _saying(review, *wrong, attempt.summary or "Its agent has finished.")
         case "held":
             return _saying(evolve(need, kind="gate"), *(wrong if any(wrong) else [IDLE]))
         case "merging":

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from protocol.errors import IcodeError
 from protocol.harnesses import HarnessInfo, ListHarnesses
 from protocol.targets import LOCAL
-from ui.web.components.basics import Box, Button, Region, failure
+from ui.web.components.basics import Box, Button, Region, Sentence, failure
 from ui.web.components.phrase import Phrase
 from ui.web.core_link import CoreLink
 from ui.web.wording import general as wording
@@ -84,4 +84,4 @@ class HarnessList(Box):
             if harness.status == "missing" and harness.install:
                 Box("advice install", harness.install, tag="code")
             else:
-                Box("advice dim", harness.problem or ("" if self._on_choice else harness.path), tag="span")
+                Sentence("advice dim", harness.problem or ("" if self._on_choice else harness.path or ""), tag="span")

@@ -24,6 +24,7 @@ from ui.web.mira.places import MiraDrawer, MiraView
 from ui.web.mira.presence import Face
 from ui.web.settings.keys import THEMES
 from ui.web.settings.view import SettingsView, settings_commands
+from ui.web.views.absent import find_removed
 from ui.web.views.banners import Banners
 from ui.web.views.diagnostics import DiagnosticsView
 from ui.web.views.notifications import Bell
@@ -127,7 +128,7 @@ class Shell:
         Palette(self._browser, self._commands(), self._look_up)
 
     async def _look_up(self, text: str) -> list[Command]:
-        return await find_tasks(self._window, text) + await find_schedules(self._window, text)
+        return [each for find in (find_tasks, find_schedules, find_removed) for each in await find(self._window, text)]
 
     def _redraw(self) -> None:
         if self._stage.is_deleted:

@@ -7,6 +7,8 @@ from datetime import datetime
 from attrs import field, frozen
 
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+# What is in “quotes” is a title or a program's own words. A backtick inside a word belongs to a name.
+_CODE = re.compile(r"“[^“”]*”|(?<![^\s(])`(?P<code>[^`\s](?:(?![\s(]`).)*?)`(?![^\s.,;:)])")
 
 
 def in_order(text: str) -> str:
@@ -21,6 +23,20 @@ class Span:
     shape: str = ""  # drawn before the text, and not read aloud
     since: datetime | None = None  # an age after the text, which the browser keeps current
     ago: bool = False  # "4m ago" for "4m"
+
+    @property
+    def is_code(self) -> bool:
+        return self.style.endswith("literal")
+
+
+def with_code(sentence: str, style: str = "") -> list[Span]:
+    """For iCode's own sentences, which put a command between backticks. Never for a person's or an agent's text."""
+    spans, start = [], 0
+    for found in _CODE.finditer(sentence):
+        if found["code"]:
+            spans += [Span(sentence[start : found.start()], style), Span(found["code"], f"{style} literal")]
+            start = found.end()
+    return [span for span in (*spans, Span(sentence[start:], style)) if span.text]
 
 
 def dotted(spans: Iterable[Span]) -> list[Span]:

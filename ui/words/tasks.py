@@ -1,6 +1,7 @@
 """A task's state as a shape and a word, the same in the control room and on the command line."""
 
-from protocol.evidence import FROM_A_FORK, CheckState, Finding, Gate, GateStep
+from protocol.checks import CheckState
+from protocol.evidence import FROM_A_FORK, Finding, Gate, GateStep
 from protocol.forge import Comment, PullRequest
 from protocol.queue import Limit
 from protocol.sessions import Usage

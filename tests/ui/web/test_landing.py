@@ -25,6 +25,9 @@ def test_exactly_the_right_three_reach_the_branch(sandbox, desk, room):
     room.go("Tasks")
     expect(room.rows("To review").filter(has_text="Check passed")).to_have_count(5, timeout=120_000)
     expect(room.rows("To review").filter(has_text="Conflict")).to_have_count(2)
+    room.go("Projects")
+    expect(room.needs.filter(has_text="Check passed")).to_have_count(5)
+    room.go("Tasks")
 
     room.button("Land…").click()
     for title in TASKS:

@@ -35,7 +35,7 @@ def test_a_guest_is_browsed_and_offers_its_own_harnesses(sandbox, workbench, gue
     expect(room.rows("Targets").last).to_contain_text("Connected · 1 project · 6 slots · Linux")
 
 
-def test_terminal_changes_and_unsaved_text_come_through_a_lost_link(workbench, guests, room):
+def test_terminal_changes_and_unsaved_text_come_through_a_lost_link(workbench, desk, guests, room):
     workbench.guest = guest = guests("wsl")
     session = workbench.wait(workbench.session("hold; write b.txt hello; after-the-cut"), activity="working")
     worktree = workbench.worktree(session)
@@ -62,3 +62,14 @@ def test_terminal_changes_and_unsaved_text_come_through_a_lost_link(workbench, g
     assert (worktree / "README.md").read_text() == "Before during # A project\n"
     room.type("write c.txt typed")
     expect(room.row("c.txt")).to_be_visible()
+
+    task = desk.reviewed()
+    guest.cut()
+    room.page.get_by_role("link", name="Why").click()
+    expect(room.rows("Targets").last).to_contain_text("Unreachable")
+    room.visit(f"/tasks/{task.id}")
+    expect(room.button("Reject")).to_be_enabled()
+    expect(room.button("Accept")).to_be_disabled()
+    expect(room.page.locator(".banner.warning:visible")).to_have_count(1)
+    guest.mend()
+    expect(room.button("Accept")).to_be_enabled(timeout=60_000)

@@ -56,7 +56,7 @@ def test_a_clean_session_is_removed_at_once_or_after_asking_to_stop_it(bench, ro
     bench.write(session, ".env", "KEY=1\n")
     room.run_command("Remove this session")
     expect(room.page.get_by_text("in the trash")).to_be_visible()
-    room.page.reload()
+    room.visit().run_command(session.branch)
     expect(room.page.get_by_text("was removed")).to_be_visible()
     room.button("Restore").click()
     room.expect_state(session.id, "Asleep")
@@ -127,7 +127,7 @@ def test_a_project_is_cleaned_up_and_an_unmerged_branch_takes_its_name(sandbox, 
     room.answer("Remove 1 session")
     expect(removed).to_contain_text(["landed", "unmerged"])
     room.button("Delete the branch landed").click()
-    expect(room.toast).to_contain_text("git branch landed")
+    expect(room.toast.locator("code")).to_contain_text("git branch landed")
     expect(branches).to_contain_text(["1 unmerged commit"])
 
     room.button("Delete the branch unmerged").click()

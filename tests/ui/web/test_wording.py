@@ -11,6 +11,7 @@ from protocol.sessions import Session, SideTerminal
 from protocol.source_control import Status
 from ui.web import notices
 from ui.web.commands import Command, search
+from ui.web.spans import with_code
 from ui.web.wording import general as wording
 from ui.web.wording import recipes as recipe_wording
 from ui.words.sessions import session_look
@@ -147,3 +148,18 @@ def test_the_palette_prefers_titles_that_begin_with_the_text():
     commands = [Command("Refunds", print, "new-shop"), Command("Renew keys", print), Command("New session", print)]
     assert [command.title for command in search(commands, "NEW")] == ["New session", "Renew keys", "Refunds"]
     assert [command.title for command in search(commands, "shop ref")] == ["Refunds"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shown"),
+    [
+        ("`git add` failed. See `icode diag`.", "[git add] failed. See [icode diag]."),
+        ("Run `icode project add '/a`b'`, or not.", "Run [icode project add '/a`b'], or not."),
+        ("“Mend `<b>`” is gone. See `icode task list`.", "“Mend `<b>`” is gone. See [icode task list]."),
+        ("There is no branch a`b`. See `git branch`.", "There is no branch a`b`. See [git branch]."),
+        ("unknown option `x'. Try `git help`.", "unknown option `x'. Try [git help]."),
+        ("A ``` fence, `one\ntwo`", "A ``` fence, `one\ntwo`"),
+    ],
+)
+def test_a_command_in_a_sentence_is_code_and_a_name_keeps_its_backticks(sentence, shown):
+    assert "".join(f"[{span.text}]" if span.is_code else span.text for span in with_code(sentence)) == shown

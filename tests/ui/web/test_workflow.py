@@ -98,7 +98,7 @@ def test_the_inbox_and_the_loop_back(github, desk, room):
     room.expect_task("Backlog")
     room.run_command("Go to the inbox")
     room.button(f"Open task: #{asking.number} {MARKUP}").click()
-    room.decide("Approve")
+    room.decide("Start review")
     room.expect_task("To submit", 60_000)
     room.decide("Submit review")
     room.answer("Submit review")

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 from nicegui import background_tasks, ui
 
 from protocol.errors import IcodeError
-from ui.web.spans import in_order
+from ui.web.spans import in_order, with_code
 from ui.words.basics import count
 
 T = TypeVar("T")
@@ -84,6 +84,22 @@ class Region(Box):
                 build(data)
 
 
+class Sentence(Region):
+    """One of iCode's own, such as an error or a remedy: what it has between backticks is shown as code."""
+
+    def __init__(self, classes: str = "", text: str = "", **attributes: Any) -> None:
+        super().__init__(classes, **attributes)
+        self.set_text(text)
+
+    def set_text(self, text: str) -> None:
+        spans = with_code(text)
+        coded = spans if any(span.is_code for span in spans) else []
+        super().set_text("" if coded else text)
+        self.show(
+            coded, lambda _: [Box(span.style, span.text, tag="code" if span.is_code else "span") for span in coded]
+        )
+
+
 class Button(Box):
     """Without a handler it submits its form. With an icon, the label is only its accessible name."""
 
@@ -128,7 +144,7 @@ class Toast(Box):
             super().__init__(f"toast {tone}", role="alert" if tone == "bad" else "status")
         self.undo = partial(self._undo, undo) if undo else None
         with self:
-            Box("grow", text)
+            Sentence("grow", text)
             if self.undo:
                 Button("Undo", self.undo).set(title="Undo  Z")
             Button("Dismiss", self.delete, icon="close")
@@ -182,11 +198,11 @@ def failure(error: IcodeError | None) -> None:
     if error:
         with Box("failure", role="alert"):
             cause, _, output = error.message.partition("\n")
-            Box("bad", cause)
+            Sentence("bad", cause)
             if output:
                 Box("", output, tag="pre", tabindex=0)
             if error.remedy:
-                Box("dim", error.remedy)
+                Sentence("dim", error.remedy)
 
 
 def failure_to_retry(error: IcodeError, retry: Handler) -> None:
@@ -205,5 +221,5 @@ def listing(caption: str, names: Sequence[str]) -> None:
 def empty(title: str, advice: str) -> Box:
     with Box("empty") as box:
         Box("strong", title)
-        Box("dim", advice)
+        Sentence("dim", advice)
     return box

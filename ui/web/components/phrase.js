@@ -13,7 +13,7 @@ export function age({ since, ago }) {
 
 function draw(span) {
   const time = span.since && h("time", { datetime: span.since, title: new Date(span.since).toLocaleString() }, age(span));
-  return h("span", { class: span.style, "data-shape": span.shape || null }, [span.text, time]);
+  return h(span.style.endsWith("literal") ? "code" : "span", { class: span.style, "data-shape": span.shape || null }, [span.text, time]);
 }
 
 export default {

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from ui.web.components.basics import Box, Button, Region, Toast
+from ui.web.components.basics import Box, Button, Region, Sentence, Toast
 from ui.web.components.browser import Browser
 from ui.web.components.forms import Field, Form, Select
 
@@ -37,7 +37,7 @@ class SettingRow(Form):
         with self:
             with Box():
                 Box("caption", title)
-                Box("dim small", meaning)
+                Sentence("dim small", meaning)
             with Box("value"):
                 with Box("line"):
                     if choices:

@@ -9,7 +9,7 @@ from protocol.errors import IcodeError
 from protocol.files import Folder, OnDisk, Revision, WatchFiles
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
-from ui.web.components.basics import Box, Button, Handler, Region, act, empty
+from ui.web.components.basics import Box, Button, Handler, Region, Sentence, act, empty
 from ui.web.components.editor import TextEditor
 from ui.web.components.tabs import Tabs
 from ui.web.feed import Feed
@@ -168,7 +168,8 @@ class Sheet(Box):
                 Button("Show the other", partial(opened.decide, path, "swap"))
                 Button("Drop the other", partial(opened.decide, path, "dismiss"))
         if problem:
-            Box("banner bad", problem)
+            with Box("banner bad"):
+                Sentence("grow", problem)
         if conflict is not None:
             with Box("banner warning conflict"):
                 text = "It has changed on disk since you began." if conflict else "It was deleted on disk."

@@ -9,7 +9,7 @@ from protocol.radar import Entry
 from protocol.sessions import Session
 from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Region
+from ui.web.components.basics import Box, Button, Region, Sentence
 from ui.web.radar.marks import SHAPE
 from ui.web.radar.telling import against, tell_action
 from ui.web.window import Window
@@ -40,7 +40,7 @@ class ConflictBanners(Region):
         entries = [entry for entry in overview.conflicts if session.id in entry.sessions]
         named = [(entry, against(self._core, entry, session.id)) for entry in entries[:MOST]]
         blind = [spot.reason for spot in overview.blind_spots if spot.session == session.id]
-        gone = session.worktree_state == "missing"  # which has a banner of its own
+        gone = session.worktree_state == "missing" or not self._core.reaches(session.target)  # another banner says so
         self.show(Shown(named, len(entries[MOST:]), [] if gone else blind), self._build)
 
     def commands(self) -> list[Command]:
@@ -69,7 +69,8 @@ class ConflictBanners(Region):
                 Box("grow", f"And {count(shown.more, 'more conflict')}.")
                 Box("button", "Open the radar", tag="a", href=self._radar)
         for reason in shown.blind:
-            Box("banner dim", f"The radar may miss conflicts here. {reason}")
+            with Box("banner dim"):
+                Sentence("grow", f"The radar may miss conflicts here. {reason}")
 
     def _files(self, entry: Entry, there: str) -> None:
         for clash in entry.clashes:

@@ -13,7 +13,7 @@ from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
 from ui.web.radar.marks import SHAPE
 from ui.web.radar.telling import tell_action
-from ui.web.spans import Span
+from ui.web.spans import Span, with_code
 from ui.web.window import Window
 from ui.words import conflicts
 from ui.words.basics import count
@@ -62,7 +62,7 @@ class RadarTab(Box):
         self._blind_heading.set_visibility(bool(report.blind_spots))
         self._blind.show(
             [
-                Row(it.session, [[Span(titles[it.session], "caption")], [Span(it.reason, "dim")]], links[it.session])
+                Row(it.session, [[Span(titles[it.session], "caption")], with_code(it.reason, "dim")], links[it.session])
                 for it in report.blind_spots
             ]
         )

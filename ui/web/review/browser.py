@@ -53,7 +53,10 @@ class FileBrowser(Box):
 
     def fail(self, error: IcodeError, retry: Handler) -> None:
         self._groups = ()
-        self._remark.show(error, partial(failure_to_retry, retry=retry))
+        if error.code == "TARGET_UNREACHABLE":  # the banner has the cause, and they return by themselves
+            self._remark.show(error, lambda _: empty("Waiting for the link", error.message))
+        else:
+            self._remark.show(error, partial(failure_to_retry, retry=retry))
         self.refresh()
 
     def refresh(self) -> None:

@@ -1,13 +1,25 @@
 """What the address of a session shows when that is not in the work list."""
 
+from functools import partial
+
 from protocol.errors import IcodeError, Unreachable
 from protocol.pages import task_address
-from protocol.sessions import Session, ShowSession
+from protocol.sessions import FindRemovedSessions, Session, ShowSession
 from ui.web.commands import Command
 from ui.web.components.basics import Box, Button, empty
 from ui.web.dialogs.removal import Removal
 from ui.web.window import Window
 from ui.web.wording import undo as undo_wording
+
+
+async def find_removed(window: Window, text: str) -> list[Command]:
+    """Each leads to its address, which offers to restore it."""
+    found = await window.core.call(FindRemovedSessions(text)) if text.strip() else []
+    return [
+        Command(session.title, partial(window.open_session, session.id), f"{project.label} · Removed session")
+        for session in found
+        if (project := window.core.project(session.project))
+    ]
 
 
 class AbsentSession(Box):

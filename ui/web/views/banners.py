@@ -10,7 +10,7 @@ from protocol.sessions import Failure, WakeAll
 from protocol.system import RestartHost
 from protocol.targets import ConnectTarget, TargetInfo
 from ui.web.commands import Command
-from ui.web.components.basics import Box, Button, Region, Toast
+from ui.web.components.basics import Box, Button, Region, Sentence, Toast
 from ui.web.components.modal import confirm
 from ui.web.core_link import CoreLink, State
 from ui.words.basics import count
@@ -69,7 +69,8 @@ class Banners(Box):
     def _core_banner(self, state: State, failure: IcodeError | None, warnings: list[str]) -> None:
         if state == "connected":
             for warning in warnings:
-                Box("banner warning", warning)
+                with Box("banner warning"):
+                    Sentence("grow", warning)
             return
         with Box("banner"):
             if state == "reconnecting":
@@ -78,19 +79,24 @@ class Banners(Box):
                 Box("grow", "iCode's core is stopped, so the states below may be out of date.")
                 Button("Start", self._core.start_core)
             else:
-                Box("grow", f"iCode's core could not start. {failure}")
+                Sentence("grow", f"iCode's core could not start. {failure}")
                 Button("Try again", self._core.start_core)
 
     def _host_banner(self, hung: HungHost | None) -> None:
         if hung:
             with Box("banner warning"):
-                Box("grow", f"{hung.problem} Its sessions may still be running, and iCode keeps trying.")
+                Sentence("grow", f"{hung.problem} Its sessions may still be running, and iCode keeps trying.")
                 Button("Restart the host", self._restart_host)
 
     def _target_banners(self, targets: list[TargetInfo]) -> None:
         for target in targets:
             with Box("banner" if target.state == "connecting" else "banner warning"):
-                Box("grow", cut_off(target))
+                if target.state == "unreachable":  # it mends itself, and its cause changes with each try
+                    with Box("grow"):
+                        Box("", f"{target.name} does not answer. Its agents may still be running. ", tag="span")
+                        Box("button link", "Why", tag="a", href="/settings/targets", title=cut_off(target))
+                else:
+                    Sentence("grow", cut_off(target))
                 if target.state != "connecting":
                     Button("Connect now", partial(self._connect, target.name)).set(
                         aria_label=f"Connect now: {target.name}"
@@ -104,7 +110,7 @@ class Banners(Box):
         for failure in failures:
             title = session.title if (session := self._core.session(failure.session)) else failure.session
             with Box("banner bad"):
-                Box("grow", f"“{title}” was not resumed. {failure.message}")
+                Sentence("grow", f"“{title}” was not resumed. {failure.message}")
                 Box("button", "Open", tag="a", href=session_address(failure.session), aria_label=f"Open {title}")
                 Button(f"Dismiss: {title} was not resumed", partial(self._dismiss_failure, failure), icon="close")
 

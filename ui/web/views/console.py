@@ -6,7 +6,7 @@ from protocol.sessions import Session
 from ui.web import notices
 from ui.web.commands import Command
 from ui.web.components.actions import Action, Menu
-from ui.web.components.basics import Box, Button, Region
+from ui.web.components.basics import Box, Button, Region, Sentence
 from ui.web.components.phrase import Phrase
 from ui.web.radar.banner import ConflictBanners
 from ui.web.views.ports import PortLinks
@@ -67,7 +67,7 @@ class Console(Box):
         offered = self.actions.on_offer()
         for notice in shown:
             with Box(f"banner {notice.tone}"):
-                Box("grow", notice.text)
+                Sentence("grow", notice.text)
                 for place, label in enumerate(notice.offers):
                     button = Button(label, partial(self._do, label), "primary" if notice.urges and not place else "")
                     button.set(aria_label=offered[label].name)

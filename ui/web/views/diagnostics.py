@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from protocol.errors import IcodeError
 from ui import diagnosis
 from ui.diagnosis import Facts, Finding, Table
-from ui.web.components.basics import Box, Button, Region, Toast, failure
+from ui.web.components.basics import Box, Button, Region, Sentence, Toast, failure
 from ui.web.components.phrase import Phrase
 from ui.web.components.rows import Row, Rows
-from ui.web.spans import Span
+from ui.web.spans import Span, with_code
 from ui.web.window import View, Window
 from ui.web.wording.general import span_of
 
@@ -63,10 +63,15 @@ def _draw(parts: list[Facts | Table]) -> None:
                 for label, finding in part.findings.items():
                     Box("dim", label, tag="dt")
                     with Box(tag="dd"):
-                        Phrase().show([_span(finding)])
+                        span = _span(finding)
+                        Sentence(span.style, span.text, tag="span", data_shape=span.shape or None)
         else:
-            rows = [Row(str(place), [[_span(cell)] for cell in row]) for place, row in enumerate(part.rows)]
+            rows = [Row(str(place), list(map(_cell, row))) for place, row in enumerate(part.rows)]
             Rows(part.title, "findings", part.columns).set(tabindex=0).show(rows)
+
+
+def _cell(finding: Finding) -> list[Span]:
+    return with_code(finding) if isinstance(finding, str) else [span_of(finding)]
 
 
 def _span(finding: Finding) -> Span:

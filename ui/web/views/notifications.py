@@ -3,7 +3,7 @@
 from functools import partial
 
 from protocol.notifications import HoldFocus, MarkRead, Notification, Notifications, WatchNotifications
-from ui.web.components.basics import Badge, Box, Button, empty
+from ui.web.components.basics import Badge, Box, Button, Sentence, empty
 from ui.web.components.modal import Modal
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
@@ -59,7 +59,7 @@ class Drawer(Modal):
                 Button("Close", self.close, icon="close")
             self.rows = Rows("Notifications", "work-list news")
             self._none = empty("Nothing new", ADVICE)
-            self._problem = Box("note dim small foot")
+            self._problem = Sentence("note dim small foot")
 
     def show(self, found: Notifications) -> None:
         self._unread = [entry.id for entry in found.entries if not entry.read]

@@ -15,7 +15,7 @@ from protocol.tasks import RetryTask
 from ui.web import commands, notices
 from ui.web.commands import Command
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Region, empty
+from ui.web.components.basics import Box, Button, Region, Sentence, empty
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.add_project import AddProjectDialog
 from ui.web.dialogs.keys import keycaps
@@ -31,12 +31,12 @@ from ui.web.wording.tasks import queue_in_brief
 from ui.web.workflow.badges import badge_spans
 from ui.words.basics import count
 from ui.words.sessions import NEEDS
-from ui.words.tasks import CONFLICT
+from ui.words.tasks import CHECKS, CONFLICT
 
 FIRST_NEEDS = 8  # so that the projects stay in view
 NEXT_STEPS = {"review": "Review", "proposal": "Decide"}
 GONE = "There is no repository at {path}. Bring it back, or run: icode project set {id} path PATH"
-NO_AGENT = "Install one with its command, sign in to it once, and check again. To look around first, run: icode demo"
+NO_AGENT = "Install one with its command, sign in to it once, and check again. To look around first, run `icode demo`."
 WELCOME = (
     "Add a git repository, then start an agent on it. Each session gets a worktree and a branch of its own, and "
     "keeps running when you close this window."
@@ -61,7 +61,7 @@ class ProjectsView(View):
                 self._welcome = Region()
                 with Box("setup", tag="section") as self._setup:
                     Box("", "No agent is installed yet", tag="h2")
-                    Box("dim", NO_AGENT, tag="p")
+                    Sentence("dim", NO_AGENT, tag="p")
                     HarnessList(self.core, "Agents", on_load=self._take_harnesses)
                 self._setup.set_visibility(False)
                 with Box() as self._listed:
@@ -131,7 +131,8 @@ class ProjectsView(View):
         where = " · ".join(filter(None, [project.label if project else "", session.harness_title if session else ""]))
         address = need_address(need)
         summary = wording.gist(need.summary) if need.kind == "setup_failed" else need.summary
-        marks = [CONFLICT] if any(need.session in each.sessions for each in self.core.overview.conflicts) else []
+        marks = [] if need.check == "none" else [CHECKS[need.check]]
+        marks += [CONFLICT] if any(need.session in each.sessions for each in self.core.overview.conflicts) else []
         step = NEXT_STEPS.get(need.kind, "Open")
         opener = Action(
             step, f"{step} {need.title}", partial(self.window.go, address), "primary" if first else "button"

@@ -7,7 +7,7 @@ from protocol.errors import IcodeError
 from protocol.projects import Project, SetProject, UnsetProject
 from protocol.recipes import RECIPE_FILE, Recipe, ShowRecipe, Suggestion, SuggestRecipe
 from ui.web.commands import Command
-from ui.web.components.basics import Box, Button, Region, failure
+from ui.web.components.basics import Box, Button, Region, Sentence, failure
 from ui.web.components.phrase import Phrase
 from ui.web.components.setting import SettingRow
 from ui.web.dialogs.approval import review
@@ -77,7 +77,8 @@ class RecipeForm(Box):
                 Box("grow", recipe_wording.awaiting(recipe.unapproved))
                 Button("Review", self._review, "primary")
         for warning in recipe.warnings:
-            Box("banner warning", warning)
+            with Box("banner warning"):
+                Sentence("grow", warning)
 
     def _remark(self, key: str, about: tuple[Span, bool, Suggestion | None]) -> None:
         source, own, suggestion = about

@@ -11,7 +11,7 @@ from ui.web.components.forms import Field, Values, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.components.rows import Row, Rows
 from ui.web.dialogs.target_choice import TargetChoice
-from ui.web.spans import Span, dotted
+from ui.web.spans import Span, dotted, with_code
 from ui.web.window import Window
 from ui.web.wording.general import span_of
 from ui.words.basics import count
@@ -55,12 +55,12 @@ class TargetsSection(Box):
         facts = [
             count(target.projects, "project") if target.projects else "",
             count(target.slots, "slot") if target.slots else "",
-            target.detail,
         ]
         actions = [Action("Slots", f"Slots of {target.name}", partial(self._ask_for_slots, target))]
         if target.state != "connected":
             actions.insert(0, Action("Connect", f"Connect {target.name}", partial(self._connect, target.name)))
         state = dotted([span_of(LOOKS[target.state]), *(Span(fact, "dim") for fact in facts if fact)])
+        state += with_code(f" · {target.detail}", "dim") if target.detail else []
         return Row(target.name, [[Span(target.name, "strong")], state], actions=actions, hint=target.folder)
 
     async def _connect(self, name: str) -> None:

@@ -51,9 +51,12 @@ def task_offers(window: Window, task: Task) -> dict[str, Offer]:
     if task.stage == "planning" and task.delete_request is None:
         handlers["Approve plan"] = "approve", call(tasks.ApproveTask(id))
     elif task.delete_request is None:
+        # Beside another's pull request, "Approve" would read as the verdict on it.
+        start = "Start review" if task.reviewing else "Approve"
+        keep = "Move to the backlog" if task.reviewing else "Approve for the backlog"
         handlers |= {
-            "Approve": ("approve", call(tasks.ApproveTask(id))),
-            "Approve for the backlog": ("approve", call(tasks.ApproveTask(id, backlog=True))),
+            start: ("approve", call(tasks.ApproveTask(id))),
+            keep: ("approve", call(tasks.ApproveTask(id, backlog=True))),
             "Decline": ("decline", partial(tell, tasks.DeclineTask(id), "is declined, and in History")),
         }
     else:

@@ -17,7 +17,7 @@ from ui.web.wording import tasks as task_wording
 # The actions that get a button, allowed or not. The others are in the menu while they are allowed.
 _UNDER_WAY = ("Cancel task", "Reject", "Accept")
 BUTTONS: dict[Situation, tuple[str, ...]] = {
-    "proposed": ("Edit", "Decline", "Approve"),
+    "proposed": ("Edit", "Decline", "Approve", "Start review"),
     "backlog": ("Edit", "Start"),
     "queued": ("Cancel task", "Move to front"),
     "starting": _UNDER_WAY,
@@ -37,7 +37,10 @@ BUTTONS: dict[Situation, tuple[str, ...]] = {
     "dropped": ("Clean", "Archive"),
 }
 # Where it comes last.
-PRIMARY = ("Approve", "Approve plan", "Start", "Retry", "Accept", "Land", "Merge", "Run review gate", "Submit review")
+PRIMARY = (
+    *("Approve", "Approve plan", "Start", "Retry", "Accept", "Land", "Merge"),
+    *("Run review gate", "Start review", "Submit review"),
+)
 
 
 def button_labels(task: Task) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from functools import partial
 from protocol.errors import IcodeError
 from protocol.tasks import AcceptTask, ReadTaskTree, RejectTask, Task
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Handler, Region, Toast
+from ui.web.components.basics import Box, Button, Handler, Region, Sentence, Toast
 from ui.web.components.forms import Field, Values, checkbox, labelled
 from ui.web.components.modal import FormDialog
 from ui.web.views.task_actions import Offer
@@ -36,7 +36,8 @@ class Judging(Region):
         wanted = (
             ("reject" in task.actions or "accept" in task.actions) and latest_shown and self._core.state == "connected"
         )
-        if (subject := (wanted, task.session, len(task.attempts), task.outcome)) != self._subject:
+        readable = self._tree is not None or self._reaches(task)  # so that it looks again once a lost link is back
+        if (subject := (wanted, readable, task.session, len(task.attempts), task.outcome)) != self._subject:
             self._subject = subject
             self._forget(NOT_SHOWN)
             self.start_instead(partial(self._read, task) if wanted else lambda: None)
@@ -50,6 +51,10 @@ class Judging(Region):
             "Reject": ("reject", Action("Reject", f"Reject: {task.title}", partial(self._ask_why, task))),
         }
 
+    def _reaches(self, task: Task) -> bool:
+        project = self._core.project(task.project)
+        return project is None or self._core.reaches(project.target)
+
     def _forget(self, why: str) -> None:
         self._tree, self._obstacles = None, {"Accept": why, "Reject": why}
         self.show(None, lambda _: None)
@@ -59,7 +64,7 @@ class Judging(Region):
             tree = await self._core.call(ReadTaskTree(task.id))
         except IcodeError as error:  # work that cannot be read can still be rejected
             self._obstacles = {"Accept": error.message}
-            if "accept" in task.actions:
+            if "accept" in task.actions and self._reaches(task):
                 self._offer_another_look(error.message)
         else:
             await self._catch_up()  # second, so that the tree is never newer than the screen
@@ -104,7 +109,7 @@ class Judging(Region):
 
         def build(text: str) -> None:
             with Box("banner warning"):
-                Box("grow", text)
+                Sentence("grow", text)
                 Button("Look again", look_again, "primary")
 
         self.show(why, build)

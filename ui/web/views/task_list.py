@@ -138,6 +138,7 @@ class TaskList(Box):
     def _actions(self, task: Task) -> list[Action]:
         offered = allowed(task, task_offers(self._window, task))
         labels = ("Restore",) if task.archived else BUTTONS.get(task.situation, ())
+        labels = ("Start review", "Decline") if "Start review" in offered else labels
         buttons = [offered[label] for label in labels if label in offered]
         if not task.archived and (task.group == "review" or task.situation == "held" or task_wording.waits(task)):
             step = "Review" if task.group == "review" else "Open"

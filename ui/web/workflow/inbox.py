@@ -12,7 +12,7 @@ from ui.web.components.modal import confirm
 from ui.web.components.phrase import Phrase
 from ui.web.components.rows import Row, Rows
 from ui.web.feed import Feed
-from ui.web.spans import Span
+from ui.web.spans import Span, with_code
 from ui.web.window import Window
 from ui.web.workflow.badges import badge_spans
 from ui.words.tasks import pull_badges
@@ -82,7 +82,7 @@ class InboxList(Box):
             [
                 badge_spans(pull_badges(pull)[:1]),
                 [Span(pull.title, "strong cut"), *about],
-                [Span(project.name if project else "", "dim")],
+                [Span(project.label if project else "", "dim")],
             ],
             task_address(item.task) if item.task else None,
             [*actions, on_github],
@@ -97,4 +97,4 @@ def _warn(sources: list[Source]) -> None:
     for source in sources:
         last = [Span(" Last read: ", since=source.read_at, ago=True)] if source.read_at else []
         with Box("banner warning"):
-            Phrase("grow").show([Span(f"{source.repository} cannot be read. {source.problem}"), *last])
+            Phrase("grow").show(with_code(f"{source.repository} cannot be read. {source.problem}") + last)

@@ -9,7 +9,7 @@ from protocol.gates import SendBack
 from protocol.pages import LANDINGS
 from protocol.tasks import Task
 from ui.web.components.actions import Action
-from ui.web.components.basics import Box, Button, Region
+from ui.web.components.basics import Box, Button, Region, Sentence
 from ui.web.components.phrase import Phrase
 from ui.web.spans import Span
 from ui.web.window import Window
@@ -58,7 +58,7 @@ class TaskNotices(Box):
             first, _, rest = notice.text.partition("\n")
             with Box(f"banner {notice.tone}"):
                 with Box("grow"):
-                    Box("", first)
+                    Sentence("", first)
                     if rest.strip():
                         Box("output", rest.strip(), tag="pre", tabindex=0)
                 if notice.trouble:
