@@ -1,7 +1,6 @@
 """An agent's MCP server: `python -I -S bridge.py ADDRESS`. It passes each request to the core, by way of the host.
 
-Each goes on a connection of its own, together with the request that opened the conversation. So the core remembers
-nothing, and a new one carries on where the last left off.
+Each goes on a connection of its own, so a new core carries on where the last left off.
 """
 
 import json
@@ -20,7 +19,6 @@ Json = dict[str, Any]
 
 
 def main() -> None:
-    opening = None
     for line in sys.stdin.buffer:
         try:
             message = json.loads(line)
@@ -29,16 +27,11 @@ def main() -> None:
             continue
         if not (isinstance(message, dict) and "id" in message and "method" in message):
             continue  # no notification changes anything
-        if message["method"] == "initialize":
-            opening = None
-        answer = _answer(message, opening) if len(line) <= MAX_BYTES else _failure(message, "It is over 1 MiB.")
-        if message["method"] == "initialize" and "result" in answer:
-            opening = message
-        _say(answer)
+        _say(_answer(message) if len(line) <= MAX_BYTES else _failure(message, "It is over 1 MiB."))
 
 
-def _answer(message: Json, opening: Json | None) -> Json:
-    request = _line({"id": 1, "type": "UseTools", "body": {"message": message, "opening": opening}})
+def _answer(message: Json) -> Json:
+    request = _line({"id": 1, "type": "UseTools", "body": {"message": message}})
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:

@@ -15,4 +15,3 @@ class ToolsAnswer:
 @frozen
 class UseTools(Request[ToolsAnswer]):
     message: dict[str, Any]  # a JSON-RPC request
-    opening: dict[str, Any] | None = None  # the agent's `initialize`, in the versions of MCP that have one

@@ -12,7 +12,7 @@ from protocol.tools import ToolsAnswer, UseTools
 
 
 async def load_tools() -> None:
-    """The SDK takes a second and 40 MB, so it is loaded only once an agent is to get the tools."""
+    """MCP's types take 12 MiB with pydantic, so they are loaded only once an agent is to get the tools."""
     await trio.to_thread.run_sync(_load)
 
 
@@ -29,6 +29,6 @@ class AgentTools:
 
     async def use(self, request: UseTools, caller: Caller) -> ToolsAnswer:
         await load_tools()
-        from actors.agent_tools.server import exchange
+        from actors.agent_tools.server import answer
 
-        return ToolsAnswer(await exchange(request, caller, self._means))
+        return ToolsAnswer(await answer(request.message, caller, self._means))

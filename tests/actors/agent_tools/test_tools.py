@@ -35,14 +35,18 @@ class Bridge(McpClient):
         return self.result(name, arguments, failed=True)
 
 
+def bridge_command(agent):
+    config = next(word for word in agent.cmdline() if word.startswith("--mcp-config="))
+    assert agent.environ()["ICODE_TOKEN"] not in config
+    server = json.loads(config.partition("=")[2])["mcpServers"]["icode"]
+    return [server["command"], *server["args"]]
+
+
 @contextmanager
 def bridge_of(session):
     """Started as that session's agent would start it."""
     agent = psutil.Process(session.pid)
-    config = next(word for word in agent.cmdline() if word.startswith("--mcp-config="))
-    assert agent.environ()["ICODE_TOKEN"] not in config
-    server = json.loads(config.partition("=")[2])["mcpServers"]["icode"]
-    bridge = Bridge([server["command"], *server["args"]], agent.environ())
+    bridge = Bridge(bridge_command(agent), agent.environ())
     with bridge.process:
         yield bridge
 

@@ -29,12 +29,6 @@ IDLE_SECONDS = 30
 PAUSE_SECONDS = 0.15  # between two clicks or events
 SETTLING_SECONDS = 4
 LEVEL = 0.02  # memory may grow by so much over the second half
-WEIGH_SDK = """
-import psutil, actors.core.core
-before = psutil.Process().memory_info().rss
-import actors.agent_tools.server
-print(psutil.Process().memory_info().rss - before)
-"""
 
 
 class Figure(NamedTuple):
@@ -100,8 +94,6 @@ def memory(scene: Scene) -> Iterator[Figure]:
     yield Figure("Memory, MiB of RSS (PSS)", "≤ 300; ≤ 220 with 10 sessions", str(ours), str(empty), fits)
     for name, part in scene.parts().items():
         yield Figure(f"… of the {name}", "", str(processes.memory(part)))
-    sdk = subprocess.run([sys.executable, "-P", "-c", WEIGH_SDK], check=True, stdout=subprocess.PIPE).stdout
-    yield Figure("… in the core, the MCP SDK that a task's agent needs", "", f"{int(sdk) / processes.MIB:.0f}")
 
 
 def levelling(scene: Scene) -> Iterator[Figure]:
