@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from datetime import datetime
 from functools import partial
 
 import trio
@@ -68,11 +67,10 @@ class Scratches:
             await tell("Waiting for other checks to end", id)
             async with self.checks.slot(actor.target):
                 await tell(f"Setting up {purpose}", id)
-                setup, deadline = await self.setups.furnish(actor), await self.checks.deadline()
-                if failure := await self._run(actor, "setup", setup, deadline):
+                if failure := await self._run(actor, "setup", await self.setups.furnish(actor)):
                     return Trial(coupled, failure)
                 await tell(f"Checking {purpose}", id)
-                return Trial(coupled, await self._run(actor, "check", [check], await self.checks.deadline()))
+                return Trial(coupled, await self._run(actor, "check", [check]))
 
     @asynccontextmanager
     async def _checkout(self, project: str, commit: str) -> AsyncIterator[SessionActor]:
@@ -92,11 +90,10 @@ class Scratches:
     def drop_soon(self, actor: SessionActor) -> None:
         self.supervisor.start(f"end of {actor.record.id}", partial(self._keep_trying, actor))
 
-    async def _run(self, actor: SessionActor, kind: SideKind, lines: list[str], deadline: datetime) -> str | None:
+    async def _run(self, actor: SessionActor, kind: SideKind, lines: list[str]) -> str | None:
         if not lines:
             return None
-        terminal = await self.sides.start(actor, kind, lines)
-        return await self.checks.failure(terminal, deadline)
+        return await self.checks.failure(await self.sides.start(actor, kind, lines))
 
     async def _drop(self, actor: SessionActor) -> None:
         try:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 
 import trio
@@ -25,7 +25,6 @@ from protocol.errors import DiskFull, IcodeError, Unreachable
 from protocol.gates import CheckTask
 from protocol.tasks import Task
 
-LONGEST_WAIT = 30  # the event loop's clock stands still while a laptop sleeps
 CHANGED_MEANWHILE = "The files changed while the check ran. If it makes them itself, have git ignore them."
 TO_THE_AGENT = "The project's check fails on your work. Find the cause and mend it, without weakening the check.\n\n{}"
 
@@ -67,14 +66,13 @@ class Checks:
         async with self._slots[target]:
             yield
 
-    async def deadline(self) -> datetime:
-        return datetime.now(UTC) + timedelta(seconds=(await self._settings.current()).get("checks.deadline"))
+    async def failure(self, terminal: SessionActor) -> str | None:
+        """None if the command has succeeded in time. One that was cut short says nothing of the work: CUT_SHORT.
 
-    async def failure(self, terminal: SessionActor, deadline: datetime) -> str | None:
-        """None if the command has succeeded in time. One that was cut short says nothing of the work: CUT_SHORT."""
-        while terminal.record.active and (left := (deadline - datetime.now(UTC)).total_seconds()) > 0:
-            with trio.move_on_after(min(left, LONGEST_WAIT)):
-                await terminal.until(lambda record: not record.active)
+        Only the time spent waiting here counts. The wall clock also passes while a laptop sleeps, and can be set.
+        """
+        with trio.move_on_after((await self._settings.current()).get("checks.deadline")):
+            await terminal.until(lambda record: not record.active)
         await terminal.mailbox.ask(Sync())  # it may have ended while no core ran
         if not terminal.record.active:
             failure, run = await self._sides.failure(terminal), terminal.record.run
@@ -119,16 +117,16 @@ class Checks:
         if not (command := command_of(await self._sides.recipe(parent.record), "check", parent.record)):
             raise no_command("check", parent.record)
         await self._stop_in(parent)  # nobody knows which files an earlier one began with
-        tree, deadline = await self._targets.call(ReadTree(parent.record.checkout)), await self.deadline()
+        tree = await self._targets.call(ReadTree(parent.record.checkout))
         terminal = await self._sides.start(parent, "check", [command])
-        begun = evolve(due, state="running", tree=tree, terminal=terminal.record.id, deadline=deadline)
+        begun = evolve(due, state="running", tree=tree, terminal=terminal.record.id)
         await self._book.apply(id, partial(evidence.updated, to=begun))
         return begun
 
     async def _result(self, begun: Evidence) -> Evidence:
-        assert begun.terminal and begun.deadline
+        assert begun.terminal
         terminal = self._roster.find(begun.terminal)
-        failure = await self.failure(terminal, begun.deadline)
+        failure = await self.failure(terminal)
         stale = await self._targets.call(ReadTree(terminal.record.checkout)) != begun.tree
         detail = failure or (CHANGED_MEANWHILE if stale else "")
         return evolve(begun, state="failed" if failure else "passed", detail=detail, stale=stale)

@@ -38,7 +38,6 @@ class Evidence:
     state: Literal["due", "running", "passed", "failed", "unrun"] = "due"
     tree: str = ""
     terminal: str | None = None
-    deadline: datetime | None = None
     detail: str = ""
     stale: bool = False
 

@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 
 from protocol.attention import GetOverview, ListEvents
+from protocol.gates import CheckTask
 from protocol.sessions import ListSessions, NewSession, SendMessage, StopSession
 from protocol.source_control import CommitSession
 from protocol.system import ListCrashes
 from protocol.undo import RemoveSession, RestoreSession
+from tests.actors.tasks.test_checks import HELD
 from tests.support.sandbox import eventually
 from tests.support.tasks import Desk
 
@@ -101,9 +103,17 @@ def test_a_trains_checkout_goes_once_the_lock_that_kept_it_has(desk):
 
 def after_the_clock_was_set(scene):
     shell = scene.bench.session(harness="shell", project=REPO)
+    desk, home = Desk(scene.bench), scene.sandbox.home
+    scene.bench.set(REPO, check=HELD)
+    task = desk.new("write a.txt a", project=REPO)
+    eventually((home / "begun").exists)
     scene.move_clock(86_400)
+    scene.bench.kill_core()  # so that the next looks at the check at once
     assert scene.bench.call(StopSession(shell.id)).state == "exited"
+    (home / "go").touch()
+    assert desk.call(CheckTask(task.id)).check == "passed"
+    assert "check.failed" not in [event.kind for event in desk.call(ListEvents())]
 
 
-def test_setting_the_clock_hides_no_process(play):
+def test_setting_the_clock_hides_no_process_and_ends_no_check(play):
     play(after_the_clock_was_set)
