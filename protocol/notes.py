@@ -9,6 +9,7 @@ from protocol.changes import Side, Subject
 from protocol.messages import Request
 
 MAX_NOTES = 200  # of a session
+MAX_ALL_CHARACTERS = 500_000  # of those, with quotes and paths. JSON takes up to six bytes for one, and a frame 4 MiB
 MAX_NOTE_CHARACTERS = 10_000
 MAX_NOTE_LINES = 1000
 
@@ -88,7 +89,7 @@ class ListNotes(Request[list[Note]]):
 
 @frozen
 class SendNotes(Request[list[Note]]):
-    """All drafts, as one message to the session or its task. That counts as a review."""
+    """The drafts that fit one message, to the session or its task. That counts as a review."""
 
     session: str
 

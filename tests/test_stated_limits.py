@@ -60,7 +60,7 @@ CONSTANTS = {
     "A search": "protocol.files:MAX_QUERY",
     "Lines found": "protocol.files:MAX_HITS",
     "A commit's": "protocol.source_control:MAX_MESSAGE_BYTES",
-    "A session's": "protocol.notes:MAX_NOTES MAX_NOTE_CHARACTERS MAX_NOTE_LINES",
+    "A session's": "protocol.notes:MAX_NOTES MAX_ALL_CHARACTERS MAX_NOTE_CHARACTERS MAX_NOTE_LINES",
     "The radar's": "protocol.radar:MAX_ENTRIES MAX_FILES",
     "Your message": "protocol.mira:MAX_MESSAGE",
     "Preferences; one": "protocol.mira:MAX_PREFERENCES MAX_PREFERENCE",

@@ -82,10 +82,7 @@ class Notes:
         async with self._writing[session]:
             [view] = await self._views(session, [note])
             known = await self._store.read(table.load, session)
-            if sum(not each.removed for each in known) >= MAX_NOTES:
-                raise IcodeError(
-                    "TOO_MANY_NOTES", f"A session holds {MAX_NOTES} notes at most.", "Clear the sent ones."
-                )
+            rules.require_room([*(each for each in known if not each.removed), note])
             await self._store.write(table.delete, [each for each in known if each.removed][:-MAX_NOTES])
             await self._save(session, [note])
         return view
@@ -93,7 +90,9 @@ class Notes:
     async def edit(self, request: notes.EditNote) -> Note:
         session = self._id(request.session)
         async with self._writing[session]:
-            note = evolve(_named(request.note, await self._present(session)), text=_checked(request.text), batch=None)
+            present = await self._present(session)
+            note = evolve(_named(request.note, present), text=_checked(request.text), batch=None)
+            rules.require_room([note if each.id == note.id else each for each in present])
             await self._save(session, [note])
         return (await self._views(session, [note]))[0]
 
@@ -102,6 +101,8 @@ class Notes:
         async with self._writing[session]:
             among = [each for each in await self._store.read(table.load, session) if each.removed == request.undo]
             found = [evolve(_named(name, among), removed=not request.undo) for name in request.notes]
+            if request.undo:
+                rules.require_room([*await self._present(session), *found])
             await self._save(session, found)
         return [note.id for note in found]
 
@@ -109,7 +110,8 @@ class Notes:
         session = self._id(request.session)
         async with self._writing[session]:
             records = await self._present(session)
-            drafts = {note.id: note for note in await self._views(session, records) if note.status == "draft"}
+            unsent = [note for note in await self._views(session, records) if note.status == "draft"]
+            drafts = {note.id: note for note in rules.for_one_message(unsent)}
             if not drafts:
                 raise IcodeError("NO_NOTES", "There is no note that has not been sent.", "Add one to a line of a diff.")
             batch = Batch(checked_text(rules.message_for(list(drafts.values()))), datetime.now(UTC))

@@ -1,13 +1,24 @@
 """What the agent is told of notes, and what has become of them. Pure rules."""
 
+from bisect import bisect_right
 from typing import cast
 
 from actors.review.table import Batch, NoteRecord
 from actors.tasks.record import TaskRecord
-from protocol.notes import Note, NoteStatus
+from protocol.errors import IcodeError
+from protocol.notes import MAX_ALL_CHARACTERS, MAX_NOTES, Note, NoteStatus
+from protocol.sessions import MAX_PROMPT_BYTES
 
 Fate = tuple[NoteStatus, str]  # with its reason
 DRAFT: Fate = "draft", ""
+
+
+def require_room(notes: list[NoteRecord]) -> None:
+    """For a session's notes as they would be. They are always listed in one answer."""
+    characters = sum(len(note.text) + len(note.anchor.quote) + len(note.anchor.path) for note in notes)
+    if len(notes) > MAX_NOTES or characters > MAX_ALL_CHARACTERS:
+        message = f"A session holds {MAX_NOTES} notes at most, of {MAX_ALL_CHARACTERS:,} characters in all."
+        raise IcodeError("TOO_MANY_NOTES", message, "Clear the sent ones.")
 
 
 def note_view(record: NoteRecord, found: int | None, fate: Fate) -> Note:
@@ -19,6 +30,15 @@ def note_view(record: NoteRecord, found: int | None, fate: Fate) -> Note:
     return Note(
         record.id, anchor.path, anchor.side, first, last, outdated, anchor.quote, record.text, *fate, record.created_at
     )
+
+
+def for_one_message(drafts: list[Note]) -> list[Note]:
+    """The first ones, as many as fit."""
+
+    def size(count: int) -> int:
+        return len(message_for(drafts[:count]).encode(errors="replace"))
+
+    return drafts[: bisect_right(range(1, len(drafts) + 1), MAX_PROMPT_BYTES, key=size)]
 
 
 def message_for(notes: list[Note]) -> str:

@@ -5,7 +5,18 @@ from pathlib import Path
 import pytest
 
 from protocol.changes import REVIEW, ListChanges, Scope, Subject
-from protocol.notes import AddNote, AnchorLines, EditNote, ListNotes, ListViewed, MarkViewed, SendNotes
+from protocol.notes import (
+    MAX_ALL_CHARACTERS,
+    MAX_NOTE_CHARACTERS,
+    AddNote,
+    AnchorLines,
+    EditNote,
+    ListNotes,
+    ListViewed,
+    MarkViewed,
+    RemoveNotes,
+    SendNotes,
+)
 from protocol.sessions import CancelMessage, StopSession
 from protocol.steps import OnFiles, Reset, TakeStep, Update
 from protocol.tasks import CancelTask, RejectTask
@@ -55,6 +66,24 @@ def test_notes_that_never_arrived_say_so_or_are_drafts_again(workbench, note, fa
     note(session, "Another")
     assert workbench.refusal(SendNotes(session.id)).code == "SESSION_NOT_LIVE"
     assert fates(session)[1] == ("draft", "")
+
+
+def test_the_longest_notes_are_listed_and_sent_and_no_way_leads_past_their_limit(workbench, note):
+    session = workbench.wait(workbench.session("hold"), activity="working")
+    longest = "😀" * MAX_NOTE_CHARACTERS
+    short = note(session)
+    anchor = workbench.call(AnchorLines(session.id, Subject("a.txt"), "after", 1, 1))
+    add = AddNote(session.id, anchor, longest)
+    added = [workbench.call(add) for _ in range(MAX_ALL_CHARACTERS // MAX_NOTE_CHARACTERS - 1)]
+    workbench.call(RemoveNotes(session.id, [added[-1].id]))
+    workbench.call(add)
+    for request in add, EditNote(session.id, short.id, longest), RemoveNotes(session.id, [added[-1].id], undo=True):
+        assert workbench.refusal(request).code == "TOO_MANY_NOTES"
+
+    assert [each.id for each in workbench.call(SendNotes(session.id))] == [short.id, added[0].id, added[1].id]
+    assert [each.status for each in workbench.call(ListNotes(session.id))] == ["held"] * 3 + ["draft"] * (
+        len(added) - 2
+    )
 
 
 def test_a_shell_is_never_sent_notes_and_they_go_with_their_session(workbench, note):
