@@ -22,12 +22,12 @@ from actors.store.store import Store
 from actors.targets.host_link import PROCESS_SECONDS
 from actors.targets.service import Targets
 from actors.targets.target import Target
+from hostd.checkout.removal.guards import worktree_held
 from protocol import removal, undo
 from protocol.checkout import FindMissing
 from protocol.errors import IcodeError
 from protocol.host import ForgetTerminal
 from protocol.machine import FindStrangers, Root
-from protocol.messages import to_json
 from protocol.phrases import first_few
 from protocol.removal import Inspection
 from protocol.sessions import Session
@@ -165,11 +165,7 @@ class Removals:
         pids = [holder.pid for holder in found.facts.holders]
         strangers = pids and await actor.target.call(FindStrangers(pids, ours, actor.record.port))
         if holders := [holder for holder in found.facts.holders if holder.pid in strangers]:
-            names = first_few([f"{holder.name} (pid {holder.pid})" for holder in holders])
-            message = f"The checkout is the working directory of {names}."
-            raise IcodeError(
-                "WORKTREE_HELD", message, "End that, or have it leave the folder.", holders=to_json(holders)
-            )
+            raise worktree_held(holders)
         return True
 
     async def _end_processes(self, actor: SessionActor) -> None:

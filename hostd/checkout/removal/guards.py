@@ -7,7 +7,7 @@ from hostd.checkout.inner_worktrees import worktree_nested
 from protocol.errors import IcodeError
 from protocol.messages import to_json
 from protocol.phrases import first_few
-from protocol.removal import RemovalFacts
+from protocol.removal import Holder, RemovalFacts
 
 _OR_DISCARD = "or discard the checkout, which saves all of it first."
 
@@ -23,15 +23,13 @@ def refusal(facts: RemovalFacts, *, discard: bool = False, seen: Collection[str]
         return work
     if not set(facts.too_large).issubset(seen):
         return too_large_to_save(facts.too_large)
-    if facts.holders:
-        holders = [f"{holder.name} (pid {holder.pid})" for holder in facts.holders]
-        return IcodeError(
-            "WORKTREE_HELD",
-            f"The checkout is the working directory of {first_few(holders)}.",
-            "End that, or have it leave the folder.",
-            holders=to_json(facts.holders),
-        )
-    return None
+    return worktree_held(facts.holders) if facts.holders else None
+
+
+def worktree_held(holders: list[Holder]) -> IcodeError:
+    names = first_few([f"{holder.name} (pid {holder.pid})" for holder in holders])
+    message = f"The checkout is the working directory of {names}."
+    return IcodeError("WORKTREE_HELD", message, "End that, or have it leave the folder.", holders=to_json(holders))
 
 
 def commits_in_words(count: int) -> str:
