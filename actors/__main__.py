@@ -1,5 +1,3 @@
-import gc
-
 import trio
 
 from actors.core.core import Core
@@ -8,11 +6,14 @@ from actors.store.store import open_store
 from actors.toolkit.supervisor import Supervisor
 from protocol.daemon import Daemon, run_daemon
 from protocol.endpoint import Endpoint
+from protocol.heap import keep_heap_small
+from protocol.importing import settle_imports
 from protocol.profile import Profile
 
 
 async def main(daemon: Daemon) -> None:
-    gc.freeze()  # a collection that walked all that is imported would hold up every request
+    settle_imports()
+    keep_heap_small()
     async with open_store(daemon.endpoint.profile.database) as store, trio.open_nursery() as nursery:
         core = Core(daemon, store, Supervisor(nursery))
         await core.start()

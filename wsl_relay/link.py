@@ -15,7 +15,6 @@ from attrs import frozen
 
 from protocol.errors import IcodeError
 from protocol.messages import converter
-from wsl_relay.bundle import Bundle, System
 from wsl_relay.launchers import Launcher, is_refusal
 
 STEP_SECONDS = 90  # for each line that is awaited, and each part that is sent
@@ -41,7 +40,7 @@ Progress = Callable[[str], None]
 @frozen
 class Link:
     pipe: trio.abc.Stream
-    system: System
+    system: str  # in words
     home: str  # of its profile there
     complaint: Callable[[], str]  # the last that the launcher or the guest has said on stderr
 
@@ -94,6 +93,8 @@ class _Handshake:
             ) from None
 
     async def _converse(self, profile: str, tell: Progress) -> Link:
+        from wsl_relay.bundle import Bundle, System  # with the readers of packages, which a core without guests spares
+
         source = resources.files(__package__).joinpath("arrival.py").read_text("utf-8")
         words = {"greeting": GREETING.decode(), "arrival": source, "profile": profile}
         await self._send(_SCRIPT.format(**{name: shlex.quote(word) for name, word in words.items()}).encode())
@@ -111,7 +112,7 @@ class _Handshake:
             tell(f"Sending iCode: {100 * start // len(archive)}% of {len(archive) / 1e6:.0f} MB")
             await self._send(archive[start : start + PART])
         tell("Installing iCode" if archive else "Starting iCode")
-        return Link(self._pipe, system, (await self._hear())["home"], self._complaint)
+        return Link(self._pipe, str(system), (await self._hear())["home"], self._complaint)
 
     async def _send(self, data: bytes) -> None:
         with trio.move_on_after(STEP_SECONDS) as waiting, suppress(trio.BrokenResourceError):  # reading tells why

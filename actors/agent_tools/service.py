@@ -8,6 +8,7 @@ import trio
 
 from actors.agent_tools.caller import Caller
 from actors.agent_tools.means import ToolMeans
+from protocol.importing import settle_imports
 from protocol.tools import ToolsAnswer, UseTools
 
 
@@ -20,7 +21,7 @@ async def load_tools() -> None:
 def _load() -> None:
     import_module("actors.agent_tools.server")
     gc.collect()
-    gc.freeze()  # as at the core's start
+    settle_imports()
 
 
 class AgentTools:

@@ -150,7 +150,7 @@ class Guest(Target):
         await self._around.store.write(table.set_home, self.name, link.home)
         self.home, self._mux, self._problem = PurePosixPath(link.home), mux, None
         self.host.lose(None)
-        self._show(TargetInfo(self.name, "connected", str(link.system)))
+        self._show(TargetInfo(self.name, "connected", link.system))
         self._around.on_connection(self)
         await self.host.run(serve_agent)
         await trio.sleep_forever()  # its host was stopped, and the core is about to be

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
@@ -68,6 +67,8 @@ def _codex(conversation: str, variables: Mapping[str, str]) -> Usage:
 
 
 def _opencode(conversation: str, variables: Mapping[str, str]) -> Usage:
+    import sqlite3  # a second SQLite beside the core's own, which only OpenCode's users need
+
     data = _folder(variables, "XDG_DATA_HOME", ".local/share") / "opencode"
     address = f"{(data / variables.get('OPENCODE_DB', 'opencode.db')).absolute().as_uri()}?mode=ro"
     total = Usage()

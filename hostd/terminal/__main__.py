@@ -6,6 +6,7 @@ import trio
 from hostd.terminal.host import Host
 from protocol.daemon import Daemon, run_daemon
 from protocol.endpoint import Endpoint
+from protocol.importing import settle_imports
 from protocol.profile import Profile
 
 if sys.platform == "win32":
@@ -17,7 +18,7 @@ else:
 async def main(daemon: Daemon) -> None:
     async with trio.open_nursery() as nursery:
         backend = await open_backend(nursery)
-        gc.freeze()  # a collection that walked all that is imported would hold up every terminal
+        settle_imports()
         gc.set_threshold(20_000)  # a screen's strokes come and go by the thousand
         host = Host(daemon, backend, nursery)
         await daemon.serve(host.admit)

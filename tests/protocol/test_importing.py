@@ -16,7 +16,8 @@ def test_a_module_is_absent_only_meanwhile_and_a_loaded_one_stays(tmp_path, monk
 
 
 @pytest.mark.parametrize(
-    ("daemon", "unwanted"), [("hostd.terminal", {"pytest"}), ("actors", {"mcp", "pydantic", "rapidfuzz"})]
+    ("daemon", "unwanted"),
+    [("hostd.terminal", {"pytest"}), ("actors", {"pydantic", "rapidfuzz", "sqlite3", "packaging"})],
 )
 def test_a_daemon_starts_without_the_large_libraries_that_it_may_never_need(sandbox, daemon, unwanted):
     loaded = sandbox.run(

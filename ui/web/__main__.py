@@ -12,6 +12,7 @@ import click
 
 from protocol.client import connect_core, inside_agent
 from protocol.errors import IcodeError
+from protocol.heap import keep_heap_small
 from protocol.importing import as_if_absent
 from protocol.profile import Profile
 from protocol.settings import GetSetting
@@ -67,11 +68,12 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
             _start_core()
             announce(running)
             return
+        keep_heap_small()
         # NiceGUI reads this as it is imported. By default it would use the working directory.
         os.environ["NICEGUI_STORAGE_PATH"] = str(profile.run / "nicegui")
         with ThreadPoolExecutor(1) as meanwhile:  # the core's start and this import take a second each
             core = meanwhile.submit(_start_core)
-            with as_if_absent("aiohttp", "webview"):  # for NiceGUI's remote access and its own window
+            with as_if_absent("aiohttp", "webview", "watchfiles"):  # for NiceGUI's remote access, window and reloading
                 from ui.web.server import serve
         usual_port = core.result()
         listeners = listen(usual_port if port is None else port)

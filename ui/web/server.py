@@ -1,7 +1,6 @@
 """Puts the page, the guard and the link to the core together, and serves them."""
 
 import asyncio
-import gc
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ from fastapi import FastAPI, Request
 from nicegui import app, ui
 
 from protocol.endpoint import Endpoint
+from protocol.importing import settle_imports
 from protocol.profile import Profile
 from ui.web.core_link import CoreLink
 from ui.web.files.transfer import text_routes
@@ -68,7 +68,7 @@ def serve(
             await _Server(config, ready).serve(listeners)
             link.cancel()
 
-    gc.freeze()  # a collection that walked all that is imported would hold up every page
+    settle_imports()
     asyncio.run(run())
 
 

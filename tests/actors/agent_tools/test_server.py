@@ -1,6 +1,7 @@
 """iCode answers MCP as the official SDK's server does, in every version, and the SDK's client can use it."""
 
 import json
+import sys
 from types import SimpleNamespace
 
 import anyio
@@ -85,6 +86,11 @@ async def test_each_answer_is_that_of_the_official_server(conversation):
             expected = (await answers.receive()).message.model_dump(mode="json", by_alias=True, exclude_unset=True)
             assert binding(await server.answer(message, CALLER, None)) == binding(expected), message
         nursery.cancel_scope.cancel()
+
+
+def test_the_core_never_loads_the_official_server(sandbox):
+    loaded = sandbox.run(sys.executable, "-P", "-c", "import sys, actors.agent_tools.server; print(*sys.modules)")
+    assert {"mcp", "mcp_types", "mcp_types.methods"}.intersection(loaded.stdout.split()) == {"mcp_types"}
 
 
 def test_the_official_client_uses_the_tools_with_a_handshake_and_without(desk):
