@@ -52,7 +52,7 @@ async def find_tasks(window: Window, text: str) -> list[Command]:
             hint = f"{project.label if project else ''} · Task · {state}"
             found.append(Command(task.title, partial(window.go, task_address(task.id)), hint))
         if page.total > len(page.tasks):
-            title = f"Show all {page.total:,} {WHERE[shelf]} tasks that match"
+            title = f"Show all {page.total:,} {WHERE[shelf]} tasks" + (f" that match “{text}”" if text.strip() else "")
             rest.append(Command(title, partial(_list_matches, window, shelf, text)))
     return sorted(found, key=lambda command: rank(command, text)) + rest
 
