@@ -83,7 +83,9 @@ def _register(common: Path, record: Record, kept: Bin, commit: str) -> None:
                 delete(kept.git_folder / name)
             move(kept.git_folder, own)
     own.mkdir(parents=True, exist_ok=True)
-    (own / "index.lock").unlink(missing_ok=True)  # of an attempt that crashed
+    # No git can be at work here. These went into the trash with the folder, or are of an attempt that crashed.
+    for lock in [path for path in own.rglob("*.lock") if path.is_file()]:
+        lock.unlink()
     if not (own / "reftable").exists():
         (own / "HEAD").write_text(f"{commit}\n")  # on no branch, until it is known which one is free
     link(own, Path(record.checkout.path))

@@ -58,7 +58,8 @@ def test_it_plans_without_writing_and_then_works_in_two_checkouts_though_prompts
     workbench.call(SleepSession(session.id))
     assign(workbench, session, companion, briefing="Now build it.", reminder="Stage two.")
     workbench.call(WakeSession(session.id))
-    _, sent = turn("the work", Write(f"{other}/made", "x\n"), Shell(f"cd {other} && git add . && git commit -qm Made"))
+    commit = Shell(f"cd {other} && git add . && git commit -qm Made")
+    results, sent = turn("the work", Write(f"{other}/made", "x\n"), commit)
     assert [words in sent for words in ("Did the plan", "Now build it.", "Stage two.")] == [True] * 3
-    assert sandbox.git(other, "log", "-1", "--format=%s") == "Made"
+    assert sandbox.git(other, "log", "-1", "--format=%s") == "Made", results
     eventually(lambda: sandbox.json("session", "checkpoints", companion.id)[-1]["prompt"] == "the work")

@@ -345,6 +345,16 @@ async def test_a_restore_that_failed_half_way_goes_on_and_overwrites_nothing(tar
     assert [file.read_text() for file in Path(target.trash).rglob("a.txt")] == ["edited meanwhile"]
 
 
+async def test_gits_locks_do_not_come_back_from_the_trash(target, repo, with_submodule, state):
+    checkout, path = with_submodule
+    before, own = state(path), repo / ".git/worktrees/one"
+    for lock in ("HEAD.lock", "modules/lib/HEAD.lock", "modules/lib/index.lock"):
+        (own / lock).touch()
+    await target.ask(removal(target, checkout))
+    await target.ask(restoration(target, checkout))
+    assert (state(path), list(own.rglob("*.lock"))) == (before, [])
+
+
 async def test_the_trash_may_be_on_another_disk(target, with_submodule, write, state, monkeypatch):
     checkout, path = with_submodule
     write(path, {"build/out": "out", "x.log": "ignored"})
