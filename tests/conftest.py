@@ -1,5 +1,6 @@
 """Every test runs in a sandbox of its own."""
 
+import gc
 import os
 import signal
 import sys
@@ -69,14 +70,13 @@ def sandbox(request, ordinary_tools, forks):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Using the fixture is enough to get the marker of the same name. Journeys start iCode as a user does."""
+    """Using the fixture is enough to get the marker of the same name."""
     for item in items:
         for name in {"agents", "browser"}.intersection(item.fixturenames):
             item.add_marker(name)
         if "window_manager" in item.fixturenames:
             item.add_marker("browser")
-        if item.path.parent.name == "journeys":
-            item.add_marker("cold")
+    gc.freeze()  # or each collection would walk all the tests
 
 
 @pytest.hookimpl(wrapper=True)

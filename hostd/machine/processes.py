@@ -83,11 +83,14 @@ def _names_ours(pid: int, started_at: float) -> bool:
 
 
 def _others() -> Iterator[psutil.Process]:
-    return filter(None, map(_holder_of, set(psutil.pids()) - {0, os.getpid()}))
+    return filter(None, map(_holder_of, filter(_may_be_ours, set(psutil.pids()) - {0, os.getpid()})))
 
 
 if sys.platform == "win32":
     from hostd.machine import jobs
+
+    def _may_be_ours(pid: int) -> bool:
+        return True
 
     _ROUNDS = (((signal.SIGTERM,), GRACE_SECONDS),)  # nothing can be asked to end there: psutil terminates it
 
@@ -108,6 +111,12 @@ if sys.platform == "win32":
 else:
     # Interactive shells ignore SIGTERM, and a stopped process acts on nothing until it continues.
     _ROUNDS = (((signal.SIGHUP, signal.SIGTERM, signal.SIGCONT), GRACE_SECONDS), ((signal.SIGKILL,), KILL_SECONDS))
+
+    def _may_be_ours(pid: int) -> bool:
+        """Spares a look at the kernel's threads, which are in no session. If we are in one, so is all that we start."""
+        with suppress(OSError):
+            return os.getsid(pid) != 0 or os.getsid(0) == 0
+        return True
 
     def _tree(leader: int | None, marker: str | None, known: set[psutil.Process]) -> set[psutil.Process]:
         pending: list[psutil.Process] = []

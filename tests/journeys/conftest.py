@@ -6,7 +6,7 @@ from tests.support.pages import Interface
 
 @pytest.fixture
 def interface(sandbox, agents):
-    with Interface(sandbox, [*sandbox.command, "ui"]) as running:
+    with Interface(sandbox) as running:
         yield running
 
 

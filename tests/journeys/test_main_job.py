@@ -7,6 +7,8 @@ from protocol.terminal import ReadScreen
 from tests.support.model_server import Hold, Say, Shell, Write
 from tests.support.sandbox import eventually
 
+pytestmark = pytest.mark.cold
+
 SLOW = 180_000  # milliseconds, for an agent's first start on a busy machine
 
 

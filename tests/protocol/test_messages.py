@@ -2,6 +2,7 @@ import importlib
 import pkgutil
 from collections import Counter
 from datetime import UTC, datetime
+from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -30,6 +31,7 @@ def defined(base):
 REQUESTS, SUBSCRIPTIONS = defined(Request), defined(Subscription)
 
 
+@cache
 def examples(kind):
     """Unlike `st.from_type`, it fills optional fields too, and keeps `Any` to what JSON can hold."""
     origin, arguments = get_origin(kind), get_args(kind)

@@ -71,6 +71,7 @@ def _set_up_opencode(sandbox, url):
         OPENCODE_DISABLE_MODELS_FETCH=1,
         OPENCODE_DISABLE_LSP_DOWNLOAD=1,
         OPENCODE_MODELS_PATH=_write(sandbox.root / "models.json", {}),  # its own catalog doubles the time to start
+        BUN_JSC_useDFGJIT=0,  # optimising costs a short run a fifth of its time
         npm_config_offline="true",  # or else any plugin makes it wait over a minute for the registry
     )
     provider = {

@@ -9,6 +9,7 @@ WIDE, NARROW = 1280, 390
 AUDIT = """async (options) => (await axe.run({ ...options, resultTypes: ["violations"] })).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
+WITHOUT_COLOURS = {"rules": {"color-contrast": {"enabled": False}}}  # the slowest rule, and the same at any width
 STICKING_OUT = """() => [...document.querySelectorAll(".shell :is(button, a, .field), dialog :is(button, .field)")]
     .filter((control) => {
         const [own, frame] = [control, control.closest(".pane, dialog, body")].map((e) => e.getBoundingClientRect());
@@ -35,7 +36,7 @@ def check(request, sandbox, room):
     def check():
         if not page.evaluate("'axe' in window"):
             page.evaluate((npm_folder("bundle") / "axe-core/axe.min.js").read_text())
-        assert page.evaluate(AUDIT, {}) == []
+        assert page.evaluate(AUDIT, {} if request.param == WIDE else WITHOUT_COLOURS) == []
         assert page.evaluate(STICKING_OUT) == []
         if request.param == WIDE:
             use("dark")

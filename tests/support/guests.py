@@ -19,7 +19,7 @@ from protocol.client import Client
 from protocol.endpoint import Endpoint
 from protocol.profile import Profile
 from tests.support.requirements import CACHE, program, require
-from tests.support.sandbox import eventually
+from tests.support.sandbox import each_with, eventually
 from wsl_relay.launchers import launcher_for
 
 SSHD = CACHE / "sshd"
@@ -170,7 +170,8 @@ class SshGuest(Guest):
             carriers = self.carriers()
             self._server.kill()
             self._server.wait()
-            _kill([*carriers, *(child for it in carriers for child in _children(it) if "sshd" in child.name())])
+            children = [child for carrier in carriers for child in _children(carrier)]
+            _kill([*carriers, *(child for child, name in each_with("name", children) if "sshd" in name)])
             self._server = None
 
     def mend(self):

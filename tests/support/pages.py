@@ -31,12 +31,12 @@ TERMINAL_TEXT = """(element) => {
 class Interface:
     """The process of `icode ui`. It takes a free port at first, and the same one when started again."""
 
-    def __init__(self, sandbox, command=COMMAND, how="--no-open"):
+    def __init__(self, sandbox, command=None, how="--no-open"):
         self.port = 0
         self.process = None
         self.was_stopped = False
         self._sandbox = sandbox
-        self._command = command
+        self._command = command or (COMMAND if sandbox.forks else [*sandbox.command, "ui"])
         self._how = how
 
     def start(self):

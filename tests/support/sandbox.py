@@ -56,6 +56,13 @@ def eventually(check, timeout=30, pause=0.005):
         pause = min(pause * 1.5, longest)
 
 
+def each_with(fact, processes):
+    """Each process with its "cmdline", "name" or the like, less those that end under the look."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            yield process, getattr(process, fact)()
+
+
 def link_ordinary_tools(folder):
     """Fills `folder` with links to the system's programs, less those that no test may find."""
     if WINDOWS:  # where a program finds its libraries beside it, so their folders go on PATH instead
@@ -183,6 +190,8 @@ class Sandbox:
         found = []
         for pid in set(psutil.pids()) - {os.getpid()}:
             with suppress(psutil.Error, OSError):
+                if not WINDOWS and os.getsid(pid) == 0 != os.getsid(0):  # a thread of the kernel's, as most are
+                    continue
                 process = psutil.Process(pid)
                 variables = process.environ()
                 ours = any(str(self.root) in value for value in variables.values())

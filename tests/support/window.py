@@ -32,7 +32,7 @@ class WindowInterface(Interface):
     """`icode ui --native`. Started again, it finds the window still open, and signs it in."""
 
     def __init__(self, sandbox, window):
-        super().__init__(sandbox, [*sandbox.command, "ui"], how="--native")
+        super().__init__(sandbox, how="--native")
         self._window = window
 
     def start(self):

@@ -11,6 +11,7 @@ from protocol.tasks import ListTasks, SendToTask
 from tests.support import project_server
 from tests.support.agents import HARNESSES
 from tests.support.model_server import Hold, Say, Use, Write
+from tests.support.sandbox import each_with
 from tests.support.workbench import Workbench
 
 pytestmark = [pytest.mark.timeout(400), pytest.mark.parametrize("harness", HARNESSES)]
@@ -82,4 +83,4 @@ def test_a_projects_servers_get_their_variables_and_headers_but_no_command_line_
     near, far = last_request(agents).results
     assert f"{secret}; x".encode().hex() in near
     assert secret.encode().hex() in far
-    assert not [word for process in sandbox.processes() for word in process.cmdline() if "s3cret" in word]
+    assert not [words for _, words in each_with("cmdline", sandbox.processes()) if "s3cret" in " ".join(words)]

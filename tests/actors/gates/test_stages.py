@@ -12,7 +12,7 @@ from protocol.landing import Land, Order
 from protocol.sessions import ShowSession
 from protocol.tasks import ApproveTask, CleanTask, NewTask, SendToTask, StartTask
 from tests.support import fake_agent
-from tests.support.sandbox import eventually
+from tests.support.sandbox import each_with, eventually
 
 
 def verdict(word, *findings):
@@ -21,7 +21,7 @@ def verdict(word, *findings):
 
 def command_line(sandbox, desk, task):
     pid = desk.session(task).pid
-    return " ".join(next((each.cmdline() for each in sandbox.processes() if each.pid == pid), []))
+    return " ".join(next((words for each, words in each_with("cmdline", sandbox.processes()) if each.pid == pid), []))
 
 
 def test_from_the_backlog_to_a_local_merge(sandbox, desk, repo):

@@ -15,6 +15,7 @@ from protocol.mira import FollowTurn, Run, StopTurn, Tell
 from tests.support.agents import HARNESSES, equip
 from tests.support.mira import act, answer
 from tests.support.model_server import Fail, Hold, Say
+from tests.support.sandbox import each_with
 
 
 def use(sandbox, harness):
@@ -55,7 +56,7 @@ def test_a_journey_with_no_tools_and_nothing_inlined(sandbox, agents, harness):
     sandbox.client().call(Tell("Take your time"))
     held.wait()
     assert sandbox.client().call(StopTurn()).status == "stopped"
-    assert [process for process in sandbox.processes() if process.cwd() == str(sandbox.profile.home / "scratch")] == []
+    assert str(sandbox.profile.home / "scratch") not in dict(each_with("cwd", sandbox.processes())).values()
 
     for folder in (".claude/projects", ".codex/sessions", ".local/share/opencode"):
         sandbox.run("rm", "-rf", sandbox.home / folder)

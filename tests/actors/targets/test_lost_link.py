@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -18,7 +19,7 @@ from protocol.system import StopCore
 from protocol.terminal import ReadScreen
 from protocol.undo import ListCheckpoints
 from tests.support import fake_agent
-from tests.support.sandbox import eventually
+from tests.support.sandbox import each_with, eventually
 
 
 def holding_hook(remote, name, condition="true"):
@@ -85,7 +86,7 @@ def test_a_link_that_falls_silent_is_replaced_and_its_host_is_not_called_hung(sa
     eventually((sandbox.root / "shared").exists)
     session = workbench.wait(workbench.session("hold"), activity="working")
     [relay], [carrier] = ssh.guest.relays(), ssh.guest.carriers()
-    frozen = [carrier, *(child for child in carrier.children() if "sshd" in child.name())]
+    frozen = [carrier, *(child for child, name in each_with("name", carrier.children()) if "sshd" in name)]
     for process in frozen:
         process.suspend()
     fake_agent.release(workbench.worktree(session))
@@ -98,7 +99,8 @@ def test_a_link_that_falls_silent_is_replaced_and_its_host_is_not_called_hung(sa
     assert eventually(caught_up, 90).hung_host is None
     assert relay not in ssh.guest.relays()
     for process in (*frozen, own):
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     own.wait()
 
 

@@ -1,10 +1,12 @@
 """What the window does for the page in a browser's place. Keys and clicks are X's own, where that matters."""
 
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect
 
-from tests.support.sandbox import eventually
+from tests.support.sandbox import each_with, eventually
 from ui.native.launchers import ICON
 
 
@@ -105,7 +107,8 @@ def test_a_page_whose_process_dies_comes_back(window):
     window.page.evaluate("document.title = 'Doomed · iCode'")
     eventually(lambda: window.title() == "Doomed · iCode")
     [process] = window.processes()
-    for child in process.children(recursive=True):
-        if "--type=renderer" in " ".join(child.cmdline()):
-            child.kill()
+    for child, words in each_with("cmdline", process.children(recursive=True)):
+        if "--type=renderer" in " ".join(words):
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
     eventually(lambda: window.title() == "Tasks · iCode")
