@@ -31,7 +31,9 @@ def candidates(taken: Iterable[int], ephemeral: range) -> list[range]:
     """The kernel may give an ephemeral port to any connection, so those come last: some machines have no others."""
     given_out = {first + offset for first in taken for offset in range(PORTS_PER_BLOCK)}
     blocks = (range(first, first + PORTS_PER_BLOCK) for first in PORTS[::PORTS_PER_BLOCK])
-    return sorted(filter(given_out.isdisjoint, blocks), key=lambda block: any(port in ephemeral for port in block))
+    return sorted(
+        filter(given_out.isdisjoint, blocks), key=lambda block: block[0] in ephemeral or block[-1] in ephemeral
+    )
 
 
 def _ephemeral_ports() -> range:
