@@ -1,18 +1,21 @@
 """python -m actors.demo [--json] -- COMMAND…: sets the scene, runs the interface in it, and then clears it all away."""
 
-import json
-import os
-import signal
-import subprocess
-import sys
-from collections.abc import Callable
-from contextlib import suppress
+from protocol.starting import ending_on_ctrl_c
 
-import click
+with ending_on_ctrl_c():
+    import json
+    import os
+    import signal
+    import subprocess
+    import sys
+    from collections.abc import Callable
+    from contextlib import suppress
 
-from actors.demo import lifetime, scene
-from actors.demo.home import Home
-from protocol.errors import IcodeError
+    import click
+
+    from actors.demo import lifetime, scene
+    from actors.demo.home import Home
+    from protocol.errors import IcodeError
 
 ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 

@@ -1,19 +1,22 @@
 """Runs one command line, and turns every way in which it can end into a message and an exit code."""
 
-import atexit
-import gc
-import io
-import os
-import sys
-from typing import NoReturn
+from protocol.starting import INTERRUPTED, ending_on_ctrl_c
 
-import click
+with ending_on_ctrl_c():
+    import atexit
+    import gc
+    import io
+    import os
+    import sys
+    from typing import NoReturn
 
-from protocol.errors import IcodeError
-from ui.cli import output
-from ui.cli.root import icode
+    import click
 
-FAILED, WRONG_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+    from protocol.errors import IcodeError
+    from ui.cli import output
+    from ui.cli.root import icode
+
+FAILED, WRONG_USAGE, PIPE_CLOSED = 1, 2, 141
 
 
 def main() -> NoReturn:

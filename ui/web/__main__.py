@@ -1,23 +1,26 @@
 """What `icode ui` runs: serves the control room in the foreground, or opens the one that is running."""
 
-import json
-import os
-import signal
-import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
+from protocol.starting import ending_on_ctrl_c
 
-import click
+with ending_on_ctrl_c():
+    import json
+    import os
+    import signal
+    import sys
+    from concurrent.futures import ThreadPoolExecutor
+    from contextlib import suppress
+    from functools import partial
 
-from protocol.client import connect_core, inside_agent
-from protocol.errors import IcodeError
-from protocol.heap import keep_heap_small
-from protocol.importing import as_if_absent
-from protocol.profile import Profile
-from protocol.settings import GetSetting
-from ui.web.instance import Instance, browser_key, claim, listen
-from ui.web.opening import Opener, Way
+    import click
+
+    from protocol.client import connect_core, inside_agent
+    from protocol.errors import IcodeError
+    from protocol.heap import keep_heap_small
+    from protocol.importing import as_if_absent
+    from protocol.profile import Profile
+    from protocol.settings import GetSetting
+    from ui.web.instance import Instance, browser_key, claim, listen
+    from ui.web.opening import Opener, Way
 
 
 @click.command()
@@ -73,7 +76,8 @@ def run(port: int | None, page: str | None, way: Way, *, as_json: bool) -> None:
         os.environ["NICEGUI_STORAGE_PATH"] = str(profile.run / "nicegui")
         with ThreadPoolExecutor(1) as meanwhile:  # the core's start and this import take a second each
             core = meanwhile.submit(_start_core)
-            with as_if_absent("aiohttp", "webview", "watchfiles"):  # for NiceGUI's remote access, window and reloading
+            # The absent ones are for NiceGUI's remote access, window and reloading.
+            with ending_on_ctrl_c(), as_if_absent("aiohttp", "webview", "watchfiles"):
                 from ui.web.server import serve
         usual_port = core.result()
         listeners = listen(usual_port if port is None else port)

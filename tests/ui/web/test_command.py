@@ -2,6 +2,7 @@
 
 import json
 import socket
+import sys
 
 import psutil
 import pytest
@@ -60,3 +61,14 @@ def test_so_is_a_profile_that_cannot_be_made(sandbox):
 def test_an_agent_gets_no_link(sandbox, interface):
     result = sandbox.run(*COMMAND, "--no-open", "--json", env={"ICODE_SESSION": "ses_1"})
     assert (result.returncode, json.loads(result.stdout)["error"]["code"]) == (1, "FORBIDDEN")
+
+
+def test_ctrl_c_during_an_import_prints_nothing(sandbox):
+    sandbox.client()  # or the interface would leave one starting
+    for module, library in [("ui.cli", "click"), ("ui.web", "click"), ("ui.web", "nicegui"), ("actors.demo", "click")]:
+        (folder := sandbox.root / f"{module}-{library}").mkdir()
+        (folder / f"{library}.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+        as_in_a_terminal = "import runpy, signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+        program = f"{as_in_a_terminal}; runpy.run_module({module!r}, run_name='__main__')"
+        result = sandbox.run(sys.executable, "-P", "-c", program, env={"PYTHONPATH": str(folder)})
+        assert (result.returncode, result.stdout, result.stderr) == (130, "", ""), (module, library)
