@@ -15,6 +15,7 @@ Question = Literal["permission", "question", "plan", "auth"]
 MessageStatus = Literal["held", "sent", "delivered", "unconfirmed", "cancelled"]
 
 MAX_PROMPT_BYTES = 100_000  # Linux refuses an argument of 128 KiB
+CUT_OFF = "Its last turn was cut off when the terminal host or the machine stopped. A prompt has it go on."
 
 
 @frozen
@@ -90,6 +91,7 @@ class Session:
     port: int = 0  # the first of its checkout's ten
     background: int = 0  # jobs that the agent's last turn left running, where it says
     interrupted: bool = False  # it ended with its host or the machine, and nobody has attended to it since
+    cut_off: bool = False  # so did its last turn, and no other has begun
     resumable: bool = False  # waking it would continue its conversation
     setup_skipped: bool = False  # its setup command was not approved
     removing: bool = False

@@ -9,7 +9,7 @@ from actors.harnesses.catalog import built_in_or_command
 from actors.tasks.board import Outlook
 from protocol.needs import MAX_NEEDS, NEED_RANK, Need, NeedKind
 from protocol.queue import Limit
-from protocol.sessions import Session
+from protocol.sessions import CUT_OFF, Session
 
 
 @frozen
@@ -52,6 +52,8 @@ def _need(session: Session) -> Need | None:
         return None
     if session.state == "setup_failed":
         return need("setup_failed", session.detail)
+    if session.cut_off and session.state == "live":
+        return need("interrupted", CUT_OFF)
     if session.activity == "failed" and session.unread:
         return need("failed", session.detail or f"{session.harness_title}'s turn failed.")
     if session.activity == "limited" and session.unread:

@@ -23,7 +23,8 @@ ACTIVE_PRECISION = timedelta(seconds=10)  # so that typing does not redraw every
 
 
 def restarting(record: Record, now: datetime) -> Record:
-    return evolve(record, state="starting", run=Run(record.run.incarnation), agent=Agent(), since=now, remarks=())
+    run, turn = Run(record.run.incarnation), evolve(record.turn, cut_off=False)
+    return evolve(record, state="starting", run=run, agent=Agent(), turn=turn, since=now, remarks=())
 
 
 def started(record: Record, terminal: TerminalInfo, now: datetime) -> Record:

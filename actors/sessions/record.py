@@ -100,6 +100,7 @@ class Turn:
     due_prompt: str = ""
     saved: int = 0  # checkpoints so far
     problem: str | None = None  # why the last one was not taken
+    cut_off: bool = False  # the last one ended with the host or the machine
     half_rewound: str = ""  # how to finish or undo a rewind that was cut short, until the next turn or rewind
 
 

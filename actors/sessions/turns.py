@@ -26,10 +26,12 @@ def after_change(before: Record, after: Record) -> Record:
         turn = evolve(turn, aside=turn.aside or not turn.under_way)
         if turn.aside and _is_work(after):
             turn = evolve(turn, number=turn.number + 1, began=turn.number + 1, aside=False)
-        return evolve(after, turn=evolve(turn, under_way=True, half_rewound=""))
+        return evolve(after, turn=evolve(turn, under_way=True, cut_off=False, half_rewound=""))
     if (turn.under_way and now not in IN_TURN) or (was != now and now in ("done", "failed") and not after.running):
         prompts = shorten("\n\n".join(filter(None, [turn.due_prompt, turn.prompt])), MAX_PROMPT)
-        turn = evolve(turn, prompts=turn.prompts and turn.prompts - 1)
+        finished = after.running and now in ("done", "failed")
+        cut_off = turn.cut_off or (turn.under_way and after.run.interrupted and not finished)
+        turn = evolve(turn, prompts=turn.prompts and turn.prompts - 1, cut_off=cut_off)
         return evolve(after, turn=evolve(turn, prompt="", under_way=False, due="turn", due_prompt=prompts))
     return after
 

@@ -7,7 +7,7 @@ from actors.harnesses.catalog import built_in_or_command
 from actors.sessions import delivery, sleep
 from actors.sessions.record import Outgoing, Record, Side
 from actors.toolkit.text import shorten
-from protocol.sessions import Message, Session, SideTerminal, State
+from protocol.sessions import CUT_OFF, Message, Session, SideTerminal, State
 
 
 def session_view(
@@ -22,7 +22,8 @@ def session_view(
     harness_title = adapter.title
     stalled = state == "live" and run.stalled is not None and not agent.heard
     details = {"setup_failed": record.setup_failure, "unavailable": ""}
-    notices = [notice or run.notice, *record.remarks, record.turn.problem, record.turn.half_rewound]
+    cut_off = record.turn.cut_off and not (record.task or record.side)  # a task's attempt fails, and says why
+    notices = [notice or run.notice, CUT_OFF * cut_off, *record.remarks, record.turn.problem, record.turn.half_rewound]
     return Session(
         id=record.id,
         project=record.project,
@@ -56,6 +57,7 @@ def session_view(
         port=record.port,
         background=agent.background if known else 0,
         interrupted=record.interrupted,
+        cut_off=cut_off,
         resumable=sleep.is_resumable(record, adapter),
         setup_skipped=record.setup_skipped,
         removing=record.removing,

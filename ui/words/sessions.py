@@ -76,6 +76,8 @@ def session_look(session: "Session") -> Look:
     match session.state:
         case "live" if session.stalled:
             return Look("◆", "May need you", "need")
+        case "live" if session.cut_off and not session.waiting_for:
+            return NEEDS["interrupted"]
         case "live" if session.activity == "working" and session.tool:
             return ACTIVITIES["working"]._replace(word=f"Working · {session.tool}")
         case "live" if session.activity == "unknown" and not is_agent(session):

@@ -14,11 +14,13 @@ from protocol.client import Client
 from protocol.endpoint import Endpoint
 from protocol.harnesses import ListHarnesses
 from protocol.host import ListTerminals
-from protocol.sessions import RestartSession, SleepSession, StopSession, WakeAll, WakeSession
+from protocol.needs import ListNeeds
+from protocol.sessions import CUT_OFF, RestartSession, SleepSession, StopSession, WakeAll, WakeSession
 from protocol.settings import SetSetting
 from protocol.system import RestartHost
 from tests.support import fake_agent
 from tests.support.sandbox import eventually
+from ui.words.sessions import session_look
 
 
 def spoken(workbench, prompt="hello"):
@@ -112,6 +114,24 @@ def test_after_a_reboot_screens_are_there_and_one_action_resumes_them_all(sandbo
     result = workbench.call(WakeAll(only_interrupted=True))
     assert [(each.state, each.conversation) for each in result.woken] == [("live", s.conversation) for s in sessions]
     assert workbench.show(stopped).state == "exited"
+
+
+@pytest.mark.parametrize("how", ["power cut", "shutdown", "the agent first"])
+def test_a_turn_that_ended_with_the_host_needs_the_person_until_the_next_begins(sandbox, workbench, how):
+    finished, cut = spoken(workbench), workbench.wait(workbench.session("hold"), tool="Bash", resumable=True)
+    if how == "the agent first":
+        os.kill(cut.pid, signal.SIGTERM)
+        workbench.wait(cut, state="exited")
+    os.kill(sandbox.pid("host"), signal.SIGKILL if how == "power cut" else signal.SIGTERM)
+    workbench.wait(finished, interrupted=True, cut_off=False)
+    workbench.wait(cut, interrupted=True, cut_off=True)
+    workbench.call(WakeAll())
+    workbench.wait(finished, activity="idle", cut_off=False, notice=None)
+    assert session_look(workbench.wait(cut, activity="idle", notice=CUT_OFF)).word == "Interrupted"
+    assert [(need.kind, need.session) for need in workbench.call(ListNeeds())] == [("interrupted", cut.id)]
+    workbench.send(cut, "go on")
+    workbench.wait(cut, activity="done", cut_off=False, notice=None)
+    assert workbench.call(ListNeeds()) == []
 
 
 def test_an_exit_that_no_core_saw_outlasts_the_host(sandbox, workbench):
