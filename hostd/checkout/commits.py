@@ -1,6 +1,7 @@
 """Commits as the user would: with their identity, hooks and signing."""
 
 import os
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -8,12 +9,13 @@ from pathlib import Path
 import trio
 
 from hostd.checkout.git import Git, printed, refusal
+from hostd.checkout.index_swap import index_version
 from hostd.checkout.limits import named
 from hostd.checkout.refs import resolve_commit
+from hostd.checkout.scratch import swap_index
 from hostd.checkout.status import Status, read_status
 from protocol.errors import IcodeError
 from protocol.phrases import first_few
-from protocol.sharing import patiently
 from protocol.source_control import MAX_MESSAGE_BYTES, Commit, Taking
 
 REBASING = ("rebase-merge", "rebase-apply")
@@ -106,9 +108,10 @@ async def _index_restored_on_failure(
         yield staged
     except BaseException:
         with trio.CancelScope(shield=True):
+            version = await trio.to_thread.run_sync(index_version, index)
             # HEAD has moved if it was cancelled in a post-commit hook.
             if needed and await resolve_commit(git, "HEAD") == head and staged in ([], [await _entries(git)]):
-                await trio.to_thread.run_sync(_write_index, index, saved)
+                await _put_back(index, version, saved)
         raise
 
 
@@ -122,22 +125,11 @@ def _read_index(index: Path) -> tuple[bytes, int] | None:
     return None
 
 
-def _write_index(index: Path, saved: tuple[bytes, int] | None) -> None:
-    """Under git's own lock. If another git holds that, the index is its business."""
-    lock = index.with_name("index.lock")
-    try:
-        lock.touch(exist_ok=False)
-    except FileExistsError:
-        return
-    try:
+async def _put_back(index: Path, version: str, saved: tuple[bytes, int] | None) -> None:
+    with tempfile.TemporaryDirectory(prefix="icode-", dir=index.parent) as folder:
+        copy = Path(folder, "index")
         if saved:
             content, modified = saved
-            lock.write_bytes(content)
-            os.utime(lock, ns=(modified, modified))  # git judges by it which entries it can trust
-            patiently(lock.replace, index)
-            return
-        index.unlink(missing_ok=True)
-    except OSError:
-        lock.unlink()
-        raise
-    lock.unlink()
+            await trio.Path(copy).write_bytes(content)
+            os.utime(copy, ns=(modified, modified))  # git judges by it which entries it can trust
+        await swap_index(index, version, copy if saved else None)

@@ -1,6 +1,8 @@
 """Indexes and object stores of our own. Git changes nothing of the person's in them, and no agent meets its lock."""
 
+import os
 import shutil
+import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -8,7 +10,8 @@ from pathlib import Path
 
 import trio
 
-from hostd.checkout.git import Git, as_records
+from hostd.checkout.git import SECONDS, Git, as_records
+from hostd.machine.commands import run_command
 
 AS_ON_DISK = "--add", "--remove", "--replace"  # for update-index
 
@@ -26,6 +29,21 @@ async def private_index(git: Git, own: Path) -> AsyncIterator[tuple[Git, Path]]:
         await trio.to_thread.run_sync(copy)
         settings = "core.splitIndex=false", "core.ignoreStat=false", "core.safecrlf=false"
         yield git.with_variables(GIT_INDEX_FILE=str(index)).with_config(*settings), index
+
+
+async def swap_index(index: Path, version: str, new: Path | None) -> None:
+    """Unless a git is at work on it, or has been since `version`. If it fails, the index stays as it is."""
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "hostd.checkout.index_swap",
+        str(index),
+        version,
+        *([str(new)] if new else []),
+    ]
+    with trio.CancelScope(shield=True):
+        await run_command(command, os.environ, seconds=SECONDS)
 
 
 def borrow_objects(store: Path, common: Path) -> None:

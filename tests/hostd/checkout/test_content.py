@@ -217,6 +217,16 @@ async def test_settling_keeps_what_an_agent_stages_meanwhile(sandbox, target, wa
     assert sandbox.git(path, "status", "--porcelain") == "A  new"
 
 
+async def test_the_lock_of_settling_is_held_by_no_process_that_a_crash_would_take(target, repo, monkeypatch):
+    checkout, _ = await target.checkout(repo)
+    index, opened, real_open = repo / ".git/worktrees/one/index", [], os.open
+    before = index.stat().st_ino
+    monkeypatch.setattr(os, "open", lambda path, *how, **more: opened.append(path) or real_open(path, *how, **more))
+    await target.ask(SettleCheckout(checkout))
+    assert index.stat().st_ino != before
+    assert not [path for path in opened if str(path).endswith(".lock")]
+
+
 async def test_settling_leaves_anothers_lock_alone(target, watched):
     checkout, _ = await racy_checkout(target, watched)
     own = watched / ".git/worktrees/one"
