@@ -99,7 +99,9 @@ async def test_a_real_agent_judges_without_changing_anything_and_then_finishes_a
         assert last.prompt.strip() == ('Expanded: the "diff"' if harness in COMMANDS else errand.prompt)
         assert json.dumps(errand.briefing)[1:-1] in json.dumps(last.body)
         wanted = "text of other", "First commit", "+text of other", "Noted."
-        assert [words in result for words, result in zip(wanted, last.results[:4], strict=True)] == [True] * 4
+        for words, result in zip(wanted, last.results[:4], strict=True):
+            # OpenCode does not wait for the output of a command that has ended. It says otherwise of one it refused.
+            assert words in result or (harness, result) == ("opencode", "(no output)")
         assert (TOKEN, "tools/call") in bench.calls
         assert "Looking." in bench.steps
         assert any("git log -1" in step for step in bench.steps)
