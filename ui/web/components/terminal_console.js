@@ -3,6 +3,7 @@ import { token } from "bundle";
 import { pathLinks } from "terminal_paths";
 import { preferences } from "terminal_preferences";
 import { ReadingPlace } from "terminal_scroll";
+import { shareWidths } from "terminal_widths";
 import { Viewer, boundCounts, ignoreQueries } from "viewer";
 
 const MAX_PARKED = 5; // each holds a WebGL context, of which a page gets about 16
@@ -96,7 +97,10 @@ export class Console {
     this.conceal();
     parent.append(this.element);
     this.applyPreferences();
-    if (!this.terminal.element) this.terminal.open(this.element);
+    if (!this.terminal.element) {
+      this.terminal.open(this.element);
+      shareWidths(this.terminal);
+    }
     this.accelerate();
     if (this.viewer?.current) this.#reveal();
   }
