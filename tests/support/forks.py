@@ -3,6 +3,7 @@
 A fork is a real process that runs the module's own `__main__`, with its caller's environment, folder and streams.
 """
 
+import atexit
 import ctypes
 import gc
 import marshal
@@ -15,6 +16,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -65,8 +67,10 @@ def fork_servers():
 def _serve(listener, module):
     """Returns only in a fork, with the connection that asked for it."""
     signal.signal(signal.SIGCHLD, _reap)
+    prepared = False
     while 0 not in select.select([0, listener], [], [])[0]:
-        if not gc.get_freeze_count():
+        if not prepared:
+            prepared = True
             with suppress(Exception):  # the fork will meet it again, and report it where the test looks
                 _import_all(module)
             Forks(Path(listener.getsockname()).parent).for_daemons().start()
@@ -135,9 +139,25 @@ def _take_over(caller):
     tempfile.tempdir = None
 
 
+def _run(module):
+    """It ends as Python would, but leaves the modules standing: taking them down would copy each shared page."""
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+        sys.exit(0)
+    except SystemExit as ending:
+        if isinstance(status := ending.code or 0, int):
+            threading._shutdown()
+            atexit._run_exitfuncs()
+            with suppress(OSError, ValueError):
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(status)
+        raise
+
+
 if __name__ == "__main__":
     descriptor, _, served = sys.argv[1:]
     connection = _serve(socket.socket(fileno=int(descriptor)), served)
     _report_exit(connection)
     _take_over(connection)
-    runpy.run_module(served, run_name="__main__", alter_sys=True)
+    _run(served)
