@@ -5,6 +5,7 @@ The framing, the emulator's picture and the staging of lines have property tests
 
 import json
 import os
+import shutil
 import struct
 import tomllib
 from contextlib import suppress
@@ -15,6 +16,7 @@ import hypothesis
 import pytest
 import trio
 import trio.testing
+from attrs import evolve, frozen
 from hypothesis import example
 from hypothesis import strategies as st
 
@@ -29,17 +31,22 @@ from actors.projects import mcp_rules, recipe
 from actors.schedules.cadence import timing
 from actors.settings import rules as settings
 from actors.toolkit.text import printable
-from hostd.checkout.files import grep
+from hostd.checkout.diffs import history
+from hostd.checkout.files import grep, past
 from hostd.checkout.files.ranking import Index, Wish
+from hostd.checkout.git import Git
 from hostd.checkout.patterns import Patterns
 from hostd.checkout.radar.lines import views
 from hostd.checkout.script_names import Names
+from hostd.checkout.status import read_status as read_status_of
+from hostd.checkout.worktree import Worktree
 from hostd.machine import shims
+from hostd.machine.commands import MAX_OUTPUT
 from hostd.screen.emulator import Emulator
 from hostd.terminal import keys
 from protocol.changes import Changes, Patch
 from protocol.errors import IcodeError
-from protocol.files import Query
+from protocol.files import Blamed, Query, Revision
 from protocol.host import Key
 from protocol.schedules import Cadence
 from tests.support.mutations import damaged, reshaped
@@ -51,8 +58,8 @@ NOW = datetime(2030, 12, 31, 12, tzinfo=UTC)
 HUNT = int(os.environ.get("FUZZ", 0))  # so many new examples for each test, in place of the seeded few
 
 
-def given(*strategies, **named):
-    runs = hypothesis.settings(max_examples=HUNT or 30, derandomize=not HUNT)
+def given(*strategies, examples=30, **named):
+    runs = hypothesis.settings(max_examples=HUNT or examples, derandomize=not HUNT)
     return lambda test: runs(hypothesis.given(*strategies, **named)(test))
 
 
@@ -284,6 +291,72 @@ def test_the_lines_of_a_conflict(merged, own):
 def test_a_patch(text):
     found = flags(Changes("", None, 0, 0, [], False), Patch(text, False), text, [text])
     assert {flag.kind for flag in found} <= {"deleted_test", "skipped_test"}
+
+
+@frozen
+class CutShort(Git):
+    """Git whose listings end early, as they do at the runner's limit."""
+
+    most: int = MAX_OUTPUT
+
+    async def run(self, *arguments, **options):
+        cut = {"limit": self.most} if arguments[0] in ("status", "rev-list", "log", "blame") else {}
+        return await Git.run(self, *arguments, **options | cut)
+
+
+def commit_of(author, subject, name, line):
+    """For `git fast-import`, which takes what `git commit` would tidy up. Each has one file, and adds a line to it."""
+    who = b"%b <a@example.invalid> 1 +0000" % as_bytes(author).translate(None, b"<>\n\0")
+    message, text = as_bytes(subject).replace(b"\0", b""), b"".join(b"line %d\n" % each for each in range(line + 9))
+    quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode(name)).encode()
+    return b'commit refs/heads/main\ncommitter %b\ndata %d\n%b\ndeleteall\nM 644 inline "%b"\ndata %d\n%b\n' % (
+        *(who, len(message), message),
+        *(quoted, len(text), text),
+    )
+
+
+file_names = damaged("R100 a", "# branch.oid b", "filename c").map(
+    lambda text: os.fsdecode(b"f" + as_bytes(text).translate(None, b"/\0")[:200])
+)
+
+
+@given(
+    people=st.lists(st.tuples(damaged("Ann Bo"), damaged("M\n\nfilename a", "summary b")), min_size=2, max_size=2),
+    names=st.lists(file_names, min_size=3, max_size=3, unique=True),
+    most=st.integers(0, 600),
+    examples=15,
+)
+def test_gits_status_log_and_blame(tmp_path_factory, people, names, most):
+    """Git makes the form, so the damage is in what it quotes, and in where its output ends."""
+    folder, (old, new, untracked) = tmp_path_factory.mktemp("repository"), names
+    git = CutShort(shutil.which("git"), dict(os.environ), folder)
+
+    async def check():
+        await git.run("init", "--initial-branch=main")
+        await git.run("fast-import", stdin=commit_of(*people[0], old, 0) + commit_of(*people[1], new, 1))
+        await git.run("reset", "--hard")
+        for name in new, untracked:
+            (folder / name).write_text("changed\n")
+        worktree, cut = Worktree(None, None, git), Worktree(None, None, evolve(git, most=most))
+
+        status, commits = await read_status_of(git), await history.log(git, "HEAD")
+        assert (status.branch, status.unstaged, status.untracked) == ("main", {new}, [untracked])
+        assert [each.parents for each in commits] == [[commits[1].id], []]
+        assert status.head == commits[0].id
+        revisions = (await past.read_file_history(worktree, new)).revisions
+        assert revisions == [Revision(commits[0], new, old), Revision(commits[1], old, None)]
+        blame = await past.read_blame(worktree, new)
+        assert blame.lines == [Blamed(1, 9, commits[1].id), Blamed(10, 1, commits[0].id)]
+        assert {each.id for each in blame.commits} == {each.id for each in commits}
+
+        assert (await read_status_of(cut.git)).changed <= status.changed
+        assert await history.log(cut.git, "HEAD") in (commits[:count] for count in range(3))
+        listed = await past.read_file_history(cut, new)
+        assert listed.revisions == (revisions[: len(listed.revisions)] if listed.more else revisions)
+        with suppress(IcodeError):
+            assert await past.read_blame(cut, new) == blame
+
+    trio.run(check)
 
 
 @given(

@@ -1,6 +1,8 @@
 """Who last changed each line of a file, and the commits that changed it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 
 import trio
 
@@ -8,6 +10,7 @@ from hostd.checkout.diffs.history import FIELDS, logged
 from hostd.checkout.files.reading import committed_blob, known_to_git
 from hostd.checkout.refs import resolve_commit
 from hostd.checkout.worktree import Worktree
+from protocol.errors import IcodeError
 from protocol.files import Blame, Blamed, FileHistory, Revision
 from protocol.source_control import MAX_PAGE
 
@@ -21,7 +24,10 @@ async def read_blame(worktree: Worktree, path: str) -> Blame:
     skipped = await git.ask("config", "--path", "blame.ignoreRevsFile")
     lacking = skipped and not await trio.Path(worktree.path, skipped).exists()
     options = "--incremental", "--no-textconv", "--encoding=UTF-8", *(["--no-ignore-revs-file"] if lacking else [])
-    return await trio.to_thread.run_sync(_blame, (await git.run("blame", *options, "HEAD", "--", name)).output)
+    told = await git.run("blame", *options, "HEAD", "--", name)
+    if told.truncated:
+        raise IcodeError("TEXT_TOO_LARGE", f"The blame of {path} is too long to read.", "Run `git blame` on it.")
+    return await trio.to_thread.run_sync(_blame, told.output)
 
 
 def _blame(output: bytes) -> Blame:
@@ -49,13 +55,18 @@ async def read_file_history(worktree: Worktree, path: str) -> FileHistory:
         return FileHistory([], more=False)
     git = worktree.git.with_config("log.showRoot=true")
     listed = await git.run(*_LOG, f"--max-count={MAX_PAGE + 1}", f"--format={FIELDS}", "HEAD", "--", name)
-    fields, revisions = listed.output.split(b"\0")[-2::-1], []
-    while fields:
-        commit = logged(*(fields.pop().decode(errors="replace") for _ in range(5)))
-        changes = []  # several if the file was once a folder
-        while fields and fields[-1].lstrip(b"\n")[:1].isupper():
-            moved = fields.pop().lstrip(b"\n")[:1] in b"RC"
-            old_path = os.fsdecode(fields.pop()) if moved else None
-            changes.append(Revision(commit, os.fsdecode(fields.pop()), old_path))
-        revisions += changes[:1]
-    return FileHistory(revisions[:MAX_PAGE], more=len(revisions) > MAX_PAGE)
+    revisions = list(_revisions(listed.output))
+    return FileHistory(revisions[:MAX_PAGE], more=listed.truncated or len(revisions) > MAX_PAGE)
+
+
+def _revisions(output: bytes) -> Iterator[Revision]:
+    fields = output.split(b"\0")[-2::-1]
+    with suppress(IndexError):  # the runner's limit has cut the last one short
+        while fields:
+            commit = logged(*[fields.pop().decode(errors="replace") for _ in range(5)])
+            changes = []  # several if the file was once a folder
+            while fields and fields[-1].lstrip(b"\n")[:1].isupper():
+                moved = fields.pop().lstrip(b"\n")[:1] in b"RC"
+                old_path = os.fsdecode(fields.pop()) if moved else None
+                changes.append(Revision(commit, os.fsdecode(fields.pop()), old_path))
+            yield from changes[:1]
