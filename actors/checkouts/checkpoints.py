@@ -34,7 +34,7 @@ class Checkpoints:
 
     async def save(self, request: undo.SaveCheckpoint) -> Checkpoint:
         taken = await self._targets.call(checkpoints.TakeCheckpoint(self._checkout(request.session), "manual"))
-        await self._log(request.session, "checkpointed", checkpoint=taken.id)
+        await self._log(request.session, "session.checkpointed", checkpoint=taken.id)
         return taken
 
     async def rewind(self, request: undo.RewindSession) -> Rewound:
@@ -50,7 +50,7 @@ class Checkpoints:
         with trio.CancelScope(shield=True):
             rewound = cast(Rewound, await actor.mailbox.ask(Perform(rewind)))
             await actor.mailbox.ask(Amend(partial(_half_rewound, "")))
-            await self._log(request.session, "rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
+            await self._log(request.session, "session.rewound", checkpoint=rewound.to.id, undo=rewound.undo.id)
         return rewound
 
     async def settle_interrupted(self, target: Target) -> None:
@@ -66,10 +66,10 @@ class Checkpoints:
         require_usable(record)
         return record.checkout
 
-    async def _log(self, session: str, what: str, **details: str) -> None:
+    async def _log(self, session: str, kind: str, **details: str) -> None:
         actor = self._roster.owner(session)
         change = partial(after_persons_step, now=datetime.now(UTC), checkpointed=True)
-        await actor.mailbox.ask(Amend(change, session_event(what, actor.record, **details)))
+        await actor.mailbox.ask(Amend(change, session_event(kind, actor.record, **details)))
 
 
 def _half_rewound(advice: str, record: Record) -> Record:

@@ -35,7 +35,7 @@ class Recovery:
         await self._roster.look_for_worktrees([actor])
         if actor.record.removing or not (actor.record.state == "removed" or actor.missing):  # or removed half way
             raise IcodeError("BAD_STATE", f"{actor.record.id} is not removed.")
-        return await self._bring_back(actor, removal.RestoreCheckout, "restored")
+        return await self._bring_back(actor, removal.RestoreCheckout, "session.restored")
 
     async def repair(self, request: undo.RepairSession) -> Session:
         actor = self._roster.session(request.session)
@@ -43,15 +43,15 @@ class Recovery:
         await self._roster.look_for_worktrees([actor])
         if not actor.missing:
             raise IcodeError("BAD_STATE", f"The worktree of {actor.record.id} is there, so there is nothing to repair.")
-        return await self._bring_back(actor, removal.RepairCheckout, "repaired")
+        return await self._bring_back(actor, removal.RepairCheckout, "session.repaired")
 
     def settle_interrupted(self, actors: list[SessionActor]) -> None:
         """A worktree that is half written would pass for one whose files were deleted."""
         for actor in [actor for actor in actors if actor.record.restoring]:
             if actor.record.state == "removed":
-                self._go_on_later(actor, removal.RestoreCheckout, "restored")
+                self._go_on_later(actor, removal.RestoreCheckout, "session.restored")
             else:  # a repair also takes back a removal that got half way
-                self._go_on_later(actor, removal.RepairCheckout, "repaired")
+                self._go_on_later(actor, removal.RepairCheckout, "session.repaired")
 
     async def _bring_back(self, actor: SessionActor, how: How, done: str) -> Session:
         was_connected = actor.target.connected

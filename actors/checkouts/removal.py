@@ -125,7 +125,7 @@ class Removals:
             except IcodeError:
                 await self._release(actor)
                 raise
-            await self._store.conclude(events.append, session_event("forgotten", actor.record))
+            await self._store.conclude(events.append, session_event("session.forgotten", actor.record))
         return evolve(actor.view(), state="removed", kept_until=None)
 
     async def expire(self, target: Target) -> None:
@@ -201,7 +201,7 @@ class Removals:
             return evolve(record, state="removed", kept_until=removed.kept_until, discarded=discarded)
 
         await self._drop_sides(actor)
-        event = session_event("removed", actor.record, checkpoint=removed.checkpoint.id)
+        event = session_event("session.removed", actor.record, checkpoint=removed.checkpoint.id)
         await actor.mailbox.ask(Conclude(change, event))
         with suppress(IcodeError):  # or the host would list it for as long as it can be restored
             await actor.target.host.call(ForgetTerminal(actor.record.id, keep_saved=True), PROCESS_SECONDS)

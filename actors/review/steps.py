@@ -39,7 +39,7 @@ class Steps:
         commit = await self._reading.alter(
             request.session, lambda where: CommitCheckout(where, request.message, request.taking, request.amend)
         )
-        await _log(actor, "committed", commit=commit.commit, subject=commit.subject)
+        await _log(actor, "session.committed", commit=commit.commit, subject=commit.subject)
         return commit
 
     async def take(self, request: TakeStep) -> Outcome:
@@ -57,7 +57,7 @@ class Steps:
         if isinstance(step, Move) and (outcome.checkpoint or outcome.output):
             await self._begin_next_turn_here(actor.record, outcome)
         if outcome.saved or not isinstance(step, OnFiles | OnLines | Fetch):
-            await _log(actor, "git", step=step.kind, detail=outcome.summary, moved=isinstance(step, Move))
+            await _log(actor, "session.git", step=step.kind, detail=outcome.summary, moved=isinstance(step, Move))
         return outcome
 
     async def _begin_next_turn_here(self, record: Record, outcome: Outcome) -> None:
@@ -67,7 +67,7 @@ class Steps:
                 await self._targets.call(TakeCheckpoint(record.checkout, "moved", outcome.summary))
 
 
-async def _log(actor: SessionActor, what: str, *, moved: bool = False, **details: str) -> None:
+async def _log(actor: SessionActor, kind: str, *, moved: bool = False, **details: str) -> None:
     change = partial(after_persons_step, now=datetime.now(UTC), checkpointed=moved)
     with trio.CancelScope(shield=True):
-        await actor.mailbox.ask(Conclude(change, session_event(what, actor.record, **details)))
+        await actor.mailbox.ask(Conclude(change, session_event(kind, actor.record, **details)))

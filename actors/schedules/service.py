@@ -56,7 +56,7 @@ class Schedules:
                 raise IcodeError("BAD_VALUE", f"There are {MAX_SCHEDULES} schedules already.", "Remove some.")
             return ScheduleRecord(new_id("sch"), task, when, request.overlap, now, now)
 
-        return await self._save(made, "created")
+        return await self._save(made, "schedule.created")
 
     async def edit(self, request: schedules.EditSchedule) -> Schedule:
         seen, now = await self._book.read(table.find, request.schedule), _now()
@@ -71,26 +71,26 @@ class Schedules:
             record = evolve(record, task=task, overlap=request.overlap or record.overlap)
             return record if when == seen.timing else evolve(record, timing=when, since=now)
 
-        return await self._save(edited, "edited")
+        return await self._save(edited, "schedule.edited")
 
     async def pause(self, request: schedules.PauseSchedule) -> Schedule:
-        return await self._save(lambda db: evolve(table.find(db, request.schedule), paused=True), "paused")
+        return await self._save(lambda db: evolve(table.find(db, request.schedule), paused=True), "schedule.paused")
 
     async def resume(self, request: schedules.ResumeSchedule) -> Schedule:
         def resumed(db: Db) -> ScheduleRecord:
             record = table.find(db, request.schedule)
             return evolve(record, paused=False, since=_now()) if record.paused else record
 
-        return await self._save(resumed, "resumed")
+        return await self._save(resumed, "schedule.resumed")
 
     async def remove(self, request: schedules.RemoveSchedule) -> Schedule:
-        return await self._save(lambda db: evolve(table.find(db, request.schedule), removed=True), "removed")
+        return await self._save(lambda db: evolve(table.find(db, request.schedule), removed=True), "schedule.removed")
 
     async def restore(self, request: schedules.RestoreSchedule) -> Schedule:
         def restored(db: Db) -> ScheduleRecord:
             return evolve(table.find(db, request.schedule, removed=True), removed=False, since=_now())
 
-        return await self._save(restored, "restored")
+        return await self._save(restored, "schedule.restored")
 
     async def run(self, request: schedules.RunSchedule) -> Schedule:
         record = await self._book.read(table.find, request.schedule)

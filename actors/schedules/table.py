@@ -51,7 +51,7 @@ def save(db: Db, record: ScheduleRecord, event: str | None = None) -> None:
     row = {"id": record.id, "project": record.task.project, "removed": record.removed}
     upsert(db, "schedules", row | {"record": to_column(record)})
     if event:
-        events.append(db, NewEvent(f"schedule.{event}", record.task.project, details={"schedule": record.id}))
+        events.append(db, NewEvent(event, record.task.project, details={"schedule": record.id}))
 
 
 def next_look(record: ScheduleRecord, now: datetime) -> datetime | None:

@@ -124,9 +124,9 @@ def events_between(before: Record, after: Record, at: datetime) -> list[NewEvent
     return [NewEvent(kind, after.project, after.id, details, at, after.task) for kind, details in found]
 
 
-def session_event(what: str, record: Record, **details: str) -> NewEvent:
+def session_event(kind: str, record: Record, **details: str) -> NewEvent:
     details = {"branch": record.checkout.branch, **details}
-    return NewEvent(f"session.{what}", record.project, record.id, details, task=record.task)
+    return NewEvent(kind, record.project, record.id, details, task=record.task)
 
 
 def time_of(entry: Entry) -> datetime:

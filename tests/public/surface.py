@@ -17,7 +17,9 @@ from actors.projects.rules import OWN_KEYS
 from actors.settings import rules
 from protocol import files, radar
 from protocol.errors import unreachable
-from tests.public import printed
+from protocol.recipes import Recipe
+from tests.public import event_kinds, printed
+from tests.public.returned import RETURNED
 from tests.support.requirements import PROJECT
 from ui.cli import main
 from ui.cli.root import icode
@@ -28,6 +30,7 @@ PLAIN |= {NoneType: "null", Any: "anything"}
 # A record goes by the name of its class, which is no more public than its module. These have another: they share
 # theirs, or were renamed after they were recorded.
 ALIASES = {files.Entry: "FolderEntry", radar.Entry: "RadarEntry"}
+FREE_WORDING = {"gates.instruction"}  # settings whose default is a prompt
 CODE = re.compile(r"[A-Z][A-Z0-9_]+")
 TAKE_A_CODE = ("IcodeError", "Unreachable", "DiskFull", "Refusal", "refusal")
 
@@ -37,7 +40,7 @@ def recorded():
 
 
 def current():
-    return {*commands(), *records(), *failures(), *settings(), *mcp_tools(), *addresses(), *variables()}
+    return {*commands(), *records(), *failures(), *settings(), *mcp_tools(), *events(), *addresses(), *variables()}
 
 
 def runnable(command=icode, above=()):
@@ -108,7 +111,7 @@ def _leaves(kind):
 def records():
     yield f"icode --version: prints {named(printed.Version)}"
     yield f"icode: on failure prints {named(printed.Failure)}"
-    roots = (printed.Version, printed.Failure, *printed.PRINTED.values())
+    roots = (printed.Version, printed.Failure, *printed.PRINTED.values(), *RETURNED.values())
     waiting, done = [leaf for root in roots for leaf in _leaves(root)], set(PLAIN)
     while waiting:
         if (record := waiting.pop()) in done:
@@ -152,9 +155,19 @@ def _codes(node):
 def settings():
     for name, key in {**rules.KEYS, "harness.NAME.command": rules.COMMAND}.items():
         yield from _setting(f"config.toml: {name}", key.rule)
+    for name in rules.KEYS.keys() - FREE_WORDING:
+        yield from _default(f"config.toml: {name}", rules.KEYS[name].default)
     for name, rule in recipe.KEYS.items():
         yield from _setting(f".icode.toml: {name}", rule)
+        yield from _default(f".icode.toml: {name}", getattr(Recipe(), name))
     yield from (f"project setting: {name}" for name in (*OWN_KEYS, "slots", *recipe.KEYS))
+
+
+def _default(head, value):
+    """A list of what to guard may grow."""
+    if isinstance(value, list | tuple) and value:
+        return [f"{head} by default holds {json.dumps(each)}" for each in value]
+    return [f"{head} is by default {json.dumps(value)}"]
 
 
 def _setting(head, rule):
@@ -176,6 +189,13 @@ def mcp_tools():
                 head, kind = f"mcp tool {name}: {field}", about.annotation
                 yield f"{head} is {named(kind)}"
                 yield from (f"{head} may be {value}" for value in get_args(kind) if get_origin(kind) is Literal)
+                if not about.is_required():
+                    yield from _default(head, about.default)
+    yield from (f"mcp tool {name}: returns {named(kind)}" for name, it in RETURNED.items() for kind in members(it))
+
+
+def events():
+    return (f"event {kind}" for kind in event_kinds.logged())
 
 
 def addresses():

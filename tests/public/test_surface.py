@@ -1,8 +1,5 @@
-from datetime import datetime
-from types import NoneType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
-
-from tests.public import printed, surface
+from tests.public import event_kinds, printed, surface
+from tests.public.fitting import misfits
 
 BROKEN = """Programs written against a release rely on these, and they are no longer true:
 {}
@@ -19,27 +16,8 @@ def test_the_public_surface_only_grows_and_is_recorded():
     assert not faults, "\n\n".join(faults)
 
 
-def misfits(value, kind, where):
-    origin, inner = get_origin(kind), get_args(kind)
-    if len(surface.members(kind)) > 1:
-        return min((misfits(value, each, where) for each in inner), key=len)
-    if origin in (list, tuple) and isinstance(value, list):
-        return [fault for item in value for fault in misfits(item, inner[0], f"{where}[]")]
-    if origin is dict and isinstance(value, dict):
-        return [fault for key, item in value.items() for fault in misfits(item, inner[1], f"{where}.{key}")]
-    if not origin and kind not in surface.PLAIN and isinstance(value, dict):
-        fields = get_type_hints(kind)
-        odd = [f"{where}.{name} is missing, or not declared" for name in value.keys() ^ fields.keys()]
-        shared = value.keys() & fields.keys()
-        return odd + [fault for name in shared for fault in misfits(value[name], fields[name], f"{where}.{name}")]
-    if kind is datetime and isinstance(value, str):
-        fits = datetime.fromisoformat(value).tzinfo is not None
-    elif origin is Literal:
-        fits = value in inner
-    else:
-        types = {float: (float, int), bytes: (str,), None: (NoneType,)}.get(kind, (kind,))
-        fits = kind is Any or type(value) in types
-    return [] if fits else [f"{where} is {value!r}, not {surface.named(kind)}"]
+def test_the_manual_lists_the_kinds_of_events():
+    assert event_kinds.documented() == event_kinds.logged()
 
 
 def test_the_answers_that_commands_put_together_themselves_are_as_declared(sandbox, desk):

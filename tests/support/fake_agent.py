@@ -8,6 +8,7 @@ A prompt is a script of steps, separated by semicolons:
     ask QUESTION       waits for Enter
     hold               works until `release()` is called for its worktree
     fail TEXT          ends the turn with an error
+    quote PATH         ends the turn with the JSON string in that file as its last message
     limit SECONDS      ends the turn on a usage limit that resets so much later; with 0, nobody knows when
     tool NAME JSON     calls a tool of iCode's MCP server; `results()` has what it gave
     exit CODE          ends the process
@@ -196,6 +197,9 @@ class Agent:
             elif verb == "fail":
                 self.hook("StopFailure", error="unknown", last_assistant_message=rest)
                 return self.status("error")
+            elif verb == "quote":
+                self.hook("Stop", last_assistant_message=json.loads(Path(rest).read_text()))
+                return self.status("done")
             elif verb == "limit":
                 reset = f"|{int(time.time()) + int(rest)}" if int(rest) else ""
                 self.hook("StopFailure", error="rate_limit", last_assistant_message=f"Usage limit reached{reset}")

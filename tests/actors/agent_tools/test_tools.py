@@ -9,8 +9,11 @@ import pytest
 
 from actors.toolkit.text import printable
 from protocol.attention import ReadTaskLog
+from protocol.inbox import ReadInbox
 from protocol.supervisors import Supervise
-from protocol.tasks import ApproveTask, DeclineTask, EditTask, ListTasks, NewTask, Selection, SendToTask
+from protocol.tasks import ApproveTask, DeclineTask, EditTask, ListTasks, NewTask, Selection, SendToTask, ShowTask
+from tests.public.fitting import misfits
+from tests.public.returned import RETURNED
 from tests.support import fake_agent
 from tests.support.fake_agent import McpClient
 from tests.support.odd_texts import ODD_NUMBERS, ODD_TEXTS
@@ -26,13 +29,29 @@ class Bridge(McpClient):
     def result(self, name, arguments, failed):
         result = self.ask("tools/call", name=name, arguments=arguments)["result"]
         assert result.get("isError", False) == failed, result
-        return result["content"][0]["text"]
+        text = result["content"][0]["text"]
+        if not failed and (name in RETURNED or text.startswith(("{", "["))):
+            assert misfits(json.loads(text), RETURNED[name], name) == [], "tests/public/returned.py says otherwise."
+        return text
 
     def use(self, name, /, **arguments):
         return self.result(name, arguments, failed=False)
 
     def refusal(self, name, /, **arguments):
         return self.result(name, arguments, failed=True)
+
+    def sweep(self):
+        """Gives every odd value to every argument of its tools, and yields after each call."""
+        odd = {"string": ODD_TEXTS.values(), "integer": ODD_NUMBERS[int]}
+        for tool in self.ask("tools/list")["result"]["tools"]:
+            fields = tool["inputSchema"]["properties"]
+            plain = {name: fields[name].get("enum", ["a"])[0] for name in tool["inputSchema"].get("required", [])}
+            for name, field in fields.items():
+                for value in odd[field.get("type", "string")]:
+                    answer = self.ask("tools/call", name=tool["name"], arguments=plain | {name: value})
+                    said = answer["result"]["content"][0]["text"]
+                    assert not said.startswith("INTERNAL"), (tool["name"], name, said)
+                    yield tool["name"]
 
 
 def bridge_command(agent):
@@ -238,17 +257,37 @@ def test_an_agent_that_refuses_servers_keeps_its_hooks_and_says_so(sandbox, desk
     assert "runs without them" in eventually(lambda: desk.session(task).notice)
 
 
+def assert_only_text_is_shown(desk, task, bridge):
+    """Gives the tools that were tried."""
+    tried = set()
+    for name in bridge.sweep():
+        shown = desk.show(task)
+        texts = [shown.title, shown.doing, shown.plan, shown.delete_request, *(need[2] for need in desk.needs())]
+        texts += [shown.draft and shown.draft.body, shown.gate and shown.gate.detail]
+        assert [text for text in texts if text and text != printable(text)] == [], name
+        tried.add(name)
+    return tried
+
+
 def test_no_argument_of_any_tool_breaks_the_core(desk, task, tools, supervising):
-    odd = {"string": ODD_TEXTS.values(), "integer": ODD_NUMBERS[int]}
-    for bridge in (tools, supervising):
-        for tool in bridge.ask("tools/list")["result"]["tools"]:
-            fields = tool["inputSchema"]["properties"]
-            plain = {name: fields[name].get("enum", ["a"])[0] for name in tool["inputSchema"].get("required", [])}
-            for name, field in fields.items():
-                for value in odd[field.get("type", "string")]:
-                    answer = bridge.ask("tools/call", name=tool["name"], arguments=plain | {name: value})
-                    said = answer["result"]["content"][0]["text"]
-                    assert not said.startswith("INTERNAL"), (tool["name"], name, said)
-    shown = desk.show(task)
-    texts = [shown.title, shown.doing, shown.plan or "", shown.delete_request, *(need[2] for need in desk.needs())]
-    assert texts == list(map(printable, texts))
+    assert "set_plan" in assert_only_text_is_shown(desk, task, tools)
+    assert "list_tasks" in assert_only_text_is_shown(desk, task, supervising)
+
+
+def test_nor_does_one_of_a_gates_tools(sandbox, desk):
+    fake_agent.leave_errands(sandbox.home, f"hold; {fake_agent.APPROVAL}")
+    task = desk.planned("write a.txt a")
+    eventually(lambda: fake_agent.errands(sandbox.home), 60)
+    errand = sandbox.processes(argument="--strict-mcp-config")[0]  # or its tether, which has the same words
+    with bridge_of(errand) as gate:
+        assert "report_progress" in assert_only_text_is_shown(desk, task, gate)
+        assert json.loads(gate.use("get_context"))["diffs"]
+    desk.release(task)
+    desk.wait(task, stage="review")
+
+
+def test_nor_does_one_of_a_reviewers_tools(github, desk):
+    github.host(Path(desk.bench.project().path)).open_pull("mend", author="bob", reviewers=["me"], body="; hold; end")
+    task = desk.wait(desk.call(ShowTask(desk.call(ReadInbox()).items[0].task)), status="running")
+    with bridge_of(desk.bench.wait(desk.session(task), tool="Bash")) as reviewer:
+        assert {"approve_review", "request_changes"} <= assert_only_text_is_shown(desk, task, reviewer)

@@ -1,3 +1,6 @@
+import html
+import json
+import re
 from datetime import UTC, datetime, time, timedelta
 from urllib.parse import urlsplit
 from urllib.request import urlopen
@@ -7,12 +10,15 @@ from attrs import evolve
 
 from actors.notifications import table
 from actors.notifications.rules import is_quiet
+from actors.toolkit.text import printable
 from protocol.needs import Need
 from protocol.notifications import HoldFocus, ListNotifications
-from protocol.sessions import MarkSeen
+from protocol.projects import SetProject
+from protocol.sessions import MarkSeen, RenameSession
 from protocol.tasks import AcceptTask, ArchiveTask, RestoreTask, SendToTask
 from tests.support import fake_agent
 from tests.support.database import database
+from tests.support.odd_texts import HIT, MARKUP, ODD_TEXTS
 from tests.support.sandbox import eventually
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
@@ -91,6 +97,22 @@ def test_the_desktop_shows_it_as_text_and_a_click_opens_its_item_with_no_window_
     [link] = eventually(desktop.opened)
     assert (urlsplit(link).path, urlopen(link).status) == (f"/tasks/{task.id}", 200)
     assert entries(desk)[0].read
+
+
+@pytest.mark.slow
+def test_the_desktop_takes_any_odd_text_and_shows_it_as_text(sandbox, desktop, desk):
+    """As a session's title, its project's name, and its agent's last message."""
+    session, odd = desk.bench.wait(desk.bench.session(), activity="idle"), ODD_TEXTS["markup"]
+    desk.call(RenameSession(session.id, odd))
+    desk.call(SetProject(session.project, "name", odd))
+    (sandbox.home / "said").write_text(json.dumps(" ".join(ODD_TEXTS.values())))
+    desk.bench.send(session, f"quote {sandbox.home / 'said'}")
+    [(title, markup)] = eventually(desktop.shown)
+    assert (title, markup) == (printable(title), printable(markup))
+    assert title.startswith(f"Done: {MARKUP}")
+    assert (markup.count(html.escape(MARKUP, quote=False)), "<" in markup) == (2, False)
+    assert re.search(r" ab a\W? caf\W? x+…$", markup)
+    assert not list(sandbox.root.rglob(HIT))
 
 
 @pytest.mark.slow
