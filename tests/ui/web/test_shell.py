@@ -10,6 +10,11 @@ from protocol.sessions import RenameSession
 from protocol.settings import SetSetting
 
 WHITE, DARK = "rgb(255, 255, 255)", "rgb(24, 25, 29)"
+# Keys are held for 5 s at most, which a starved machine may need for any step.
+ENDLESS_PATIENCE = """() => {
+    const set = setTimeout;
+    setTimeout = (run, ms, ...more) => ms !== 5000 && set(run, ms, ...more);
+}"""
 
 
 @contextmanager
@@ -68,6 +73,7 @@ def test_no_key_reaches_the_terminal_while_the_palette_or_its_choice_is_on_its_w
     room.expect_terminal("ready>")
     room.terminal.get_by_role("textbox").focus()
     room.page.evaluate("window.heard = []; document.addEventListener('keydown', ({ key }) => heard.push(key), true)")
+    room.page.evaluate(ENDLESS_PATIENCE)
     keys, command = room.page.keyboard, room.page.get_by_role("combobox", name="Command")
     with suspended(interface.pid):
         for key in ("Control+Shift+K", "a", "ArrowDown", "Tab", "Enter", "Control+Enter", "Escape"):
@@ -85,7 +91,17 @@ def test_no_key_reaches_the_terminal_while_the_palette_or_its_choice_is_on_its_w
         assert room.page.evaluate("heard") == ["Control", "Shift", "Enter"]
     room.answer("Cancel")
 
-    room.run_command("go to the terminal")
+    room.page.route("**/monaco.js*", lambda _: None)  # it is left waiting
+    with room.page.expect_request("**/monaco.js*"):
+        keys.press("Control+Shift+P")
+        keys.type("README\n")
+    expect(room.terminal.get_by_role("textbox")).to_be_focused()
+    keys.type("%")
+    assert "%" not in room.page.evaluate("heard")
+    room.page.unroute_all()
+    expect(room.editor("README.md").locator(".monaco-editor.focused")).to_be_visible()
+
+    room.terminal.get_by_role("textbox").focus()
     keys.press("Control+Shift+K")
     other = room.dialog.get_by_role("option", name="Go to Settings")
     command.fill("go to")

@@ -1,5 +1,6 @@
 """A session's open files, kept current, and what the person does with them."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,6 +31,7 @@ class OpenFiles(Feed):
         self.live = live
         self.editor = Editor([], None)
         self.wish: Wish | None = None  # until the editor has it
+        self.drawn = asyncio.Event()  # clear while the file that was wished for is on its way to the screen
         self.comparing: str | None = None  # the path whose unsaved text is shown beside the disk's
         self.side = "Explorer"  # these two outlast a look at another tab
         self.search: dict[str, str] = {}
@@ -54,6 +56,7 @@ class OpenFiles(Feed):
     async def open(self, wish: Wish, *, fleeting: bool = False) -> None:
         editor = await self._core.call(OpenTab(self.session, wish.path, fleeting))
         self.editor, self.wish = editor, wish
+        self.drawn.clear()
         self._show_files()
 
     async def turn(self, by: int) -> None:

@@ -1,5 +1,6 @@
 """Opens a file by some letters of its path."""
 
+import asyncio
 from contextlib import suppress
 from functools import partial
 
@@ -10,6 +11,8 @@ from ui.web.components.chore import Chore
 from ui.web.components.forms import Option, Picker
 from ui.web.components.modal import Modal
 from ui.web.files.opened import OpenFiles, Wish
+
+LOAD_SECONDS = 60
 
 
 class QuickOpen(Modal):
@@ -64,6 +67,8 @@ class QuickOpen(Modal):
     async def _open(self, found: Found, index: int) -> None:
         await self._opened.open(_wish(found, index))  # first, or the next keys would go to the old place
         self.close()
+        with suppress(TimeoutError):  # the keys are held meanwhile, since a terminal may have the focus back
+            await asyncio.wait_for(self._opened.drawn.wait(), LOAD_SECONDS)
 
 
 async def open_path(opened: OpenFiles, text: str) -> None:

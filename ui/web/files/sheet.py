@@ -39,6 +39,7 @@ class Sheet(Box):
         self._previewed: set[str] = set()
         self._preview: Preview | None = None
         self._editor: TextEditor | None = None  # made for the first text, since that loads Monaco
+        self._shown: str | None = None  # the address that the editor last reported
         self._wide = False
         with self:
             with Box("bar low"):
@@ -131,6 +132,8 @@ class Sheet(Box):
                 editor.tell("go", {**wish._asdict(), "address": address})
         if self._editor:
             self._editor.set_visibility(instead is None)
+        if instead is not None or address == self._shown:
+            opened.drawn.set()
 
     def _mount_editor(self) -> TextEditor:
         opened = self._opened
@@ -143,6 +146,8 @@ class Sheet(Box):
         return editor
 
     def _take_shown(self, address: str, problem: dict[str, Any] | None) -> None:
+        self._shown = address
+        self._opened.drawn.set()
         known = self._problems.get(address)
         if (known and known.to_json()) != problem:
             self._problems.pop(address, None)
