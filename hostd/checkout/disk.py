@@ -11,6 +11,8 @@ from pathlib import Path
 from hostd.checkout.filesystem import WINDOWS, any_length, is_link
 from protocol.sharing import patiently
 
+HALF_COPIED = ".icode-partial"  # the name of a copy until it is whole
+
 
 def parents(path: str) -> Iterator[str]:
     """The folders above a repository path, the outermost first."""
@@ -87,7 +89,7 @@ def copy(source: Path, destination: Path) -> None:
     """It appears whole or not at all."""
     source, destination = any_length(source), any_length(destination)
     _prepare(destination)
-    partial = destination.with_name(".icode-partial")
+    partial = destination.with_name(HALF_COPIED)
     delete(partial)
     try:
         if is_folder(source):

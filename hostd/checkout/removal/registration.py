@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from hostd.checkout.checkpoints.mirror import mirror_folder
+from hostd.checkout.disk import write_whole
 from hostd.checkout.layout import pointed_at, registered_path
 from hostd.checkout.registrations import registrations
 from protocol.checkout import Checkout
@@ -38,7 +39,7 @@ def free_registration(common: Path, name: str) -> Path:
 def link(own: Path, path: Path) -> None:
     for folder in (own, path):
         folder.mkdir(parents=True, exist_ok=True)
-    (own / "gitdir").write_bytes(os.fsencode(f"{path.resolve().as_posix()}/.git\n"))
-    (own / "commondir").write_bytes(b"../..\n")
+    write_whole(own / "gitdir", os.fsencode(f"{path.resolve().as_posix()}/.git\n"))
+    write_whole(own / "commondir", b"../..\n")  # `git branch` dies of an empty one, in every worktree
     (path / ".git").unlink(missing_ok=True)  # Windows lets no hidden file be written afresh
     (path / ".git").write_bytes(os.fsencode(f"gitdir: {own.as_posix()}\n"))

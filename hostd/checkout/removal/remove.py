@@ -10,6 +10,7 @@ import trio
 from attrs import evolve
 
 from hostd.checkout.checkpoints.capture import capture
+from hostd.checkout.checkpoints.mirror import mirror_folder
 from hostd.checkout.checkpoints.snapshot import Head
 from hostd.checkout.checkpoints.store import keep
 from hostd.checkout.disk import delete, move, parents
@@ -101,7 +102,8 @@ async def fill_trash(record: Record, trash: Path) -> Record:
     def fill() -> None:
         own, kept = Path(record.own), record.bin(trash)
         # Moving the git folder unregisters the worktree, and saves the submodules' repositories.
-        if registered_path(own) == Path(record.checkout.path).resolve():
+        # One that is half deleted may have lost its `gitdir`, and would still pass for the registration at a restore.
+        if registered_path(own) == Path(record.checkout.path).resolve() or mirror_folder(own, record.checkout).exists():
             if kept.git_folder.exists():
                 delete(own)  # a move across disks had copied it
             else:

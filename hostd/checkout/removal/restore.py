@@ -9,7 +9,7 @@ from attrs import evolve
 from hostd.checkout.checkpoints.restorer import Restorer
 from hostd.checkout.checkpoints.snapshot import Head
 from hostd.checkout.checkpoints.store import read_checkpoints, read_snapshot
-from hostd.checkout.disk import delete, is_vacant, move
+from hostd.checkout.disk import HALF_COPIED, delete, is_vacant, move, write_whole
 from hostd.checkout.git import Git
 from hostd.checkout.parts import Part
 from hostd.checkout.refs import require_free_branch, resolve_commit
@@ -75,6 +75,7 @@ async def restore(git: Git, common: Path, record: Record, trash: Path) -> Restor
 
 
 def _register(common: Path, record: Record, kept: Bin, commit: str) -> None:
+    delete(common / "worktrees" / HALF_COPIED)  # by an attempt that crashed. It would pass for the registration
     own = find_registration(common, record.checkout)
     if own is None:
         own = free_registration(common, Path(record.own).name)
@@ -87,7 +88,7 @@ def _register(common: Path, record: Record, kept: Bin, commit: str) -> None:
     for lock in [path for path in own.rglob("*.lock") if path.is_file()]:
         lock.unlink()
     if not (own / "reftable").exists():
-        (own / "HEAD").write_text(f"{commit}\n")  # on no branch, until it is known which one is free
+        write_whole(own / "HEAD", f"{commit}\n".encode())  # on no branch, until it is known which one is free
     link(own, Path(record.checkout.path))
     # A submodule that keeps its repository among its files needs that first.
     kept.put_back(Path(record.checkout.path), (path for path in kept.paths() if path.endswith("/.git")))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
+from hostd.checkout import disk
 from hostd.checkout.checkpoints import retention
 from hostd.checkout.removal import remove
 from hostd.checkout.trash import Bin
@@ -355,11 +356,8 @@ async def test_gits_locks_do_not_come_back_from_the_trash(target, repo, with_sub
     assert (state(path), list(own.rglob("*.lock"))) == (before, [])
 
 
-async def test_the_trash_may_be_on_another_disk(target, with_submodule, write, state, monkeypatch):
-    checkout, path = with_submodule
-    write(path, {"build/out": "out", "x.log": "ignored"})
-    os.mkfifo(path / "build/pipe")
-    before, rename = state(path), Path.rename
+def put_the_trash_on_another_disk(target, monkeypatch):
+    rename = Path.rename
 
     def rename_within_a_disk(source, destination):
         if source.is_relative_to(target.trash) != destination.is_relative_to(target.trash):
@@ -367,9 +365,38 @@ async def test_the_trash_may_be_on_another_disk(target, with_submodule, write, s
         return rename(source, destination)
 
     monkeypatch.setattr(Path, "rename", rename_within_a_disk)
+
+
+async def test_the_trash_may_be_on_another_disk(target, with_submodule, write, state, monkeypatch):
+    checkout, path = with_submodule
+    write(path, {"build/out": "out", "x.log": "ignored"})
+    os.mkfifo(path / "build/pipe")
+    before = state(path)
+    put_the_trash_on_another_disk(target, monkeypatch)
     await target.ask(removal(target, checkout))
     await target.ask(restoration(target, checkout))
     assert state(path) == before
+
+
+@pytest.mark.parametrize("half", ["deleted", "copied back"])
+async def test_half_a_git_folder_that_a_crash_left_between_disks_is_not_taken_for_it(
+    target, repo, with_submodule, state, monkeypatch, half
+):
+    checkout, path = with_submodule
+    before, registrations = state(path), repo / ".git/worktrees"
+    put_the_trash_on_another_disk(target, monkeypatch)
+    if half == "deleted":
+        with monkeypatch.context() as patch:
+            patch.setattr(disk, "delete", lambda path: path == registrations / "one" and fail())
+            assert (await target.refusal(removal(target, checkout))).code == "REMOVAL_INCOMPLETE"
+        (registrations / "one/gitdir").unlink()
+        shutil.rmtree(registrations / "one/modules")
+    else:
+        await target.ask(removal(target, checkout))
+        [kept] = Path(target.trash).glob("*/*/git")
+        shutil.copytree(kept, registrations / disk.HALF_COPIED, ignore=shutil.ignore_patterns("modules"))
+    assert (await target.ask(restoration(target, checkout))).notes == []
+    assert (state(path), os.listdir(registrations)) == (before, ["one"])
 
 
 async def test_what_is_kept_expires_and_a_living_checkout_does_not(sandbox, target, repo, write, days_pass):
