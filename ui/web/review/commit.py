@@ -67,7 +67,7 @@ class CommitBox(Box):
             return
         live.window.browser.spend_draft(self._draft, message)
         undo = partial(self._runner.take, Reset("soft", commit.replaced)) if commit.replaced else None
-        announce(f"{'Amended' if amend else 'Committed'} {commit.commit[:7]}: {commit.subject}", commit.output, undo)
+        announce(f"{'Amended' if amend else 'Committed'} {commit.commit[:7]}: “{commit.subject}”", commit.output, undo)
         if push:
             await self._runner.take(Push())
 
