@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import filelock
 import pytest
 
 from protocol.attention import ListEvents
@@ -12,6 +13,9 @@ from protocol.sessions import NewSession, SendMessage, ShowSession
 from protocol.terminal import ReadScreen, WriteInput
 from tests.support import fake_agent
 from tests.support.sandbox import eventually
+
+# The shell waits for the end of its output, so by then it has left the terminal's session.
+DETACHED_SLEEP = "echo $(setsid sh -c 'exec sleep 600 >/dev/null 2>&1' &)"
 
 
 class Workbench:
@@ -103,3 +107,10 @@ class Workbench:
 def workbench(sandbox):
     fake_agent.install(sandbox)
     return Workbench(sandbox)
+
+
+@pytest.fixture
+def ports_alone(tmp_path_factory):
+    """For a test that listens on a checkout's ports. Each worker's first checkout gets the same ones, while free."""
+    with filelock.FileLock(tmp_path_factory.getbasetemp().parent / "ports.lock"):
+        yield

@@ -17,6 +17,7 @@ from protocol.sessions import ListSessions, RestartSession, StopSession, WakeSes
 from protocol.undo import InspectSession, RemoveSession, RestoreSession
 from protocol.workspace import OpenTerminal
 from tests.support.sandbox import eventually
+from tests.support.workbench import DETACHED_SLEEP
 
 COMMIT = "write a.txt one; run git add . && git commit -qm One"
 
@@ -86,7 +87,7 @@ def test_discarded_work_and_ignored_files_come_back_with_the_conversation(sandbo
 
 
 def test_what_a_setup_left_running_is_ended_and_any_other_holder_is_named(sandbox, workbench):
-    workbench.set(setup="setsid sleep 600 >/dev/null 2>&1 & sleep 0.2")
+    workbench.set(setup=DETACHED_SLEEP)
     session = stopped(workbench)
     assert len(workbench.call(InspectSession(session.id)).facts.holders) == 1
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, cwd=session.worktree) as stranger:

@@ -100,7 +100,7 @@ def test_the_default_base_is_fetched_and_submodules_are_there(sandbox, workbench
     assert session["start_commit"] == sandbox.git(upstream, "rev-parse", "HEAD")
 
 
-def test_run_is_joined_while_it_runs_shows_its_port_and_ends_when_closed(workbench):
+def test_run_is_joined_while_it_runs_shows_its_port_and_ends_when_closed(ports_alone, workbench):
     session = workbench.session()
     assert workbench.refusal(OpenTerminal(session.id, "run")).code == "NO_COMMAND"
     workbench.set(run=f"{sys.executable} -m http.server --bind 127.0.0.1 $ICODE_PORT")

@@ -18,8 +18,10 @@ from protocol.needs import ListNeeds
 from protocol.sessions import CUT_OFF, RestartSession, SleepSession, StopSession, WakeAll, WakeSession
 from protocol.settings import SetSetting
 from protocol.system import RestartHost
+from protocol.workspace import ListPorts
 from tests.support import fake_agent
 from tests.support.sandbox import eventually
+from tests.support.workbench import DETACHED_SLEEP
 from ui.words.sessions import session_look
 
 
@@ -32,7 +34,7 @@ def is_saved(sandbox, text):
 
 
 def test_sleep_ends_the_tree_and_wake_resumes_the_newest_conversation(sandbox, workbench):
-    first = spoken(workbench, "run setsid sleep 600 >/dev/null 2>&1 &")
+    first = spoken(workbench, f"run {DETACHED_SLEEP}")
     workbench.send(first, "/clear")
     workbench.send(first, "again")
     newest = workbench.wait(first, detail="Finished: again").conversation
@@ -83,8 +85,9 @@ def test_what_has_nothing_to_resume_starts_anew_and_says_so_only_if_something_is
 
 
 def test_auto_sleep_takes_only_what_loses_nothing_and_a_message_wakes_it(workbench):
-    serve = f"run {sys.executable} -m http.server --bind 127.0.0.1 $ICODE_PORT >/dev/null 2>&1 & sleep 1"
+    serve = f"run {sys.executable} -m http.server --bind 127.0.0.1 0 >/dev/null 2>&1 &"
     drafting, serving = spoken(workbench), spoken(workbench, serve)
+    eventually(lambda: workbench.call(ListPorts(serving.id)).ports)
     workbench.type(drafting, "half a thou")
     working = workbench.wait(workbench.session("hold"), activity="working")
     asking = workbench.wait(workbench.session("ask Which?"), activity="waiting")

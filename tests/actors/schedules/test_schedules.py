@@ -5,14 +5,21 @@ from types import SimpleNamespace
 import pytest
 
 from protocol.notifications import ListNotifications
-from protocol.schedules import Cadence, NewSchedule, PauseSchedule, ShowSchedule
+from protocol.schedules import Cadence, EditSchedule, NewSchedule, PauseSchedule, ShowSchedule
 from tests.support.sandbox import eventually
 
 
-def once_soon(desk, harness="claude"):
-    due = datetime.now(UTC) + timedelta(seconds=3)
-    request = NewSchedule(desk.bench.project().id, "Nightly", Cadence("once", due.isoformat()), harness=harness)
-    return desk.call(request)
+def once_in(seconds):
+    return Cadence("once", (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat())
+
+
+def far_off(desk, harness="claude"):
+    return desk.call(NewSchedule(desk.bench.project().id, "Nightly", once_in(86_400), harness=harness))
+
+
+def due_soon(desk, schedule):
+    """A step of its own, so that nothing else has to be done in those seconds."""
+    return desk.call(EditSchedule(schedule.id, cadence=once_in(3)))
 
 
 def runs(desk, schedule):
@@ -29,8 +36,7 @@ def run_now(desk, schedule):
 
 
 def test_it_makes_an_ordinary_task_when_it_is_due_and_no_restart_makes_another(desk):
-    desk.bench.project()
-    schedule = once_soon(desk)
+    schedule = due_soon(desk, far_off(desk))
     [run] = eventually(lambda: runs(desk, schedule))
     assert run.at >= schedule.next_run == run.due
     desk.bench.kill_core()
@@ -39,10 +45,8 @@ def test_it_makes_an_ordinary_task_when_it_is_due_and_no_restart_makes_another(d
 
 
 def test_what_fell_due_with_no_core_is_caught_up_unless_it_was_paused(sandbox, desk):
-    desk.bench.project()
-    paused = once_soon(desk)
-    desk.call(PauseSchedule(paused.id))
-    missed = once_soon(desk)
+    paused = due_soon(desk, desk.call(PauseSchedule(far_off(desk).id)))
+    missed = due_soon(desk, far_off(desk))
     desk.bench.kill_core()
     eventually(lambda: time.time() > missed.next_run.timestamp())
     assert sandbox.json("schedule", "resume", paused.id)["paused"] is False
@@ -64,8 +68,7 @@ def test_overlapping_runs_queue_behind_each_other_or_are_skipped(desk):
 
 def test_a_run_that_can_make_no_task_is_in_the_history_and_is_told(sandbox, desk):
     sandbox.config('[harness.mine]\ncommand = ["true", "{prompt}"]\n')
-    desk.bench.project()
-    schedule = once_soon(desk, "mine")
+    schedule = due_soon(desk, far_off(desk, "mine"))
     sandbox.config("")
     [entry] = eventually(lambda: desk.call(ListNotifications()).entries)
     assert (entry.kind, entry.address, "no harness 'mine'" in entry.text) == (

@@ -16,6 +16,7 @@ from protocol.sessions import ListSessions, MarkSeen, RestartSession, StopSessio
 from protocol.terminal import ReadScreen, WriteInput
 from tests.support import fake_agent
 from tests.support.sandbox import eventually
+from tests.support.workbench import DETACHED_SLEEP
 
 
 def test_activity_needs_and_unread_marks_follow_the_agent(workbench):
@@ -152,9 +153,9 @@ def test_a_database_restored_from_a_backup_catches_up_with_the_host(sandbox, wor
 
 @pytest.mark.parametrize("action", [["session", "stop"], ["session", "restart"], ["stop", "--all"]], ids=" ".join)
 def test_what_an_exited_agent_left_running_is_ended_too(sandbox, workbench, action):
-    session = workbench.session("run setsid sleep 600 >/dev/null 2>&1 & sleep 0.2; exit 0")
+    session = workbench.session(f"run {DETACHED_SLEEP}; exit 0")
     workbench.wait(session, state="exited")
-    [left] = sandbox.processes(argument="600")
+    [left] = eventually(lambda: sandbox.processes(argument="600"))
     sandbox.json(*action, *([session.id] if "session" in action else []))
     assert left not in sandbox.processes()
 

@@ -138,7 +138,8 @@ def test_a_guest_that_has_rebooted_has_interrupted_sessions(sandbox, workbench, 
     running = sandbox.processes(variable="WSL_DISTRO_NAME")
     for end in (psutil.Process.suspend, psutil.Process.kill):  # so that none sees another go
         for process in running:
-            end(process)
+            with suppress(psutil.NoSuchProcess):
+                end(process)
     wsl.mend()
     workbench.wait(session, state="exited", interrupted=True)
     assert sandbox.json("session", "wake", session.id)["conversation"] == session.conversation

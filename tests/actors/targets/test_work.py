@@ -88,7 +88,7 @@ def test_mira_runs_there_and_reads_there(sandbox, workbench, mira, wsl):
     assert (wsl.guest.profile.home / "scratch").is_dir()
 
 
-def test_a_server_on_an_ssh_guest_is_reached_through_the_relay(workbench, ssh):
+def test_a_server_on_an_ssh_guest_is_reached_through_the_relay(ports_alone, workbench, ssh):
     workbench.project(files={"index.html": "served there"})
     workbench.set(run="python3 -m http.server --bind 127.0.0.1 $ICODE_PORT")
     session = workbench.session(harness="shell")
@@ -146,13 +146,13 @@ def test_the_editor_opens_here_with_the_guests_folder(sandbox, workbench, ssh):
     sandbox.script("code", f'printf "%s\\n" "$@" > {sandbox.root}/opened')
     session = workbench.session(harness="shell")
     sandbox.json("session", "edit", session.id)
-    assert (sandbox.root / "opened").read_text().splitlines() == ["--remote", "ssh-remote+buildbox", session.worktree]
+    eventually(lambda: (sandbox.root / "opened").read_text() == f"--remote\nssh-remote+buildbox\n{session.worktree}\n")
     sandbox.script("other", f'echo "$@" > {sandbox.root}/opened')
     sandbox.json("config", "set", "editor.command", "other")
     assert "{host}" in sandbox.refusal("session", "edit", session.id)["remedy"]
     sandbox.json("config", "set", "editor.command", "other ssh://{host}{path}")
     sandbox.json("session", "edit", session.id)
-    assert (sandbox.root / "opened").read_text() == f"ssh://buildbox{session.worktree}\n"
+    eventually(lambda: (sandbox.root / "opened").read_text() == f"ssh://buildbox{session.worktree}\n")
 
 
 def test_stopping_everything_ends_the_guests_host_too(sandbox, workbench, wsl):

@@ -9,6 +9,7 @@ from protocol.sessions import SleepSession, StopSession
 from protocol.system import RestartHost
 from protocol.tasks import AcceptTask, CancelTask, EditTask, NewTask, RejectTask, RetryTask, SendToTask
 from tests.support.sandbox import eventually
+from tests.support.workbench import DETACHED_SLEEP
 
 
 def custom(desk, script):
@@ -185,9 +186,9 @@ def test_cancel_ends_the_process_tree_and_keeps_the_worktree(desk):
 
 def test_cancel_also_ends_what_a_failed_agent_has_left_and_its_run_command(sandbox, desk):
     desk.bench.set(run="sleep 602")
-    task = desk.wait(desk.new("run nohup sleep 601 >/dev/null 2>&1 &; exit 1"), status="failed")
+    task = desk.wait(desk.new(f"run {DETACHED_SLEEP}; exit 1"), status="failed")
     sandbox.json("session", "run", task.session)
-    eventually(lambda: sandbox.processes(argument="601") and sandbox.processes(argument="602"))
+    eventually(lambda: sandbox.processes(argument="600") and sandbox.processes(argument="602"))
     desk.call(CancelTask(task.id))
     assert sandbox.processes(variable="ICODE_SESSION") == []
 

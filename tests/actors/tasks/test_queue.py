@@ -79,7 +79,6 @@ def test_a_limit_outlasts_the_task_that_met_it(desk):
 
 
 def test_if_asked_to_it_resumes_at_the_reset_one_by_one_even_after_a_restart(desk):
-    desk.setting("tasks.resume_after_limit", "true")
     desk.setting("tasks.resume_stagger", 2)
     tasks = [desk.working("hold; limit 4") for _ in range(2)]
     for task in tasks:
@@ -87,7 +86,8 @@ def test_if_asked_to_it_resumes_at_the_reset_one_by_one_even_after_a_restart(des
     for task in tasks:
         desk.wait(task, waits_for="limited")
     resets_at = limit(desk).resets_at
-    assert desk.needs() == []
+    desk.setting("tasks.resume_after_limit", "true")  # only now, or a slow machine would miss their waiting
+    assert "limited" not in [kind for kind, _, _ in desk.needs()]
     desk.bench.kill_core()
 
     for task in tasks:

@@ -31,7 +31,7 @@ async def ask(request, *emit):
     return await Machine().handlers[type(request)](request, *emit)
 
 
-async def test_a_block_avoids_those_given_out_and_ports_in_use():
+async def test_a_block_avoids_those_given_out_and_ports_in_use(ports_alone):
     first = await ask(FindPortBlock([]))
     second = await ask(FindPortBlock([first]))
     assert second >= first + 10

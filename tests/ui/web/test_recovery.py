@@ -8,6 +8,10 @@ from playwright.sync_api import expect
 from protocol.system import StopCore
 from tests.support.sandbox import eventually
 
+# For what may come and go between two of Playwright's looks.
+WATCH_FOR = """(text) => new MutationObserver(() => (window.seen ||= document.body.innerText.includes(text)))
+    .observe(document.body, { childList: true, characterData: true, subtree: true })"""
+
 
 def test_a_killed_core_is_started_again_and_the_terminal_reattaches(sandbox, bench, room):
     session = bench.session()
@@ -16,9 +20,10 @@ def test_a_killed_core_is_started_again_and_the_terminal_reattaches(sandbox, ben
     room.expect_terminal("before-2")
     room.page.evaluate("window.sameDocument = true")
 
+    room.page.evaluate(WATCH_FOR, banner := "Reconnecting to iCode's core")
     sandbox.kill("core")
-    expect(room.page.get_by_text("Reconnecting to iCode's core")).to_be_visible()
-    expect(room.page.get_by_text("Reconnecting to iCode's core")).to_be_hidden()
+    room.page.wait_for_function("window.seen")
+    expect(room.page.get_by_text(banner)).to_be_hidden()
 
     room.type("echo after-$((2 + 2)) | tee new.txt")
     room.expect_terminal("after-4")

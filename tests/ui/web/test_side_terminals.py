@@ -36,7 +36,7 @@ def test_shells_open_as_tabs_or_a_split_which_is_remembered(bench, room):
     room.expect_terminal("ready>")
 
 
-def test_run_asks_for_its_command_once_and_links_to_its_port(bench, room):
+def test_run_asks_for_its_command_once_and_links_to_its_port(ports_alone, bench, room):
     project = bench.project(files={"index.html": "the app", "favicon.ico": ""})
     bench.set(project, check="echo 1 test failed; exit 1")
     session = bench.session(project)
