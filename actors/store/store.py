@@ -32,7 +32,41 @@ class Store:
         self._writing = trio.StrictFIFOLock()
 
     async def read(self, query: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
+        return await self._transact("DEFERRED", query, *arguments)
+
+    async def write(self, change: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
+        """All of the change, its events included, or none of it."""
+        async with self._writing:
+            await self._pay()
+            result = await self._change(change, *arguments)
+        self.written.notify()
+        return result
+
+    async def conclude(self, change: Callable[[Db, *Arguments], object], *arguments: *Arguments) -> None:
+        """Records what has happened already, which a full disk cannot refuse. It then goes before the next write."""
+        async with self._writing:
+            try:
+                await self._pay()
+                await self._change(change, *arguments)
+            except DiskFull:
+                self._owed.append(lambda db: change(db, *arguments))
+                self._owing.notify()
+        self.written.notify()
+
+    async def catch_up(self) -> None:
+        """An actor, for when no next write comes."""
+        while True:
+            owing = self._owing.next()
+            await self.write(lambda _: None)
+            await owing.wait()
+
+    async def _change(self, change: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
+        """It locks first: once a transaction has read, SQLite no longer waits for another program's write to end."""
+        return await self._transact("IMMEDIATE", change, *arguments)
+
+    async def _transact(self, mode: str, query: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
         def transaction() -> T:
+            self._db.transaction_mode = mode
             with in_transaction(self._db):
                 result = query(self._db, *arguments)
             return result  # noqa: RET504 (to mypy, the block might swallow an exception)
@@ -46,37 +80,11 @@ class Store:
         except (apsw.FullError, apsw.IOError, apsw.ReadOnlyError) as error:
             raise explained(error, self._path) from None
 
-    async def write(self, change: Callable[[Db, *Arguments], T], *arguments: *Arguments) -> T:
-        """All of the change, its events included, or none of it."""
-        async with self._writing:
-            await self._pay()
-            result = await self.read(change, *arguments)
-        self.written.notify()
-        return result
-
-    async def conclude(self, change: Callable[[Db, *Arguments], object], *arguments: *Arguments) -> None:
-        """Records what has happened already, which a full disk cannot refuse. It then goes before the next write."""
-        async with self._writing:
-            try:
-                await self._pay()
-                await self.read(change, *arguments)
-            except DiskFull:
-                self._owed.append(lambda db: change(db, *arguments))
-                self._owing.notify()
-        self.written.notify()
-
-    async def catch_up(self) -> None:
-        """An actor, for when no next write comes."""
-        while True:
-            owing = self._owing.next()
-            await self.write(lambda _: None)
-            await owing.wait()
-
     async def _pay(self) -> None:
         while self._owed:
             with trio.CancelScope(shield=True):
                 try:
-                    await self.read(self._owed[0])
+                    await self._change(self._owed[0])
                 except Exception as error:
                     if isinstance(error, IcodeError) and error.code in ("DISK_FULL", "DB_UNUSABLE"):
                         raise

@@ -35,6 +35,7 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.cold  # a demo finds its core by its variables, and a fork shows those of its origin
 @pytest.mark.timeout(300)  # two demos, each with seven agents
 def test_a_newcomer_tries_everything_and_nothing_of_theirs_is_touched_or_left(sandbox, page):
     for name in ("claude", "codex", "opencode", "gh", "wsl.exe"):

@@ -37,5 +37,7 @@ class History:
 
 @contextmanager
 def history(sandbox):
-    with closing(open_for_writing(sandbox.profile.database)) as db, db:
-        yield History(db)
+    with closing(open_for_writing(sandbox.profile.database)) as db:
+        db.transaction_mode = "IMMEDIATE"
+        with db:
+            yield History(db)

@@ -87,7 +87,7 @@ def test_a_direct_agents_turns_are_told_even_if_they_ended_with_no_core(sandbox,
 
 @pytest.mark.slow
 def test_the_desktop_shows_it_as_text_and_a_click_opens_its_item_with_no_window_open(desktop, desk):
-    desk.setting("ui.port", 40263)
+    desk.setting("ui.port", 19263)  # below the ports of checkouts, and those that the system hands out
     task = desk.reviewed("<b>Tom & Jerry")
     eventually(desktop.displayed)
     text = "repo · Finished: &lt;b&gt;Tom &amp; Jerry"
