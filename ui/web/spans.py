@@ -7,8 +7,9 @@ from datetime import datetime
 from attrs import field, frozen
 
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
-# What is in “quotes” is a title or a program's own words. A backtick inside a word belongs to a name.
-_CODE = re.compile(r"“[^“”]*”|(?<![^\s(])`(?P<code>[^`\s](?:(?![\s(]`).)*?)`(?![^\s.,;:)])")
+# Only a command that iCode may advise, since its sentences also hold names. What is in “quotes” is never its own.
+_COMMAND = r"(?:icode|git|gh|ssh|wsl\.exe|sudo|claude)\b(?:(?![\s(]`).)*?"
+_CODE = re.compile(rf"“[^“”]*”|(?<![^\s(])`(?P<code>{_COMMAND})`(?![^\s.,;:)])")
 
 
 def in_order(text: str) -> str:

@@ -157,6 +157,7 @@ def test_the_palette_prefers_titles_that_begin_with_the_text():
         ("Run `icode project add '/a`b'`, or not.", "Run [icode project add '/a`b'], or not."),
         ("“Mend `<b>`” is gone. See `icode task list`.", "“Mend `<b>`” is gone. See [icode task list]."),
         ("There is no branch a`b`. See `git branch`.", "There is no branch a`b`. See [git branch]."),
+        ("There is no file `id`. See `git status`.", "There is no file `id`. See [git status]."),
         ("unknown option `x'. Try `git help`.", "unknown option `x'. Try [git help]."),
         ("A ``` fence, `one\ntwo`", "A ``` fence, `one\ntwo`"),
     ],
