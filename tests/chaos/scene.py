@@ -11,7 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -20,7 +20,7 @@ import apsw
 from protocol.profile import Profile
 from tests.support import fake_agent
 from tests.support.requirements import PROJECT, program, require
-from tests.support.sandbox import Sandbox
+from tests.support.sandbox import Sandbox, eventually
 from tests.support.workbench import Workbench
 
 DISK_BYTES = 96 * 2**20
@@ -75,9 +75,12 @@ class Scene:
 
     def empty_the_log(self, how="TRUNCATE"):
         """SQLite reuses its write-ahead log. After TRUNCATE every write needs room, and after RESTART none does."""
-        with closing(apsw.Connection(str(self.sandbox.profile.database))) as db, suppress(apsw.BusyError):
-            db.set_busy_timeout(200)
-            db.pragma("wal_checkpoint", how)
+        with closing(apsw.Connection(str(self.sandbox.profile.database))) as db:
+            db.set_busy_timeout(60_000)
+            if how == "RESTART":  # the log keeps the size that this gives it
+                db.execute("BEGIN IMMEDIATE; CREATE TABLE ballast AS SELECT randomblob(2000000); COMMIT")
+                db.execute("DROP TABLE ballast")
+            eventually(lambda: db.pragma("wal_checkpoint", how)[0] == 0)  # the core's own may be under way
 
     def fill_disk(self, leave=0):
         with open(self.disk / "filler", "ab", buffering=0) as filler:

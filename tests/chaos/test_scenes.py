@@ -26,7 +26,8 @@ def fill(scene):
 def fill_from_hook(scene, name):
     """Once, between a step in git and the record of it."""
     hook, box = Path(scene.project().path, ".git/hooks", name), scene.sandbox
-    empty = f"import apsw; apsw.Connection({str(box.profile.database)!r}).pragma('wal_checkpoint', 'TRUNCATE')"
+    empty = f"import apsw; db = apsw.Connection({str(box.profile.database)!r}); db.set_busy_timeout(60000)"
+    empty += "; db.pragma('wal_checkpoint', 'TRUNCATE')"
     hook.write_text(
         f'#!/bin/sh\nrm "$0"\n{box.command[0]} -c "{empty}"\ncat /dev/zero > {scene.disk}/filler 2>/dev/null\nexit 0\n'
     )
@@ -80,7 +81,8 @@ def on_a_full_disk(scene):
     bench.call(RemoveSession(runaway.id, discard=True))
     scene.empty_the_log("RESTART")
     scene.fill_disk()
-    assert bench.refusal(RestoreSession(runaway.id)).remedy == "It is restored once there is room."
+    refusal = bench.refusal(RestoreSession(runaway.id))
+    assert refusal.remedy == "It is restored once there is room.", refusal
     bench.kill_core()
     scene.fill_disk()  # again and again, since a process that ends may free a page
     assert bench.refusal(GetOverview()).code == "DISK_FULL"
