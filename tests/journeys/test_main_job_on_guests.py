@@ -4,6 +4,8 @@ import pytest
 
 from tests.journeys.test_main_job import test_the_main_job  # noqa: F401
 
+pytestmark = pytest.mark.fresh_guests
+
 
 @pytest.fixture
 def place(agents, guest):

@@ -6,6 +6,7 @@ core does to a guest's path on the wrong machine fails. A guest shares the sandb
 
 import json
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
@@ -24,6 +25,14 @@ from wsl_relay.launchers import launcher_for
 
 SSHD = CACHE / "sshd"
 USER = 1000  # in the guest's user namespace. As root, sshd would want a user and a folder of the system's
+REUSING = """for profile; do :; done
+case $profile in *[!0-9a-f]*) ;; ????????????)
+    home=$XDG_DATA_HOME/icode-guest/$profile
+    [ -d {kept} ] && [ ! -e "$home" ] && mkdir -p -m 700 "$home" &&
+        cp -a {kept} "$home/copy" && mv "$home/copy" "$home/program"
+esac
+exec {python} "$@"
+"""
 
 
 class Here:
@@ -84,6 +93,16 @@ class Guest:
         """On its PATH alone."""
         (self.bin / name).write_text(f"#!/bin/sh\n{text}\n")
         (self.bin / name).chmod(0o755)
+
+    def reuse_install(self, kept):
+        """Its Python first copies the install that an earlier guest has left in `kept`, with all that was compiled."""
+        python = shutil.which("python3", path=self.sandbox.env["PATH"])
+        self.script("python3", REUSING.format(kept=kept, python=python))
+
+    def keep_install(self, kept):
+        for key in self._real.glob("icode-guest/*/program/key"):
+            if not kept.exists():
+                subprocess.run(["cp", "-a", key.parent, kept])  # its host may be compiling still, so a file may vanish
 
     @property
     def profile(self):
@@ -203,17 +222,22 @@ KINDS = {"ssh": SshGuest, "wsl": WslGuest}
 
 
 @pytest.fixture
-def guests(sandbox):
+def guests(request, sandbox, tmp_path_factory):
     """Makes one of a kind. It has the variables that the sandbox has at that moment."""
-    made = []
+    made, kept = [], tmp_path_factory.getbasetemp() / "guest-install"
+    reusing = not (request.node.get_closest_marker("fresh_guests") or request.config.option.cold)
 
     def make(kind, **variables):
         made.append(KINDS[kind](sandbox, **variables))
+        if reusing:
+            made[-1].reuse_install(kept)
         return made[-1]
 
     yield make
     for each in made:
         each.close()
+        if reusing:
+            each.keep_install(kept)
     assert not [fault for each in made for fault in each.faults()]
 
 

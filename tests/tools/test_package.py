@@ -107,6 +107,7 @@ def test_an_agent_works_on_while_the_package_is_removed_and_installed_again(sand
     review_and_land(sandbox, task)
 
 
+@pytest.mark.fresh_guests
 def test_a_guest_with_another_python_gets_icode_from_the_folder(sandbox, built, guests):
     sandbox.setenv(**wheelhouse())
     unpack(sandbox, built[0])

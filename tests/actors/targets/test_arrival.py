@@ -9,6 +9,8 @@ from protocol.projects import CompleteFolder
 from protocol.targets import ConnectTarget
 from tests.support.sandbox import eventually
 
+pytestmark = pytest.mark.fresh_guests
+
 
 def tools_without(sandbox, *names):
     """A PATH, on which a login shell then stays."""

@@ -272,6 +272,7 @@ def test_a_guest_that_takes_long_to_answer_holds_up_no_list(sandbox, workbench, 
     assert workbench.show(session).state == "unavailable" and wsl.info.state == "connecting"
 
 
+@pytest.mark.fresh_guests  # it changes the install
 def test_a_guests_wrong_clock_does_not_show_in_its_sessions(workbench, wsl):
     wsl.steps()
     [libraries] = wsl.guest.profile.home.glob("program/lib/*/site-packages")
