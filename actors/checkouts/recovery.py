@@ -64,7 +64,8 @@ class Recovery:
                     raise
                 self._go_on_later(actor, how, done)
                 until = "there is room" if isinstance(error, DiskFull) else "that is back"
-                raise type(error)(error.code, error.message, f"It is {done} once {until}.") from None
+                remedy = f"It is {done.removeprefix('session.')} once {until}."
+                raise type(error)(error.code, error.message, remedy) from None
         return (await self._roster.look_afresh([actor]))[0]
 
     def _go_on_later(self, actor: SessionActor, how: How, done: str) -> None:
