@@ -93,6 +93,7 @@ def test_an_agent_sees_its_own_session_and_nothing_else(sandbox, project):
 def test_stop_leaves_agents_running_and_diag_starts_no_core(sandbox, shell):
     core = sandbox.pid("core")
     assert sandbox.json("stop") == {"stopped": True, "pid": core, "all": False}
+    assert not Path(f"{sandbox.profile.database}-wal").exists()  # so the one file is a whole copy
     report = sandbox.json("diag")
     assert (report["core"]["pid"], report["host"]["reachable"]) == (None, True)
     assert (report["sessions"][0]["state"], report["sessions"][0]["pid"]) == ("live", shell["pid"])

@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from typing import NoReturn
 
 import click
 
 from protocol.client import Client, connect_core
 from protocol.endpoint import Endpoint
-from protocol.errors import IcodeError, Unreachable
+from protocol.errors import IcodeError, Unreachable, unreachable
 from protocol.profile import Profile
 from protocol.projects import AddProject
 from protocol.system import StopCore
@@ -19,6 +20,8 @@ from ui.cli.arguments import absolute
 from ui.cli.command import Command
 from ui.cli.core import ask, require_person
 from ui.cli.spawning import own_environment, own_module
+
+END_SECONDS = 60
 
 
 @click.command(cls=Command)
@@ -93,6 +96,7 @@ def stop(everything: bool) -> None:
         with client, output.progress("Stopping"):
             missed = client.call(StopCore(everything))
             client.wait_closed()
+            _wait_for_end(client.welcome.pid)
         if missed:
             message = f"The rest has stopped, but sessions may still run on {', '.join(missed)}, which did not answer."
             raise IcodeError("TARGET_UNREACHABLE", message, "Run this again once it does.", targets=missed)
@@ -101,6 +105,15 @@ def stop(everything: bool) -> None:
             "Stopped the core, the host and all sessions." if everything else "Stopped the core. Agents keep running."
         )
     output.answer({"stopped": pid is not None, "pid": pid, "all": everything}, lambda _: output.say(words))
+
+
+def _wait_for_end(pid: int) -> None:
+    """The core closes its connections before its database, which the person may be about to copy."""
+    core, deadline = Endpoint.core(Profile.current()), time.monotonic() + END_SECONDS
+    while core.is_held_by(pid):
+        if time.monotonic() > deadline:
+            raise unreachable("core", f"was told to stop, but still runs after {END_SECONDS} s")
+        time.sleep(0.02)
 
 
 def _stop_host() -> None:
