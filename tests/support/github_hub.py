@@ -123,14 +123,15 @@ class Hub:
             fork.git("fetch", self.bare, f"{self.default_branch}:{self.default_branch}")
         return self.github.hubs[name]
 
-    def push(self, branch, files, message="Change something"):
+    def push(self, branch, files, message=None):
         """Somebody else commits `files` to this branch, which starts at the default one if it is new."""
         with self._clone(branch if self.has(branch) else self.default_branch) as (folder, git):
             for name, text in files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_text(text)
             git("add", "--all")
-            git("commit", "--message", message)
+            # Commits with the same author, second and subject would pass for one that was rebased.
+            git("commit", "--message", message or f"Change {', '.join(files)} on {branch}")
             git("push", "origin", f"HEAD:refs/heads/{branch}")
             return git("rev-parse", "HEAD")
 
