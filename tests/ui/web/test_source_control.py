@@ -85,10 +85,13 @@ def test_the_keyboard_alone_reviews_and_stages(bench, session, git, room):
     expect(settled(room).get_by_role("textbox", name="app.txt after")).to_be_focused()
     keys.press("Shift+ArrowDown")
     expect(room.button("Stage 2 lines")).to_be_visible()  # the new line, and the one that it replaces
+    replaced = re.compile(r"line\s2(?!\d)")
+    expect(settled(room)).to_contain_text(replaced)
     keys.press("s")
     eventually(lambda: git("show", ":app.txt") + "\n" == text(n2="two\n"))
     expect(room.node("Staged")).to_be_visible()
 
+    expect(settled(room)).not_to_contain_text(replaced)  # or the mark would be for the earlier version
     settled(room)
     keys.press("v")
     expect(settled(room, "new.txt").get_by_role("textbox")).to_be_focused()
